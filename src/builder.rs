@@ -1,0 +1,52 @@
+//! The settings that every builder shares, so that each has one name and one meaning.
+
+/// Defines setters inside the `impl` of a builder with these type parameters and fields.
+///
+/// A setter that changes a type parameter has to name the whole new type and move every field,
+/// which is why the caller lists them.
+macro_rules! setter {
+    (limits) => {
+        /// Sets the [`Limits`](crate::Limits). There are none by default.
+        pub fn limits(mut self, limits: $crate::run::Limits) -> Self {
+            self.limits = limits;
+            self
+        }
+    };
+    (visited -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
+        /// Sets the [visited-set strategy](crate::visited). The default is
+        /// [`Hashed`](crate::Hashed).
+        pub fn visited<W>(self, strategy: W) -> $name<$($parameter),*> {
+            $name { strategy, $($field: self.$field),* }
+        }
+    };
+    (observer -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
+        /// Calls `observer` with the statistics so far, on the calling thread: after each layer
+        /// or iteration, and in between about every 65,536 expansions.
+        pub fn observer<F: FnMut(&$crate::run::Stats)>(self, observer: F) -> $name<$($parameter),*> {
+            $name { observer, $($field: self.$field),* }
+        }
+    };
+    (threads -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
+        /// Works on `threads` threads, the calling one included; 0 takes one a core. The results
+        /// are those of one thread. A panic in the problem's code is passed on to the caller.
+        #[cfg(feature = "parallel")]
+        pub fn threads(self, threads: usize) -> $name<$($parameter),*> {
+            $name { threads: $crate::layers::Threads(threads), $($field: self.$field),* }
+        }
+    };
+}
+
+/// Implements `Debug` without asking it of problems and closures: only the fields named are shown.
+macro_rules! debug {
+    ($name:ident<$($parameter:ident),*> { $($field:ident),* } $(where $($bound:tt)*)?) => {
+        impl<$($parameter),*> core::fmt::Debug for $name<$($parameter),*> $(where $($bound)*)? {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name))
+                    $(.field(stringify!($field), &self.$field))*
+                    .finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+pub(crate) use {debug, setter};

@@ -1,0 +1,68 @@
+//! The team of one thread.
+
+use core::ops::Range;
+
+use super::{Batch, Frontier, Team};
+use crate::problem::{Direction, SearchProblem};
+use crate::run::{Budget, Result};
+use crate::visited::VisitedSet;
+
+/// One set, whose store of states is the frontier itself.
+pub struct Solo<V>(pub V);
+
+impl<P: SearchProblem, V: VisitedSet<P::State>> Team<P> for Solo<V> {
+    type Set = V;
+
+    fn reads_frontier(&self) -> bool {
+        V::READS_STORED
+    }
+
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn set(&self) -> &V {
+        &self.0
+    }
+
+    fn admit(
+        &mut self,
+        _: &P,
+        starts: &mut Batch<P::State, P::Move>,
+        frontier: &mut Frontier<P::State, P::Move>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        starts.sift_into(&mut self.0, &mut frontier.states, budget)?;
+        frontier.add_edges(starts, None, budget)
+    }
+
+    #[inline]
+    fn grow<D: Direction<P>>(
+        &mut self,
+        problem: &P,
+        parents: Range<u64>,
+        batch: &mut Batch<P::State, P::Move>,
+        frontier: &mut Frontier<P::State, P::Move>,
+        budget: &mut Budget,
+    ) -> Result<u64> {
+        let first = parents.start;
+        let taken = batch.expand::<P, D>(problem, frontier.parents(parents), Batch::is_full, budget)?;
+        batch.sift_into(&mut self.0, &mut frontier.states, budget)?;
+        frontier.add_edges(batch, Some(first), budget)?;
+        Ok(taken as u64)
+    }
+
+    fn for_each<T: Send>(
+        &self,
+        problem: &P,
+        mut items: impl Iterator<Item = T> + Send,
+        budget: &mut Budget,
+        job: impl Fn(&P, &V, T, &mut Budget) -> Result<()> + Sync,
+    ) -> Result<()> {
+        items.try_for_each(|item| job(problem, &self.0, item, budget))
+    }
+
+    fn recycle(&mut self, budget: &mut Budget) {
+        self.0.recycle(budget);
+    }
+}

@@ -1,0 +1,69 @@
+//! Lets one engine run along the moves or against them.
+
+use super::{Backward, SearchProblem};
+
+/// Which way a search by layers goes.
+pub trait Direction<P: SearchProblem> {
+    /// Emits the neighbours of `state`, with their moves where those help the next expansion.
+    fn neighbours(
+        problem: &P,
+        state: &P::State,
+        last: Option<&P::Move>,
+        emit: impl FnMut(Option<P::Move>, P::State),
+    );
+
+    /// Whether the neighbours are the successors.
+    fn follows_moves(problem: &P) -> bool;
+}
+
+pub(crate) enum Forwards {}
+pub(crate) enum Backwards {}
+
+impl<P: SearchProblem> Direction<P> for Forwards {
+    #[inline(always)]
+    fn neighbours(
+        problem: &P,
+        state: &P::State,
+        last: Option<&P::Move>,
+        mut emit: impl FnMut(Option<P::Move>, P::State),
+    ) {
+        match last {
+            Some(last) => problem.successors_after(
+                state,
+                last,
+                #[inline(always)]
+                |step, next| emit(Some(step), next),
+            ),
+            None => problem.successors(
+                state,
+                #[inline(always)]
+                |step, next| emit(Some(step), next),
+            ),
+        }
+    }
+
+    fn follows_moves(_: &P) -> bool {
+        true
+    }
+}
+
+impl<P: Backward> Direction<P> for Backwards {
+    #[inline(always)]
+    fn neighbours(
+        problem: &P,
+        state: &P::State,
+        last: Option<&P::Move>,
+        mut emit: impl FnMut(Option<P::Move>, P::State),
+    ) {
+        // The two directions agree then, and forwards the undoing move can be left out.
+        if problem.is_reversible() {
+            Forwards::neighbours(problem, state, last, emit);
+        } else {
+            problem.predecessors(state, |previous| emit(None, previous));
+        }
+    }
+
+    fn follows_moves(problem: &P) -> bool {
+        problem.is_reversible()
+    }
+}

@@ -1,0 +1,103 @@
+//! Types that pass a problem's methods through: references, and [`UnitCost`].
+
+use alloc::string::String;
+
+use super::{Backward, Identity, SearchProblem, Weighted};
+use crate::run::Result;
+
+/// A problem in which every move costs 1, so that a search by cost accepts it.
+///
+/// ```
+/// use state_space_search::{AStar, FnProblem, UnitCost};
+///
+/// let line = FnProblem::new(|&x: &i32, go| { go('<', x - 1); go('>', x + 1) }, |&x| x == 7);
+/// let report = AStar::new(UnitCost(line)).heuristic_fn(|x| x.abs_diff(7)).solve(4)?;
+/// assert_eq!(report.into_result()?.map(|path| path.cost()), Some(3));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct UnitCost<P>(pub P);
+
+macro_rules! forward {
+    ($wrapper:ty, $this:ident => $inner:expr) => {
+        impl<P: SearchProblem> SearchProblem for $wrapper {
+            type State = P::State;
+            type Move = P::Move;
+
+            #[inline(always)]
+            fn successors(&$this, state: &P::State, emit: impl FnMut(P::Move, P::State)) {
+                $inner.successors(state, emit)
+            }
+
+            #[inline(always)]
+            fn is_goal(&$this, state: &P::State) -> bool {
+                $inner.is_goal(state)
+            }
+
+            #[inline(always)]
+            fn successors_after(
+                &$this,
+                state: &P::State,
+                last: &P::Move,
+                emit: impl FnMut(P::Move, P::State),
+            ) {
+                $inner.successors_after(state, last, emit)
+            }
+
+            fn check_start(&$this, start: &P::State) -> Result<()> {
+                $inner.check_start(start)
+            }
+
+            fn is_hopeless(&$this, start: &P::State) -> bool {
+                $inner.is_hopeless(start)
+            }
+
+            fn is_reversible(&$this) -> bool {
+                $inner.is_reversible()
+            }
+
+            #[inline(always)]
+            fn heap_bytes(&$this, state: &P::State) -> u64 {
+                $inner.heap_bytes(state)
+            }
+        }
+
+        impl<P: Backward> Backward for $wrapper {
+            fn goals(&$this) -> impl IntoIterator<Item = P::State> {
+                $inner.goals()
+            }
+
+            #[inline(always)]
+            fn predecessors(&$this, state: &P::State, emit: impl FnMut(P::State)) {
+                $inner.predecessors(state, emit)
+            }
+        }
+
+        impl<P: Identity> Identity for $wrapper {
+            fn identity(&$this) -> String {
+                $inner.identity()
+            }
+        }
+    };
+}
+
+forward!(&P, self => (**self));
+forward!(UnitCost<P>, self => self.0);
+
+impl<P: Weighted> Weighted for &P {
+    type Cost = P::Cost;
+
+    #[inline(always)]
+    fn cost(&self, from: &P::State, step: &P::Move, to: &P::State) -> P::Cost {
+        (**self).cost(from, step, to)
+    }
+}
+
+impl<P: SearchProblem> Weighted for UnitCost<P> {
+    type Cost = u32;
+
+    #[inline(always)]
+    fn cost(&self, _: &P::State, _: &P::Move, _: &P::State) -> u32 {
+        1
+    }
+}

@@ -1,0 +1,165 @@
+//! How a problem is described: [`SearchProblem`], and the small traits that add to it.
+
+mod closures;
+mod cost;
+mod direction;
+mod forward;
+
+use alloc::string::String;
+
+use crate::run::Result;
+
+pub use closures::FnProblem;
+pub use cost::Cost;
+pub(crate) use cost::checked_cost;
+pub(crate) use direction::{Backwards, Direction, Forwards};
+pub use forward::UnitCost;
+
+/// The rules and the goal of a problem. Starts go to the search, so one problem serves many
+/// queries.
+///
+/// ```
+/// use state_space_search::{Bfs, SearchProblem};
+///
+/// /// Reach a number by adding one and doubling.
+/// struct Reach(u32);
+///
+/// impl SearchProblem for Reach {
+///     type State = u32;
+///     type Move = &'static str;
+///
+///     fn successors(&self, &n: &u32, mut emit: impl FnMut(&'static str, u32)) {
+///         emit("add 1", n + 1);
+///         emit("double", n * 2);
+///     }
+///
+///     fn is_goal(&self, &n: &u32) -> bool {
+///         n == self.0
+///     }
+/// }
+///
+/// let path = Bfs::new(Reach(10)).solve(2)?.into_result()?.expect("10 can be reached");
+/// assert_eq!(path.moves(), ["double", "add 1", "double"]);
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not describe a search problem",
+    note = "implement `SearchProblem` for it, or make one from closures with `FnProblem::new`"
+)]
+pub trait SearchProblem {
+    /// A position. Small `Copy` states, such as a packed integer, are the fastest.
+    type State: Clone;
+
+    /// The name of a move, as a [`Path`](crate::Path) reports it; `()` if none is needed.
+    type Move;
+
+    /// Calls `emit` with each move from `state` and the state it leads to.
+    ///
+    /// The same state must give the same moves in the same order every time: paths are rebuilt by
+    /// asking again. So do not iterate over a std `HashMap` that is built anew in each call.
+    fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
+
+    /// Whether `state` is a goal.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// [`successors`](Self::successors) of a state that `last` has just led to. It may leave out
+    /// the move that undoes `last`, which saves a look-up, and no other.
+    #[inline]
+    fn successors_after(
+        &self,
+        state: &Self::State,
+        last: &Self::Move,
+        emit: impl FnMut(Self::Move, Self::State),
+    ) {
+        let _ = last;
+        self.successors(state, emit);
+    }
+
+    /// Rejects a start that does not belong to this problem, such as a board of another size.
+    fn check_start(&self, start: &Self::State) -> Result<()> {
+        let _ = start;
+        Ok(())
+    }
+
+    /// Whether `start` is known to reach no goal, as by a parity argument. Such a start is
+    /// answered without a search.
+    fn is_hopeless(&self, start: &Self::State) -> bool {
+        let _ = start;
+        false
+    }
+
+    /// Whether every move can be undone by one move.
+    ///
+    /// If so, a search by layers can forget all but the last ones, which saves most of its memory.
+    /// A false claim makes it count states twice or never end; [`Checker`](crate::Checker) tests
+    /// the claim.
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
+    /// The bytes that `state` owns on the heap, so that the memory limit can count them. Add about
+    /// 16 an allocation for the allocator's own use.
+    #[inline]
+    fn heap_bytes(&self, state: &Self::State) -> u64 {
+        let _ = state;
+        0
+    }
+}
+
+/// A problem whose moves have costs, for [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar)
+/// and [`IdaStar`](crate::IdaStar). If every move costs 1, wrap the problem in [`UnitCost`]
+/// instead.
+#[diagnostic::on_unimplemented(
+    message = "this search needs to know what the moves of `{Self}` cost",
+    note = "if every move costs 1, pass `UnitCost(problem)`; otherwise implement `Weighted`"
+)]
+pub trait Weighted: SearchProblem {
+    /// Any integer or float type, or a [`Cost`] of your own.
+    type Cost: Cost;
+
+    /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors.
+    fn cost(&self, from: &Self::State, step: &Self::Move, to: &Self::State) -> Self::Cost;
+}
+
+/// A problem that can be searched from its goals, for [`Bidirectional`](crate::Bidirectional) and
+/// [`DistanceTable`](crate::DistanceTable).
+#[diagnostic::on_unimplemented(
+    message = "this search starts from the goals, and `{Self}` does not list them",
+    note = "implement `Backward`: the list of goals, and the states that lead to a state"
+)]
+pub trait Backward: SearchProblem {
+    /// Every goal, in the same order each time: an array, a `Vec` or any iterator.
+    fn goals(&self) -> impl IntoIterator<Item = Self::State>;
+
+    /// Calls `emit` with each state that has a move to `state`.
+    ///
+    /// Where moves can be undone, this is `self.successors(state, |_, other| emit(other))`.
+    fn predecessors(&self, state: &Self::State, emit: impl FnMut(Self::State));
+}
+
+/// A problem with a name, so that a file or a peer of another problem can be refused.
+#[diagnostic::on_unimplemented(
+    message = "files and clusters need a name for the problem `{Self}`",
+    note = "implement `Identity`, with a text that changes whenever the rules or the goal do"
+)]
+pub trait Identity {
+    /// A text that is the same on every host and in every run, and differs whenever the rules or
+    /// the goal differ: `"pancakes 11"`, or a level's map.
+    fn identity(&self) -> String;
+}
+
+/// Checks each start, and drops those that cannot reach a goal.
+pub(crate) fn hopeful_starts<P: SearchProblem>(
+    problem: &P,
+    starts: impl IntoIterator<Item = P::State>,
+) -> impl Iterator<Item = Result<P::State>> {
+    checked_starts(problem, starts)
+        .filter(|start| !start.as_ref().is_ok_and(|start| problem.is_hopeless(start)))
+}
+
+pub(crate) fn checked_starts<P: SearchProblem>(
+    problem: &P,
+    starts: impl IntoIterator<Item = P::State>,
+) -> impl Iterator<Item = Result<P::State>> {
+    starts.into_iter().map(|start| problem.check_start(&start).map(|()| start))
+}

@@ -1,0 +1,93 @@
+//! Ranks of sets of one size.
+
+use alloc::format;
+
+use crate::run::bits::ones;
+use crate::run::{Error, Result};
+
+/// `BINOMIALS[k][n]` is C(n, k). The largest, C(64, 32), is below 2^61.
+static BINOMIALS: [[u64; 65]; 65] = {
+    let mut table = [[0; 65]; 65];
+    table[0] = [1; 65];
+    let mut k = 1;
+    while k <= 64 {
+        let mut n = 1;
+        while n <= 64 {
+            table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+            n += 1;
+        }
+        k += 1;
+    }
+    table
+};
+
+/// The sets of `k` out of `n` items, as bit masks, ranked in the order of their masks.
+///
+/// ```
+/// use state_space_search::rank::Combinations;
+///
+/// let sets = Combinations::new(25, 5)?;
+/// assert_eq!((sets.count(), sets.rank(0b101111)), (53_130, Some(1)));
+/// assert_eq!(sets.unrank(0), Some(0b11111));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Combinations {
+    items: u8,
+    chosen: u8,
+}
+
+impl Combinations {
+    /// All sets of `chosen` out of `items` items, which is at most 64.
+    pub fn new(items: usize, chosen: usize) -> Result<Self> {
+        if items > 64 || chosen > items {
+            let message = format!("cannot choose {chosen} out of {items} items, of at most 64");
+            return Err(Error::invalid_input(message));
+        }
+        Ok(Self { items: items as u8, chosen: chosen as u8 })
+    }
+
+    /// How many there are.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        BINOMIALS[usize::from(self.chosen)][usize::from(self.items)]
+    }
+
+    /// The rank of `set`; `None` if its size is wrong or an item is out of range.
+    #[inline]
+    pub fn rank(&self, set: u64) -> Option<u64> {
+        // The sets before this one agree with it above its k-th item and have k items below that.
+        let (mut rest, mut rank) = (set, 0);
+        for row in &BINOMIALS[1..=usize::from(self.chosen)] {
+            if rest == 0 {
+                return None;
+            }
+            rank += row[rest.trailing_zeros() as usize];
+            rest &= rest - 1;
+        }
+        (rest == 0 && rank < self.count()).then_some(rank)
+    }
+
+    /// The set with this rank; `None` if `rank` is not below the count.
+    #[inline]
+    pub fn unrank(&self, mut rank: u64) -> Option<u64> {
+        if rank >= self.count() {
+            return None;
+        }
+        let (mut set, mut item) = (0, usize::from(self.items));
+        for row in BINOMIALS[1..=usize::from(self.chosen)].iter().rev() {
+            while row[item] > rank {
+                item -= 1;
+            }
+            rank -= row[item];
+            set |= 1 << item;
+        }
+        Some(set)
+    }
+
+    /// The items of `set`, lowest first.
+    #[inline]
+    pub fn items(set: u64) -> impl Iterator<Item = usize> + Clone {
+        ones(set).map(|item| item as usize)
+    }
+}

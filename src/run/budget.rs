@@ -1,0 +1,246 @@
+//! The running account of one search against its limits.
+
+use alloc::vec::Vec;
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::bits::Bits;
+#[cfg(feature = "std")]
+use super::clock::Clock;
+use super::{Error, Limits, Outcome, Report, Result, Stats, Stop};
+
+/// Bit tables that a searcher keeps between queries; a bidirectional search has two.
+pub(crate) type Spares = [Option<Bits>; 2];
+
+/// The observer, as the engines see it.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Stats);
+
+/// The default observer.
+pub(crate) fn ignore(_: &Stats) {}
+
+/// The observer is called after at most this many expansions.
+const WATCH_EVERY: u64 = 1 << 16;
+
+/// What is left of the [`Limits`] of a running search.
+///
+/// A [`VisitedSet`](crate::visited::VisitedSet) of your own charges its memory here, and a solver
+/// made of several searches can carry one set of limits through all of them. A limit that is
+/// reached comes back as an error of kind [`Stopped`](crate::ErrorKind::Stopped): pass it on with
+/// `?`.
+#[derive(Debug)]
+pub struct Budget {
+    pub(crate) limits: Limits,
+    pub(crate) stats: Stats,
+    pub(crate) spares: Spares,
+    used: u64,
+    next_watch: u64,
+    ticks_left: u32,
+    #[cfg(feature = "std")]
+    clock: Option<Clock>,
+}
+
+impl Budget {
+    /// Starts counting against `limits`.
+    #[inline]
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            limits: limits.clone(),
+            stats: Stats::default(),
+            spares: [None, None],
+            used: 0,
+            next_watch: WATCH_EVERY,
+            ticks_left: 1,
+            #[cfg(feature = "std")]
+            clock: limits.time.and_then(Clock::start),
+        }
+    }
+
+    /// Counts `bytes` as held, or fails if that would pass the memory limit.
+    #[inline]
+    pub fn charge(&mut self, bytes: u64) -> Result<()> {
+        if bytes > self.room() {
+            return Err(Stop::Memory.into());
+        }
+        self.used += bytes;
+        self.stats.peak_bytes = self.stats.peak_bytes.max(self.used);
+        Ok(())
+    }
+
+    /// Counts `bytes` as freed.
+    #[inline]
+    pub fn release(&mut self, bytes: u64) {
+        self.used = self.used.saturating_sub(bytes);
+    }
+
+    /// Makes room for `additional` more items in `vec` and charges for its growth. A failed
+    /// allocation is an error.
+    #[inline]
+    pub fn reserve<T>(&mut self, vec: &mut Vec<T>, additional: usize) -> Result<()> {
+        if vec.capacity() - vec.len() >= additional {
+            return Ok(());
+        }
+        self.grow(vec, vec.len().saturating_add(additional).max(vec.capacity() * 2).max(4))
+    }
+
+    /// Fails once the time is up or the search is cancelled. Call it once a step of a long loop:
+    /// it reads the clock only now and then.
+    #[inline]
+    pub fn tick(&mut self) -> Result<()> {
+        if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Stop::Cancelled.into());
+        }
+        self.ticks_left -= 1;
+        if self.ticks_left == 0 && !self.has_time() {
+            return Err(Stop::Time.into());
+        }
+        Ok(())
+    }
+
+    /// Limits for a search that is part of this one: the time, memory and states still left.
+    pub fn remaining(&self) -> Limits {
+        Limits {
+            states: self.limits.states.map(|_| self.states_left()),
+            memory: self.limits.memory.map(|_| self.room()),
+            #[cfg(feature = "std")]
+            time: self.clock.as_ref().map(Clock::remaining),
+            ..self.limits.clone()
+        }
+    }
+
+    /// Adds the work of a search that ran under [`remaining`](Self::remaining).
+    pub fn add(&mut self, part: &Stats) {
+        self.stats.expanded += part.expanded;
+        self.stats.generated += part.generated;
+        self.stats.stored += part.stored;
+        self.stats.depth = self.stats.depth.max(part.depth);
+        self.stats.peak_bytes = self.stats.peak_bytes.max(self.used.saturating_add(part.peak_bytes));
+    }
+
+    /// Ends the search: `Ok(None)` is unreachable, a limit is a stop, and other errors stay errors.
+    #[inline]
+    pub fn report<T, U>(&self, result: Result<Option<T>>) -> Result<Report<T, U>> {
+        let outcome = match result {
+            Ok(Some(answer)) => Outcome::Found(answer),
+            Ok(None) => Outcome::Unreachable,
+            Err(error) => Outcome::Stopped(error.into_stop()?),
+        };
+        Ok(Report::new(outcome, self.stats))
+    }
+
+    /// [`tick`](Self::tick) after a long step or a pause: always reads the clock.
+    pub(crate) fn check(&mut self) -> Result<()> {
+        self.ticks_left = 1;
+        self.tick()
+    }
+
+    #[cold]
+    fn has_time(&mut self) -> bool {
+        self.ticks_left = u32::MAX;
+        #[cfg(feature = "std")]
+        if let Some(clock) = &mut self.clock {
+            let stride = clock.read();
+            self.ticks_left = stride.unwrap_or(1);
+            return stride.is_some();
+        }
+        true
+    }
+
+    /// The bytes that may still be charged.
+    #[inline]
+    pub(crate) fn room(&self) -> u64 {
+        self.limits.memory.unwrap_or(u64::MAX).saturating_sub(self.used)
+    }
+
+    #[inline]
+    pub(crate) fn states_left(&self) -> u64 {
+        self.limits.states.unwrap_or(u64::MAX).saturating_sub(self.stats.stored)
+    }
+
+    /// Counts `states` more as stored, or fails if that would pass their limit.
+    #[inline]
+    pub(crate) fn accept(&mut self, states: u64) -> Result<()> {
+        if states > self.states_left() {
+            return Err(Stop::States.into());
+        }
+        self.stats.stored += states;
+        Ok(())
+    }
+
+    /// Whether a state `depth` moves from a start is past the depth limit.
+    #[inline]
+    pub(crate) fn is_too_deep(&self, depth: u64) -> bool {
+        self.limits.depth.is_some_and(|limit| depth > limit)
+    }
+
+    /// Calls the observer if enough has happened since its last call.
+    #[inline]
+    pub(crate) fn notify(&mut self, watch: Watch<'_>) {
+        if self.stats.expanded >= self.next_watch {
+            self.next_watch = self.stats.expanded + WATCH_EVERY;
+            watch(&self.stats);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push<T>(&mut self, vec: &mut Vec<T>, item: T) -> Result<()> {
+        self.reserve(vec, 1)?;
+        vec.push(item);
+        Ok(())
+    }
+
+    pub(crate) fn filled<T: Clone>(&mut self, item: T, len: usize) -> Result<Vec<T>> {
+        let mut vec = Vec::new();
+        self.reserve(&mut vec, len)?;
+        vec.resize(len, item);
+        Ok(vec)
+    }
+
+    pub(crate) fn free<T>(&mut self, vec: Vec<T>) {
+        self.release(bytes_of::<T>(vec.capacity()));
+    }
+
+    /// Both buffers are charged for a moment, since an allocator may have to copy.
+    #[inline(never)]
+    pub(crate) fn grow<T>(&mut self, vec: &mut Vec<T>, capacity: usize) -> Result<()> {
+        let (old, new) = (bytes_of::<T>(vec.capacity()), bytes_of::<T>(capacity));
+        self.charge(new)?;
+        vec.try_reserve_exact(capacity - vec.len()).map_err(|_| Error::allocation(new))?;
+        self.release(old);
+        Ok(())
+    }
+}
+
+#[cfg(feature = "parallel")]
+impl Budget {
+    /// The budget of one of `parts` threads, with an equal share of the memory left.
+    pub(crate) fn fork(&self, parts: usize) -> Self {
+        // A thread may free what another allocated, so its account must be able to go down.
+        let ceiling = self.used + self.room() / parts as u64;
+        let limits = Limits { memory: Some(ceiling), time: None, ..self.limits.clone() };
+        Self { used: self.used, clock: self.clock.clone(), ..Self::new(&limits) }
+    }
+
+    /// Takes back the budgets of one round of [`fork`](Self::fork).
+    pub(crate) fn join(&mut self, forks: impl Iterator<Item = Self>) {
+        let before = self.used;
+        let mut peak = before;
+        for fork in forks {
+            self.used = (self.used + fork.used).saturating_sub(before);
+            peak += fork.stats.peak_bytes.saturating_sub(before);
+            self.stats.expanded += fork.stats.expanded;
+            self.stats.generated += fork.stats.generated;
+        }
+        self.stats.peak_bytes = self.stats.peak_bytes.max(peak);
+    }
+}
+
+fn bytes_of<T>(items: usize) -> u64 {
+    (items as u64).saturating_mul(size_of::<T>() as u64)
+}
+
+/// A push for answers, which no limit may take away but an allocator still can.
+#[inline]
+pub(crate) fn try_push<T>(vec: &mut Vec<T>, item: T) -> Result<()> {
+    vec.try_reserve(1).map_err(|_| Error::allocation(bytes_of::<T>(vec.len() + 1)))?;
+    vec.push(item);
+    Ok(())
+}

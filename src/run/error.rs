@@ -1,0 +1,155 @@
+//! The crate's one error type.
+
+use alloc::borrow::Cow;
+use core::fmt;
+
+use super::Stop;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = core::result::Result<T, E>;
+
+/// Why a question could not be answered. The message names the cause.
+///
+/// ```
+/// use state_space_search::{Error, ErrorKind};
+///
+/// let error = Error::invalid_input("the jug holds at most 5 litres");
+/// assert_eq!(error.kind(), ErrorKind::InvalidInput);
+/// assert_eq!(error.to_string(), "the jug holds at most 5 litres");
+/// ```
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{detail}")]
+pub struct Error {
+    kind: ErrorKind,
+    detail: Detail,
+}
+
+/// The class of an [`Error`], for programs that react to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A board, start, size or setting is not valid.
+    InvalidInput,
+    /// A problem, indexer or heuristic broke its contract: an index out of range, a negative cost.
+    InvalidProblem,
+    /// A table would be too large to index or to allocate; another strategy may fit.
+    TooLarge,
+    /// A cost or a count does not fit its type.
+    Overflow,
+    /// The allocator refused memory.
+    OutOfMemory,
+    /// A file could not be read or written, or a thread could not be started.
+    Io,
+    /// A file is truncated or corrupt, of another problem, or of a newer format.
+    InvalidFile,
+    /// A process of a cluster is missing, has failed or does not match.
+    Cluster,
+    /// A limit was reached. Searches report this as [`Outcome::Stopped`](crate::Outcome::Stopped);
+    /// it is an error only after `?` on a [`Stop`], or from a [`Budget`](crate::Budget).
+    Stopped(Stop),
+}
+
+/// The forms other than `Message` need no allocation, so they can report a failed one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Detail {
+    #[error("{0}")]
+    Message(Cow<'static, str>),
+    #[error("{0}")]
+    Stopped(Stop),
+    #[error("out of memory: could not allocate {0}")]
+    Allocation(Size),
+    #[error(
+        "this strategy needs {0} for its table, more than can be allocated; use a tighter index \
+         (PermutationRank) or Hashed, which pays only for the states it reaches"
+    )]
+    DenseTable(Size),
+}
+
+impl Error {
+    /// An error of any kind with this message.
+    pub fn new(kind: ErrorKind, message: impl Into<Cow<'static, str>>) -> Self {
+        Self { kind, detail: Detail::Message(message.into()) }
+    }
+
+    /// An error of kind [`ErrorKind::InvalidInput`], as
+    /// [`check_start`](crate::SearchProblem::check_start) returns.
+    pub fn invalid_input(message: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
+    }
+
+    /// The error of an [`Indexer`](crate::visited::Indexer) whose table would need `slots` bits.
+    /// Its message gives the size and says what to use instead.
+    pub fn too_many_slots(slots: u128) -> Self {
+        Self::dense_table(slots.div_ceil(8), ErrorKind::TooLarge)
+    }
+
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn invalid_problem(message: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(ErrorKind::InvalidProblem, message)
+    }
+
+    pub(crate) fn allocation(bytes: u64) -> Self {
+        Self { kind: ErrorKind::OutOfMemory, detail: Detail::Allocation(Size(bytes as f64)) }
+    }
+
+    pub(crate) fn dense_table(bytes: u128, kind: ErrorKind) -> Self {
+        Self { kind, detail: Detail::DenseTable(Size(bytes as f64)) }
+    }
+
+    /// A path could not be replayed, which only a problem that changes its answers can cause.
+    pub(crate) fn unrepeatable() -> Self {
+        Self::invalid_problem(
+            "the path does not replay: `successors` must give the same moves in the same order \
+             every time, `predecessors` must mirror it, and states with one key or index must \
+             have matching moves",
+        )
+    }
+
+    /// The limit that was reached, or else the error itself.
+    pub(crate) fn into_stop(self) -> Result<Stop> {
+        match self.kind {
+            ErrorKind::Stopped(stop) => Ok(stop),
+            _ => Err(self),
+        }
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self { kind: ErrorKind::Stopped(stop), detail: Detail::Stopped(stop) }
+    }
+}
+
+/// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.kind, self.detail)
+    }
+}
+
+/// A number of bytes, shown in a readable unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Size(f64);
+
+// Made only from integers, so never NaN.
+impl Eq for Size {}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut amount = self.0;
+        if amount < 1024.0 {
+            return write!(f, "{amount} bytes");
+        }
+        for unit in ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"] {
+            amount /= 1024.0;
+            if amount < 1024.0 {
+                return write!(f, "{amount:.1} {unit}");
+            }
+        }
+        write!(f, "{:.1e} bytes", self.0)
+    }
+}

@@ -1,0 +1,97 @@
+//! A solution.
+
+use alloc::vec::Vec;
+
+use super::{Result, try_push};
+
+/// A start, and the moves and states that follow it.
+///
+/// Move `i` leads from state `i` to state `i + 1`. `C` is the type of the cost; in a search
+/// without costs, the cost is the number of moves.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Path<S, M, C = u64> {
+    states: Vec<S>,
+    moves: Vec<M>,
+    cost: C,
+}
+
+impl<S, M, C> Path<S, M, C> {
+    /// The number of moves.
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Whether there are no moves, because the start is the end.
+    pub fn is_empty(&self) -> bool {
+        self.moves.is_empty()
+    }
+
+    /// The sum of the costs of the moves.
+    pub fn cost(&self) -> C
+    where
+        C: Copy,
+    {
+        self.cost
+    }
+
+    /// The moves, in order.
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The states from the start to the end: one more than the moves.
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
+    /// The first state.
+    pub fn start(&self) -> &S {
+        &self.states[0]
+    }
+
+    /// The last state.
+    pub fn end(&self) -> &S {
+        &self.states[self.moves.len()]
+    }
+
+    /// The moves, owned.
+    pub fn into_moves(self) -> Vec<M> {
+        self.moves
+    }
+
+    /// The states, owned.
+    pub fn into_states(self) -> Vec<S> {
+        self.states
+    }
+
+    /// The same path with each state transformed, such as from a packed form to a readable one.
+    pub fn map_states<T>(self, transform: impl FnMut(S) -> T) -> Path<T, M, C> {
+        let states = self.states.into_iter().map(transform).collect();
+        Path { states, moves: self.moves, cost: self.cost }
+    }
+
+    /// The same path with each move transformed.
+    pub fn map_moves<N>(self, transform: impl FnMut(M) -> N) -> Path<S, N, C> {
+        let moves = self.moves.into_iter().map(transform).collect();
+        Path { states: self.states, moves, cost: self.cost }
+    }
+
+    pub(crate) fn with_cost<D>(self, cost: D) -> Path<S, M, D> {
+        Path { states: self.states, moves: self.moves, cost }
+    }
+}
+
+impl<S, M> Path<S, M> {
+    pub(crate) fn new(start: S) -> Result<Self> {
+        let mut states = Vec::new();
+        try_push(&mut states, start)?;
+        Ok(Self { states, moves: Vec::new(), cost: 0 })
+    }
+
+    pub(crate) fn push(&mut self, step: M, state: S) -> Result<()> {
+        try_push(&mut self.states, state)?;
+        try_push(&mut self.moves, step)?;
+        self.cost += 1;
+        Ok(())
+    }
+}

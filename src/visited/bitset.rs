@@ -1,0 +1,98 @@
+//! The strategy of a direct index.
+
+use core::fmt;
+
+use super::{DenseStrategy, Indexed, IndexedSet, Indexer, Strategy};
+use crate::problem::{SearchProblem, UnitCost};
+use crate::run::Result;
+
+/// One bit for each value of a cheap index, which may have gaps: a bit mask, a cell's number,
+/// digits read as a number.
+///
+/// It is the fastest strategy while the table is small. Bare, it uses the problem's
+/// [`BitsetIndex`]; [`Bitset::by`] takes a closure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bitset;
+
+impl Bitset {
+    /// The strategy of `index`, which must give different states different numbers below `bound`.
+    ///
+    /// ```
+    /// use state_space_search::{Bfs, Bitset, FnProblem, Outcome};
+    ///
+    /// let rook = FnProblem::new(
+    ///     |&(x, y): &(u8, u8), go| (0..8).for_each(|i| { go((), (i, y)); go((), (x, i)) }),
+    ///     |&cell| cell == (7, 7),
+    /// );
+    /// let cells = Bitset::by(64, |&(x, y): &(u8, u8)| (x * 8 + y).into());
+    /// assert_eq!(Bfs::new(rook).visited(cells).distance((0, 0))?.outcome, Outcome::Found(2));
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn by<S, F: Fn(&S) -> u64 + Clone>(bound: u64, index: F) -> Indexed<FnIndexer<F>> {
+        Indexed(FnIndexer { bound, index })
+    }
+}
+
+/// A problem that names the indexer of the bare [`Bitset`].
+#[diagnostic::on_unimplemented(
+    message = "the bare `Bitset` does not know how to index the states of `{Self}`",
+    note = "write `Bitset::by(bound, |state| index)`, or implement `BitsetIndex`"
+)]
+pub trait BitsetIndex: SearchProblem {
+    /// The type of the indexer.
+    type Indexer: Indexer<Self::State>;
+
+    /// The indexer. It is asked for once a query, so it should be cheap to make.
+    fn bitset_indexer(&self) -> Result<Self::Indexer>;
+}
+
+impl<P: BitsetIndex> BitsetIndex for &P {
+    type Indexer = P::Indexer;
+
+    fn bitset_indexer(&self) -> Result<P::Indexer> {
+        (**self).bitset_indexer()
+    }
+}
+
+impl<P: BitsetIndex> BitsetIndex for UnitCost<P> {
+    type Indexer = P::Indexer;
+
+    fn bitset_indexer(&self) -> Result<P::Indexer> {
+        self.0.bitset_indexer()
+    }
+}
+
+impl<P: BitsetIndex> Strategy<P> for Bitset {
+    type Set = IndexedSet<P::Indexer>;
+
+    fn new_set(&self, problem: &P) -> Result<Self::Set> {
+        problem.bitset_indexer().map(IndexedSet::new)
+    }
+}
+
+impl<P: BitsetIndex> DenseStrategy<P> for Bitset {}
+
+/// The indexer of [`Bitset::by`].
+#[derive(Clone, Copy)]
+pub struct FnIndexer<F> {
+    bound: u64,
+    index: F,
+}
+
+impl<S, F: Fn(&S) -> u64> Indexer<S> for FnIndexer<F> {
+    #[inline]
+    fn bound(&self) -> u64 {
+        self.bound
+    }
+
+    #[inline]
+    fn index(&self, state: &S) -> u64 {
+        (self.index)(state)
+    }
+}
+
+impl<F> fmt::Debug for FnIndexer<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FnIndexer").field("bound", &self.bound).finish_non_exhaustive()
+    }
+}

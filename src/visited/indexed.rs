@@ -1,0 +1,102 @@
+//! The dense set: one bit for each index.
+
+use core::slice;
+
+use super::{Indexer, Insertion, Stored, Strategy, VisitedSet, checked_indices};
+use crate::problem::SearchProblem;
+use crate::run::bits::Bits;
+use crate::run::{Budget, Result};
+
+/// The dense strategy for any [`Indexer`]: one bit for each index.
+///
+/// [`Bitset::by`](super::Bitset::by) and
+/// [`PermutationRank::of_len`](super::PermutationRank::of_len) make one with no trait to write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Indexed<I>(pub(super) I);
+
+impl<I> Indexed<I> {
+    /// The strategy of `indexer`, which is cloned for each query; a reference will do.
+    pub fn new(indexer: I) -> Self {
+        Self(indexer)
+    }
+}
+
+/// A strategy whose sets have an [`Indexer`], so that its tables can be saved.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` gives states no index, so its table cannot be saved or loaded",
+    note = "use `.visited(..)` with `PermutationRank`, `Bitset` or `Indexed`"
+)]
+pub trait DenseStrategy<P: SearchProblem>: Strategy<P> {}
+
+impl<P: SearchProblem, I: Indexer<P::State> + Clone> Strategy<P> for Indexed<I> {
+    type Set = IndexedSet<I>;
+
+    fn new_set(&self, _: &P) -> Result<Self::Set> {
+        Ok(IndexedSet::new(self.0.clone()))
+    }
+}
+
+impl<P: SearchProblem, I: Indexer<P::State> + Clone> DenseStrategy<P> for Indexed<I> {}
+
+/// The set of the dense strategies.
+#[derive(Debug)]
+pub struct IndexedSet<I> {
+    indexer: I,
+    bits: Bits,
+}
+
+impl<I> IndexedSet<I> {
+    pub(super) fn new(indexer: I) -> Self {
+        Self { indexer, bits: Bits::empty() }
+    }
+}
+
+impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
+    #[inline]
+    fn token(&self, state: &S) -> Result<u64> {
+        let mut index = 0;
+        self.tokens(slice::from_ref(state), slice::from_mut(&mut index))?;
+        Ok(index)
+    }
+
+    fn same(&self, a: &S, b: &S) -> bool {
+        self.indexer.index(a) == self.indexer.index(b)
+    }
+
+    #[inline]
+    fn find(&self, token: u64, _: &S, _: Stored<'_, S>) -> Option<u64> {
+        self.bits.contains(token).then_some(token)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, token: u64, _: &S, _: Stored<'_, S>) -> Insertion {
+        if self.bits.insert(token) { Insertion::New(token) } else { Insertion::Seen(token) }
+    }
+
+    #[inline]
+    fn tokens(&self, states: &[S], tokens: &mut [u64]) -> Result<()> {
+        checked_indices(&self.indexer, states, tokens)
+    }
+
+    #[inline]
+    fn reserve(&mut self, tokens: &[u64], _: Stored<'_, S>, budget: &mut Budget) -> Result<()> {
+        if !self.bits.is_allocated() {
+            self.bits = Bits::new(self.indexer.bound(), budget)?;
+        }
+        self.bits.expect(tokens, budget)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, token: u64) {
+        self.bits.prefetch(token);
+    }
+
+    #[inline]
+    fn indexer(&self) -> Option<&impl Indexer<S>> {
+        Some(&self.indexer)
+    }
+
+    fn recycle(&mut self, budget: &mut Budget) {
+        core::mem::replace(&mut self.bits, Bits::empty()).recycle(budget);
+    }
+}

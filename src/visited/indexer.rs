@@ -1,0 +1,125 @@
+//! Numbering states, for the dense strategies.
+
+use alloc::format;
+use core::convert::Infallible;
+
+use super::{BitmapMoves, VisitedSet};
+use crate::run::{Error, Result};
+
+/// Gives each state a number below a bound. [`Indexed`](super::Indexed) makes a strategy of it.
+///
+/// Different states must get different numbers, or a search will miss some and may call a
+/// reachable goal unreachable; [`Checker`](crate::Checker) tests this. Giving one number to states
+/// that are symmetric, goal included, is allowed.
+pub trait Indexer<S> {
+    /// Every index is below this. One that is not is an error of the search.
+    fn bound(&self) -> u64;
+
+    /// The number of `state`.
+    fn index(&self, state: &S) -> u64;
+
+    /// The state with this number. Provide it for every index in use, or for none: with it, a
+    /// census needs two bits an index and no lists of states.
+    #[inline]
+    fn unindex(&self, index: u64) -> Option<S> {
+        let _ = index;
+        None
+    }
+
+    /// Whether `state`, and so everything reachable from it, has a number of its own. An index of
+    /// one parity class answers `false` for the other, and such a start is an error.
+    #[inline]
+    fn covers(&self, state: &S) -> bool {
+        let _ = state;
+        true
+    }
+
+    /// The [`index`](Self::index) of each state, written to the slice of equal length. Override it
+    /// if a batch can be done faster.
+    #[inline]
+    fn index_all(&self, states: &[S], indices: &mut [u64]) {
+        states.iter().zip(indices).for_each(|(state, index)| *index = self.index(state));
+    }
+
+    /// The problem's moves on whole bitmaps of these indices, if it has them. They are used
+    /// together with [`unindex`](Self::unindex).
+    fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
+        None
+    }
+}
+
+/// The type of the indexer of a set that has none.
+impl<S> Indexer<S> for Infallible {
+    fn bound(&self) -> u64 {
+        match *self {}
+    }
+
+    fn index(&self, _: &S) -> u64 {
+        match *self {}
+    }
+}
+
+impl<S, I: Indexer<S>> Indexer<S> for &I {
+    #[inline]
+    fn bound(&self) -> u64 {
+        (**self).bound()
+    }
+
+    #[inline]
+    fn index(&self, state: &S) -> u64 {
+        (**self).index(state)
+    }
+
+    #[inline]
+    fn unindex(&self, index: u64) -> Option<S> {
+        (**self).unindex(index)
+    }
+
+    #[inline]
+    fn covers(&self, state: &S) -> bool {
+        (**self).covers(state)
+    }
+
+    #[inline]
+    fn index_all(&self, states: &[S], indices: &mut [u64]) {
+        (**self).index_all(states, indices);
+    }
+
+    fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
+        (**self).bitmap_moves()
+    }
+}
+
+/// [`Indexer::index_all`], with every index below the bound.
+#[inline]
+pub(crate) fn checked_indices<S>(
+    indexer: &impl Indexer<S>,
+    states: &[S],
+    indices: &mut [u64],
+) -> Result<()> {
+    #[cold]
+    fn out_of_range(index: u64, bound: u64) -> Error {
+        Error::invalid_problem(match index {
+            u64::MAX => "a state has no index: it is not an arrangement of the size given".into(),
+            _ => format!("a state has index {index}, which is not below the bound of {bound}"),
+        })
+    }
+    indexer.index_all(states, indices);
+    let bound = indexer.bound();
+    match indices.iter().find(|&&index| index >= bound) {
+        Some(&index) => Err(out_of_range(index, bound)),
+        None => Ok(()),
+    }
+}
+
+/// Rejects a start that the set's indexer would confuse with another state.
+#[inline]
+pub(crate) fn check_covered<S>(set: &impl VisitedSet<S>, start: &S) -> Result<()> {
+    if set.indexer().is_some_and(|indexer| !indexer.covers(start)) {
+        return Err(Error::invalid_input(
+            "a start lies outside the states that this strategy indexes, such as in the other \
+             parity class; use Hashed, or a goal of the start's class",
+        ));
+    }
+    Ok(())
+}
