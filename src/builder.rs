@@ -26,6 +26,20 @@ macro_rules! setter {
             $name { observer, $($field: self.$field),* }
         }
     };
+    (heuristic -> $name:ident<$($parameter:ty),*>, $with_fn:ty { $($field:ident),* }) => {
+        /// Sets the [`Heuristic`](crate::Heuristic), which may be a reference.
+        pub fn heuristic<G>(self, heuristic: G) -> $name<$($parameter),*>
+        where
+            G: $crate::heuristic::Heuristic<P::State, P::Move, P::Cost>,
+        {
+            $name { heuristic, $($field: self.$field),* }
+        }
+
+        /// Sets a function as the heuristic. It must never overestimate the cost to a goal.
+        pub fn heuristic_fn<F: Fn(&P::State) -> P::Cost>(self, estimate: F) -> $with_fn {
+            self.heuristic($crate::heuristic::FnHeuristic(estimate))
+        }
+    };
     (threads -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
         /// Works on `threads` threads, the calling one included; 0 takes one a core. The results
         /// are those of one thread. A panic in the problem's code is passed on to the caller.

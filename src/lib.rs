@@ -8,6 +8,11 @@ extern crate alloc;
 extern crate std;
 
 mod builder;
+mod checker;
+#[cfg(feature = "std")]
+mod container;
+mod explore;
+pub mod heuristic;
 mod layers;
 mod problem;
 pub mod problems;
@@ -16,12 +21,19 @@ mod run;
 mod search;
 pub mod visited;
 
+pub use checker::Checker;
+pub use explore::{Census, DistanceTable, Distances, Layer, Space};
+#[doc(no_inline)]
+pub use heuristic::Heuristic;
 #[cfg(feature = "parallel")]
 pub use layers::Threads;
 pub use layers::{OneThread, Threading};
 pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use run::{Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Stats, Stop};
-pub use search::{Bfs, BfsRun};
+pub use search::{
+    AStar, AllPaths, Bfs, BfsRun, Bidirectional, CostMap, Dijkstra, IdaStar, Partial, astar, bfs,
+    dijkstra,
+};
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};
 

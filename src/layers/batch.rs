@@ -2,39 +2,35 @@
 
 use alloc::vec::Vec;
 
-use super::trail::Link;
+use super::sift::{resized, sift};
 use crate::problem::{Direction, SearchProblem};
+use crate::run::cpu::tuned;
 use crate::run::store::Store;
-use crate::run::{Budget, Error, Result};
-use crate::visited::{Stored, VisitedSet};
+use crate::run::{Budget, Error, ErrorKind, Result};
+use crate::visited::VisitedSet;
 
 /// A batch ends with the parent that fills it this far, and so stays in the first-level cache.
 pub const STATES: usize = 512;
-const HEAP_BYTES: u64 = 256 << 10;
-
-/// How far the prefetches run ahead of the insertions.
-const LOOKAHEAD: usize = 16;
-
-/// How a state was reached.
-pub struct Edge<M> {
-    pub step: Option<M>,
-    pub link: Link,
-}
+pub const PARENTS: usize = 256;
+const FIRST_ROOM: usize = 32;
+const HEAP_BYTES: u64 = 4 << 10;
 
 /// Parallel vectors, with one place for each successor.
 pub struct Batch<S, M> {
     pub states: Vec<S>,
-    pub edges: Vec<Edge<M>>,
+    pub steps: Vec<Option<M>>,
     pub tokens: Vec<u64>,
     /// The places of the new states, once sifted.
     pub kept: Vec<u32>,
+    /// For each parent, the place after its last successor.
+    pub ends: Vec<u32>,
     heap_bytes: u64,
 }
 
 impl<S, M> Batch<S, M> {
     pub fn new() -> Self {
-        let (states, edges) = (Vec::new(), Vec::new());
-        Self { states, edges, tokens: Vec::new(), kept: Vec::new(), heap_bytes: 0 }
+        let (states, steps, tokens) = (Vec::new(), Vec::new(), Vec::new());
+        Self { states, steps, tokens, kept: Vec::new(), ends: Vec::new(), heap_bytes: 0 }
     }
 
     #[inline]
@@ -46,146 +42,170 @@ impl<S, M> Batch<S, M> {
     #[inline]
     pub fn clear(&mut self, budget: &mut Budget) {
         self.states.clear();
-        self.edges.clear();
+        self.steps.clear();
+        self.ends.clear();
         budget.release(core::mem::take(&mut self.heap_bytes));
     }
 
-    #[cold]
-    fn grow(&mut self, budget: &mut Budget) -> Result<()> {
-        let additional = self.states.len().max(8);
-        budget.reserve(&mut self.edges, additional)?;
+    /// Gives the memory of an empty batch back.
+    pub fn free(self, budget: &mut Budget) {
+        budget.free(self.states);
+        budget.free(self.steps);
+        budget.free(self.tokens);
+        budget.free(self.kept);
+        budget.free(self.ends);
+    }
+
+    #[inline]
+    fn reserve(&mut self, additional: usize, budget: &mut Budget) -> Result<()> {
+        if self.states.len().saturating_add(additional) > u32::MAX as usize {
+            return Err(Error::new(ErrorKind::TooLarge, "a state has over 4 billion successors"));
+        }
+        budget.reserve(&mut self.steps, additional)?;
         budget.reserve(&mut self.states, additional)
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, state: S, edge: Edge<M>, heap: u64, budget: &mut Budget) -> Result<()> {
-        if self.states.len() == self.states.capacity() {
-            self.grow(budget)?;
-        }
-        if heap > 0 {
-            budget.charge(heap)?;
-            self.heap_bytes += heap;
-        }
+    /// Adds a state that no move led to.
+    #[inline]
+    pub fn push(&mut self, state: S, heap_bytes: u64, budget: &mut Budget) -> Result<()> {
+        self.reserve(if self.states.is_empty() { FIRST_ROOM } else { 1 }, budget)?;
+        budget.charge(heap_bytes)?;
+        self.heap_bytes += heap_bytes;
         self.states.push(state);
-        self.edges.push(edge);
+        self.steps.push(None);
         Ok(())
     }
 
-    /// Adds the neighbours of `parents` until `is_done`, and returns how many parents that took.
+    /// Adds the neighbours of `parents`, each of which comes with the move that led to it. Stops
+    /// early if `fill` allows it. Returns how many parents it took.
     #[inline]
-    pub fn expand<'a, P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
+    pub fn expand<P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
         &mut self,
         problem: &P,
-        parents: impl Iterator<Item = (&'a S, Option<&'a M>)>,
-        is_done: impl Fn(&Self) -> bool,
+        parents: Parents<'_, S, M>,
+        fill: Fill,
         budget: &mut Budget,
-    ) -> Result<usize>
-    where
-        S: 'a,
-        M: 'a,
-    {
-        let mut failure: Option<Error> = None;
-        let (mut expanded, before) = (0, self.states.len());
-        for (parent, last) in parents {
-            budget.tick()?;
-            let mut link = Link::first_of(expanded);
+    ) -> Result<usize> {
+        let (first, before) = (self.ends.len(), self.states.len());
+        resized(&mut self.ends, first + parents.states.len(), budget)?;
+        let (mut taken, mut wanted) = (0, FIRST_ROOM);
+        while taken < parents.states.len() && !(fill == Fill::UntilFull && self.is_full()) {
+            self.reserve(wanted, budget)?;
+            let (states, steps) =
+                (&parents.states[taken..], parents.steps.get(taken..).unwrap_or(&[]));
+            let rest = Parents { states, steps };
+            let filled = tuned(
+                #[inline(always)]
+                || self.fill::<P, D>(problem, rest, first + taken, fill, budget),
+            );
+            taken += filled.parents;
+            wanted = wanted.max(filled.widest);
+            self.heap_bytes += filled.heap_bytes;
+            budget.charge(filled.heap_bytes)?;
+            budget.ticks(filled.parents as u32)?;
+        }
+        self.ends.truncate(first + taken);
+        budget.stats.expanded += taken as u64;
+        budget.stats.generated += (self.states.len() - before) as u64;
+        Ok(taken)
+    }
+
+    /// Expands parents into the room there is. The callback calls nothing and cannot fail, which
+    /// keeps the loop in registers; so a parent that does not fit is left to be expanded again.
+    #[inline(always)]
+    fn fill<P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
+        &mut self,
+        problem: &P,
+        parents: Parents<'_, S, M>,
+        first_end: usize,
+        fill: Fill,
+        budget: &Budget,
+    ) -> Filled {
+        let (before, pace) = (self.states.len(), budget.pace());
+        let (states, steps) = (self.states.spare_capacity_mut(), self.steps.spare_capacity_mut());
+        let room = states.len().min(steps.len());
+        let (states, steps) = (&mut states[..room], &mut steps[..room]);
+        let limit = if fill == Fill::UntilFull { STATES - before } else { usize::MAX };
+        let (limit, ends) = (limit.min(room - room / 4), &mut self.ends[first_end..]);
+        let (mut len, mut done, mut heap_bytes) = (0, 0, 0);
+        for (parent, end) in parents.states.iter().zip(ends).take(pace.ticks) {
             D::neighbours(
                 problem,
                 parent,
-                last,
+                parents.steps.get(done).and_then(Option::as_ref),
                 #[inline(always)]
                 |step, state| {
-                    let heap = problem.heap_bytes(&state);
-                    if let Err(error) = self.push(state, Edge { step, link }, heap, budget) {
-                        failure = Some(error);
+                    if len < room {
+                        heap_bytes += problem.heap_bytes(&state);
+                        states[len].write(state);
+                        steps[len].write(step);
                     }
-                    link = link.next();
+                    len += 1;
                 },
             );
-            expanded += 1;
-            if failure.is_some() || is_done(self) {
+            *end = (before + len) as u32;
+            done += 1;
+            if len >= limit || heap_bytes >= HEAP_BYTES || pace.is_cancelled() {
                 break;
             }
         }
-        budget.stats.expanded += expanded as u64;
-        budget.stats.generated += (self.states.len() - before) as u64;
-        failure.map_or(Ok(expanded), Err)
+        // SAFETY: both vectors had the same length, and the callback has written each of their
+        // spare places up to `len`, as far as there is room.
+        unsafe {
+            self.states.set_len(before + len.min(room));
+            self.steps.set_len(before + len.min(room));
+        }
+        if len <= room {
+            return Filled { parents: done, heap_bytes, widest: 0 };
+        }
+        let start = if done > 1 { self.ends[first_end + done - 2] as usize } else { before };
+        heap_bytes -=
+            self.states.drain(start..).map(|state| problem.heap_bytes(&state)).sum::<u64>();
+        self.steps.truncate(start);
+        Filled { parents: done - 1, heap_bytes, widest: before + len - start }
     }
 
     #[inline]
     pub fn compute_tokens(&mut self, set: &impl VisitedSet<S>, budget: &mut Budget) -> Result<()> {
-        set.tokens(&self.states, resized(&mut self.tokens, self.states.len(), budget)?)
+        let (states, tokens) =
+            (&self.states[..], resized(&mut self.tokens, self.states.len(), budget)?);
+        tuned(
+            #[inline(always)]
+            || set.tokens(states, tokens),
+        )
     }
 
-    /// Moves the new states to `store`, and leaves their edges in the batch.
+    /// Moves the new states to `store`, and lists their places in `kept`.
     #[inline]
     pub fn sift_into(
         &mut self,
         set: &mut impl VisitedSet<S>,
         store: &mut Store<S>,
         budget: &mut Budget,
-    ) -> Result<()> {
+    ) -> Result<()>
+    where
+        S: Clone,
+    {
         self.compute_tokens(set, budget)?;
-        sift(set, store, &mut self.states, &self.tokens, &mut self.kept, budget)?;
-        retain(&mut self.edges, &self.kept);
-        Ok(())
+        sift(set, store, &mut self.states, &self.tokens, &mut self.kept, budget)
     }
 }
 
-/// Inserts `states`, moves the new ones to `store`, and lists in `kept` where those were.
-#[inline]
-pub fn sift<S, V: VisitedSet<S>>(
-    set: &mut V,
-    store: &mut Store<S>,
-    states: &mut Vec<S>,
-    tokens: &[u64],
-    kept: &mut Vec<u32>,
-    budget: &mut Budget,
-) -> Result<()> {
-    set.reserve(tokens, Stored(store), budget)?;
-    let places = resized(kept, tokens.len(), budget)?;
-    let mut count = 0;
-    tokens.iter().take(LOOKAHEAD).for_each(|&token| set.prefetch(token));
-    let ahead = |place: usize| tokens[(place + LOOKAHEAD).min(tokens.len() - 1)];
-    if V::READS_STORED {
-        // The set must see each new state before the next, which may be its twin.
-        for (place, (state, &token)) in states.drain(..).zip(tokens).enumerate() {
-            set.prefetch(ahead(place));
-            if set.insert(token, &state, Stored(store)).is_new() {
-                store.push(state, budget)?;
-                places[count] = place as u32;
-                count += 1;
-            }
-        }
-        kept.truncate(count);
-        return Ok(());
-    }
-    // New or seen is a coin toss to the branch predictor, so there is no branch.
-    for (place, (state, &token)) in states.iter().zip(tokens).enumerate() {
-        set.prefetch(ahead(place));
-        places[count] = place as u32;
-        count += usize::from(set.insert(token, state, Stored(store)).is_new());
-    }
-    kept.truncate(count);
-    retain(states, kept);
-    store.extend(states.drain(..), budget)
+/// States to expand, and as far as known the moves that led to them.
+pub struct Parents<'a, S, M> {
+    pub states: &'a [S],
+    pub steps: &'a [Option<M>],
 }
 
-/// Keeps the items at `places`, which ascend.
-#[inline]
-pub fn retain<T>(items: &mut Vec<T>, places: &[u32]) {
-    places.iter().enumerate().for_each(|(to, &from)| items.swap(to, from as usize));
-    items.truncate(places.len());
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fill {
+    UntilFull,
+    Everything,
 }
 
-/// `len` places to write to, with any contents.
-#[inline]
-pub fn resized<'a, T: Copy + Default>(
-    vec: &'a mut Vec<T>,
-    len: usize,
-    budget: &mut Budget,
-) -> Result<&'a mut [T]> {
-    budget.reserve(vec, len.saturating_sub(vec.len()).max(8))?;
-    vec.resize(len, T::default());
-    Ok(vec)
+struct Filled {
+    parents: usize,
+    heap_bytes: u64,
+    /// The successors of the parent that did not fit, if one did not.
+    widest: usize,
 }

@@ -2,15 +2,15 @@
 //!
 //! A round takes some thousands of parents through three parallel phases. Batches are expanded.
 //! Each shard of the visited set goes through all batches in order, and marks which of its own
-//! states are new. Each batch drops what no shard marked. The batches are then appended in order,
+//! states are new. Each batch gathers the marks of all shards. The batches are then appended in order,
 //! so the frontier is exactly that of one thread.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::batch::{resized, retain};
+use super::sift::{append, resized, sift};
 use super::solo::Solo;
-use super::{Batch, Frontier, Team, sift};
+use super::{Batch, Fill, Frontier, Team};
 use crate::problem::{Direction, SearchProblem};
 use crate::run::bits::ones;
 use crate::run::pool::Pool;
@@ -59,7 +59,7 @@ impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync> Cre
         let (pool, mut shards) = (Pool::new(threads)?, Vec::new());
         for _ in 0..if V::READS_STORED { pool.threads() } else { 1 } {
             let shard = Shard {
-                solo: Solo(new_set()?),
+                solo: Solo::new(new_set()?),
                 states: Store::new(),
                 layer: 0..0,
                 marks: Vec::new(),
@@ -73,12 +73,15 @@ impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync> Cre
 
     fn task(&mut self, index: usize, budget: &mut Budget) -> Result<&mut Task<S, M>> {
         if index == self.tasks.len() {
-            budget.push(&mut self.tasks, Task { parents: 0..0, batch: Batch::new(), first_mark: 0 })?;
+            budget.push(
+                &mut self.tasks,
+                Task { parents: 0..0, batch: Batch::new(), first_mark: 0 },
+            )?;
         }
         Ok(&mut self.tasks[index])
     }
 
-    /// Leaves only the new states in the first `count` batches.
+    /// Lists the new states of the first `count` batches in their `kept`.
     fn sift_tasks<P>(&mut self, problem: &P, count: usize, budget: &mut Budget) -> Result<()>
     where
         P: SearchProblem<State = S> + Sync,
@@ -104,8 +107,6 @@ impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync> Cre
                 let places = ones(marks.fold(0, |all, marks| all | marks));
                 batch.kept.extend(places.map(|bit| word as u32 * 64 + bit));
             }
-            retain(&mut batch.states, &batch.kept);
-            retain(&mut batch.edges, &batch.kept);
             Ok(())
         })
     }
@@ -179,8 +180,8 @@ where
         core::mem::swap(starts, &mut self.task(0, budget)?.batch);
         self.sift_tasks(problem, 1, budget)?;
         let batch = &mut self.tasks[0].batch;
-        frontier.states.extend(batch.states.drain(..), budget)?;
-        frontier.add_edges(batch, None, budget)
+        append(&mut frontier.states, &mut batch.states, &batch.kept, budget)?;
+        frontier.finish(batch, budget)
     }
 
     fn grow<D: Direction<P>>(
@@ -199,21 +200,21 @@ where
         // Small layers are cut finely too, in case their states are slow to expand.
         let width = (end - next).div_ceil(4 * self.pool.threads() as u64).max(16);
         while next < end {
-            let taken = frontier.parents(next..end.min(next + width)).len() as u64;
+            let taken = frontier.parents(next..end.min(next + width)).states.len() as u64;
             self.task(count, budget)?.parents = next..next + taken;
             (next, count) = (next + taken, count + 1);
         }
         let (set, generated) = (&self.shards[0].solo.0, budget.stats.generated);
         self.pool.for_each(self.tasks[..count].iter_mut(), budget, |task, budget| {
             let parents = frontier.parents(task.parents.clone());
-            task.batch.expand::<P, D>(problem, parents, |_| false, budget)?;
+            task.batch.expand::<P, D>(problem, parents, Fill::Everything, budget)?;
             task.batch.compute_tokens(set, budget)
         })?;
         self.successors_a_parent = (budget.stats.generated - generated) / (end - parents.start) + 1;
         self.sift_tasks(problem, count, budget)?;
-        for Task { parents, batch, .. } in &mut self.tasks[..count] {
-            frontier.states.extend(batch.states.drain(..), budget)?;
-            frontier.add_edges(batch, Some(parents.start), budget)?;
+        for Task { batch, .. } in &mut self.tasks[..count] {
+            append(&mut frontier.states, &mut batch.states, &batch.kept, budget)?;
+            frontier.finish(batch, budget)?;
         }
         Ok(end - parents.start)
     }

@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
-use super::batch::Batch;
-use super::trail::{PARENTS, Trail};
+use super::batch::{Batch, PARENTS, Parents};
+use super::trail::Trail;
 use crate::problem::{Direction, SearchProblem};
 use crate::run::store::Store;
 use crate::run::{Budget, Error, Result};
@@ -31,24 +31,21 @@ impl<S: Clone, M> Frontier<S, M> {
 
     /// As long a start of `ids` as one batch can take, each state with the move that led to it.
     #[inline]
-    pub fn parents(&self, ids: Range<u64>) -> impl ExactSizeIterator<Item = (&S, Option<&M>)> {
-        let ids = ids.start..ids.end.min(ids.start + PARENTS);
-        self.states.run(ids.clone()).iter().zip(self.steps.run(ids).iter().map(Option::as_ref))
+    pub fn parents(&self, ids: Range<u64>) -> Parents<'_, S, M> {
+        let ids = ids.start..ids.end.min(ids.start + PARENTS as u64);
+        let (states, steps) = (self.states.run(ids.clone()), self.steps.run(ids));
+        let len = states.len().min(steps.len());
+        Parents { states: &states[..len], steps: &steps[..len] }
     }
 
-    /// Takes the edges of a sifted batch. `first_parent` is `None` for a batch of starts.
+    /// Takes what is left of a batch whose new states have been appended, and empties it.
     #[inline]
-    pub fn add_edges(
-        &mut self,
-        batch: &mut Batch<S, M>,
-        first_parent: Option<u64>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        if let (Some(trail), Some(first)) = (&mut self.trail, first_parent) {
-            let links = batch.edges.iter().map(|edge| edge.link);
-            trail.add_batch(first, batch.tokens.len(), links, budget)?;
+    pub fn finish(&mut self, batch: &mut Batch<S, M>, budget: &mut Budget) -> Result<()> {
+        if let Some(trail) = self.trail.as_mut().filter(|_| !batch.ends.is_empty()) {
+            trail.add_batch(batch, budget)?;
         }
-        self.steps.extend(batch.edges.drain(..).map(|edge| edge.step), budget)?;
+        let steps = &mut batch.steps[..];
+        self.steps.extend(&batch.kept, move |&place| steps[place as usize].take(), budget)?;
         batch.clear(budget);
         Ok(())
     }

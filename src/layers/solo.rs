@@ -2,13 +2,24 @@
 
 use core::ops::Range;
 
-use super::{Batch, Frontier, Team};
+use super::{Batch, Fill, Frontier, Team};
 use crate::problem::{Direction, SearchProblem};
 use crate::run::{Budget, Result};
 use crate::visited::VisitedSet;
 
 /// One set, whose store of states is the frontier itself.
 pub struct Solo<V>(pub V);
+
+impl<V> Solo<V> {
+    #[inline]
+    pub fn new<S>(mut set: V) -> Self
+    where
+        V: VisitedSet<S>,
+    {
+        set.waive_slots();
+        Self(set)
+    }
+}
 
 impl<P: SearchProblem, V: VisitedSet<P::State>> Team<P> for Solo<V> {
     type Set = V;
@@ -33,7 +44,7 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> Team<P> for Solo<V> {
         budget: &mut Budget,
     ) -> Result<()> {
         starts.sift_into(&mut self.0, &mut frontier.states, budget)?;
-        frontier.add_edges(starts, None, budget)
+        frontier.finish(starts, budget)
     }
 
     #[inline]
@@ -45,10 +56,10 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> Team<P> for Solo<V> {
         frontier: &mut Frontier<P::State, P::Move>,
         budget: &mut Budget,
     ) -> Result<u64> {
-        let first = parents.start;
-        let taken = batch.expand::<P, D>(problem, frontier.parents(parents), Batch::is_full, budget)?;
+        let taken =
+            batch.expand::<P, D>(problem, frontier.parents(parents), Fill::UntilFull, budget)?;
         batch.sift_into(&mut self.0, &mut frontier.states, budget)?;
-        frontier.add_edges(batch, Some(first), budget)?;
+        frontier.finish(batch, budget)?;
         Ok(taken as u64)
     }
 

@@ -4,11 +4,10 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::batch::Edge;
 use super::frontier::nth_neighbour;
-use super::trail::Link;
 use super::{Batch, Frontier, Paths, Team};
 use crate::problem::{Direction, Forwards, SearchProblem};
+use crate::run::cpu::tuned;
 use crate::run::{Budget, Error, Path, Result, Stop, try_push};
 use crate::visited::{Stored, VisitedSet, check_covered};
 
@@ -55,7 +54,7 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
                 let start = start?;
                 check_covered(self.team.set(), &start)?;
                 let heap = problem.heap_bytes(&start);
-                self.batch.push(start, Edge { step: None, link: Link::default() }, heap, budget)?;
+                self.batch.push(start, heap, budget)?;
             }
             if self.batch.states.is_empty() {
                 break;
@@ -92,8 +91,13 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
         let parents = self.next_parent..self.layer.end.min(self.next_parent.saturating_add(quota));
         if !parents.is_empty() {
             let first = self.frontier.states.end();
-            self.next_parent +=
-                self.team.grow::<D>(problem, parents, &mut self.batch, &mut self.frontier, budget)?;
+            self.next_parent += self.team.grow::<D>(
+                problem,
+                parents,
+                &mut self.batch,
+                &mut self.frontier,
+                budget,
+            )?;
             if self.frontier.states.end() > first && budget.is_too_deep(budget.stats.depth + 1) {
                 return Err(Stop::Depth.into());
             }
@@ -126,7 +130,10 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
         let allowed = first..states.end().min(first.saturating_add(budget.states_left()));
         let mut id = first;
         for run in states.runs(allowed.clone(), u64::MAX) {
-            if let Some(place) = run.iter().position(&mut *is_goal) {
+            if let Some(place) = tuned(
+                #[inline(always)]
+                || run.iter().position(&mut *is_goal),
+            ) {
                 let goal = id + place as u64;
                 return budget.accept(goal + 1 - first).map(|()| Some(goal));
             }

@@ -78,7 +78,7 @@ impl<P: SearchProblem, V: Strategy<P>> Threading<P, V> for OneThread {
 
     #[inline]
     fn team(&self, problem: &P, strategy: &V) -> Result<Self::Team> {
-        strategy.new_set(problem).map(Solo)
+        strategy.new_set(problem).map(Solo::new)
     }
 }
 

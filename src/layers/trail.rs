@@ -2,82 +2,75 @@
 
 use alloc::vec::Vec;
 
+use super::Batch;
 use crate::run::store::Store;
-use crate::run::{Budget, Error, ErrorKind, Result, try_push};
+use crate::run::{Budget, Result, try_push};
 
-/// The most parents in a batch.
-pub const PARENTS: u64 = 256;
-const ORDINAL_BITS: u32 = 24;
-
-/// A parent's place in its batch, and the child's place among the parent's successors.
-#[derive(Clone, Copy, Default)]
-pub struct Link(u32);
-
-impl Link {
-    #[inline(always)]
-    pub fn first_of(parent: usize) -> Self {
-        Self((parent as u32) << ORDINAL_BITS)
-    }
-
-    #[inline(always)]
-    pub fn next(self) -> Self {
-        Self(self.0.wrapping_add(1))
-    }
-}
-
-/// Where the numbers of a batch's parents and children begin.
-struct Span {
+/// The outline of every batch: where each parent's successors end, and which places held new
+/// states. That says which successor of which parent a state was, and costs only two copies.
+///
+/// A batch is logged as its ends, its places, and then how many of each there are. Numbers take one
+/// `u16`, or two if the last word of the record says so.
+pub struct Trail<S> {
+    starts: Vec<S>,
+    log: Store<u16>,
     parents: u64,
     children: u64,
 }
 
-pub struct Trail<S> {
-    starts: Vec<S>,
-    /// One for each state after the starts.
-    links: Store<Link>,
-    spans: Store<Span>,
-}
-
 impl<S> Trail<S> {
     pub fn new() -> Self {
-        Self { starts: Vec::new(), links: Store::new(), spans: Store::new() }
+        Self { starts: Vec::new(), log: Store::new(), parents: 0, children: 0 }
     }
 
     pub fn add_start(&mut self, start: S, budget: &mut Budget) -> Result<()> {
         budget.push(&mut self.starts, start)
     }
 
-    /// Notes the new states of a batch that had `successors` in all.
+    /// Logs a sifted batch, whose parents follow those of the last.
     #[inline]
-    pub fn add_batch(
-        &mut self,
-        first_parent: u64,
-        successors: usize,
-        links: impl ExactSizeIterator<Item = Link>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        if successors > 1 << ORDINAL_BITS {
-            let message = "a state has over 16 million successors, too many to record a path";
-            return Err(Error::new(ErrorKind::TooLarge, message));
+    pub fn add_batch<M>(&mut self, batch: &Batch<S, M>, budget: &mut Budget) -> Result<()> {
+        let width = if batch.tokens.len() <= u16::MAX.into() { 1 } else { 2 };
+        for numbers in
+            [&batch.ends[..], &batch.kept, &[batch.ends.len() as u32, batch.kept.len() as u32]]
+        {
+            if width == 1 {
+                self.log.extend(numbers, |&number| number as u16, budget)?;
+                continue;
+            }
+            for &number in numbers {
+                self.log.extend(&[number, number >> 16], |&half| half as u16, budget)?;
+            }
         }
-        if links.len() > 0 {
-            self.spans.push(Span { parents: first_parent, children: self.links.end() }, budget)?;
-        }
-        self.links.extend(links, budget)
+        self.parents += batch.ends.len() as u64;
+        self.children += batch.kept.len() as u64;
+        self.log.push(width, budget)
     }
 
     /// The start that led to state `id`, and which successor to take at each move, last first.
     pub fn ordinals(&self, mut id: u64) -> Result<(&S, Vec<u32>)> {
-        let (mut ordinals, mut span) = (Vec::new(), self.spans.end());
-        while let Some(child) = id.checked_sub(self.starts.len() as u64) {
-            // Ancestors lie in earlier batches, so the whole walk passes each span once.
-            span -= 1;
-            while self.spans[span].children > child {
-                span -= 1;
+        let starts = self.starts.len() as u64;
+        let (mut first_parent, mut first_child) = (self.parents, starts + self.children);
+        let (mut ordinals, mut end) = (Vec::new(), self.log.end());
+        // Ancestors lie in earlier batches, so one pass from the back meets them all.
+        while id >= starts {
+            let width = u64::from(self.log[end - 1]);
+            let number = |from: u64, index: u64| {
+                (0..width).rfold(0, |high, half| {
+                    high << 16 | u64::from(self.log[from + index * width + half])
+                })
+            };
+            let counts = end - 1 - 2 * width;
+            let (parents, children) = (number(counts, 0), number(counts, 1));
+            end = counts - (parents + children) * width;
+            (first_parent, first_child) = (first_parent - parents, first_child - children);
+            if id >= first_child {
+                let place = number(end, parents + id - first_child);
+                let parent = (0..parents).find(|&parent| number(end, parent) > place).unwrap_or(0);
+                let first_place = parent.checked_sub(1).map_or(0, |before| number(end, before));
+                try_push(&mut ordinals, (place - first_place) as u32)?;
+                id = first_parent + parent;
             }
-            let Link(link) = self.links[child];
-            try_push(&mut ordinals, link % (1 << ORDINAL_BITS))?;
-            id = self.spans[span].parents + u64::from(link >> ORDINAL_BITS);
         }
         Ok((&self.starts[id as usize], ordinals))
     }

@@ -13,6 +13,10 @@ pub trait Cost: Copy + PartialOrd + Debug {
     /// The sum, or `None` if it does not fit; for a float, if it is not finite.
     fn checked_add(self, other: Self) -> Option<Self>;
 
+    /// A lower bound on the cost of this many moves, for pattern databases: for numbers, `moves`
+    /// itself or the largest that fits.
+    fn from_moves(moves: u32) -> Self;
+
     /// The cost as a whole number, for types whose costs all are. It must keep their order. With
     /// it, a search uses a bucket queue where it would use a heap.
     #[inline]
@@ -32,6 +36,11 @@ macro_rules! integer_costs {
             }
 
             #[inline]
+            fn from_moves(moves: u32) -> Self {
+                Self::try_from(moves).unwrap_or(Self::MAX)
+            }
+
+            #[inline]
             fn to_integer(self) -> Option<u64> {
                 u64::try_from(self).ok()
             }
@@ -47,6 +56,12 @@ macro_rules! float_costs {
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
                 Some(self + other).filter(|sum| sum.is_finite())
+            }
+
+            #[inline]
+            fn from_moves(moves: u32) -> Self {
+                // Beyond this, `f32` could round up.
+                moves.min(1 << 24) as Self
             }
         }
     )*};

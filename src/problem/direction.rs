@@ -28,7 +28,7 @@ impl<P: SearchProblem> Direction<P> for Forwards {
         mut emit: impl FnMut(Option<P::Move>, P::State),
     ) {
         match last {
-            Some(last) => problem.successors_after(
+            Some(last) => problem.successors_pruned(
                 state,
                 last,
                 #[inline(always)]
@@ -55,7 +55,7 @@ impl<P: Backward> Direction<P> for Backwards {
         last: Option<&P::Move>,
         mut emit: impl FnMut(Option<P::Move>, P::State),
     ) {
-        // The two directions agree then, and forwards the undoing move can be left out.
+        // The two directions agree then, and forwards moves can be pruned.
         if problem.is_reversible() {
             Forwards::neighbours(problem, state, last, emit);
         } else {

@@ -44,6 +44,16 @@ macro_rules! forward {
                 $inner.successors_after(state, last, emit)
             }
 
+            #[inline(always)]
+            fn successors_pruned(
+                &$this,
+                state: &P::State,
+                last: &P::Move,
+                emit: impl FnMut(P::Move, P::State),
+            ) {
+                $inner.successors_pruned(state, last, emit)
+            }
+
             fn check_start(&$this, start: &P::State) -> Result<()> {
                 $inner.check_start(start)
             }

@@ -64,7 +64,7 @@ pub trait SearchProblem {
 
     /// [`successors`](Self::successors) of a state that `last` has just led to. It may leave out
     /// the move that undoes `last`, which saves a look-up, and no other.
-    #[inline]
+    #[inline(always)]
     fn successors_after(
         &self,
         state: &Self::State,
@@ -73,6 +73,23 @@ pub trait SearchProblem {
     ) {
         let _ = last;
         self.successors(state, emit);
+    }
+
+    /// [`successors_after`](Self::successors_after) as a search by layers asks for them, which can
+    /// spare more. Where moves commute, this saves most of the work.
+    ///
+    /// Call the state before `last` the parent. A move may be left out if it leads to the parent,
+    /// to a successor of the parent, or to a successor of a state that the parent emits before
+    /// `state`. The search has seen all of those by now, so the path found stays the same. The
+    /// usual rule is to skip a move that is listed before `last` and has nothing to do with it.
+    #[inline(always)]
+    fn successors_pruned(
+        &self,
+        state: &Self::State,
+        last: &Self::Move,
+        emit: impl FnMut(Self::Move, Self::State),
+    ) {
+        self.successors_after(state, last, emit);
     }
 
     /// Rejects a start that does not belong to this problem, such as a board of another size.

@@ -141,7 +141,10 @@ impl FromStr for Shape {
 
     fn from_str(text: &str) -> Result<Self> {
         let number = |text: &str| text.trim().parse().ok();
-        match text.split_once(['x', 'X', '×']).map(|(rows, columns)| (number(rows), number(columns))) {
+        match text
+            .split_once(['x', 'X', '×'])
+            .map(|(rows, columns)| (number(rows), number(columns)))
+        {
             Some((Some(rows), Some(columns))) => Self::new(rows, columns),
             _ => Err(Error::invalid_input(format!("{text:?} is not a shape such as 3x4"))),
         }

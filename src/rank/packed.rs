@@ -3,6 +3,7 @@
 use alloc::format;
 
 use super::Permutations;
+use crate::run::cpu::tuned;
 use crate::run::{Error, Result};
 
 /// The numbers 0 to 15, one a nibble.
@@ -68,39 +69,40 @@ impl PackedPermutations {
     /// The rank of `order`.
     #[inline]
     pub fn rank(&self, order: u64) -> u64 {
-        self.rank_lanes([order])[0]
+        self.rank_lanes([order], [0])[0]
     }
 
-    /// Replaces each order by its rank, with vector instructions where the processor has them.
+    /// Appends the rank of each order to the index beside it, as its last digit:
+    /// `index = index * count + rank(order)`. It uses vector instructions where there are any.
     #[inline]
-    pub fn rank_all(&self, orders: &mut [u64]) {
-        #[cfg(all(feature = "std", target_arch = "x86_64"))]
-        if orders.len() >= LANES && std::is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has AVX2.
-            return unsafe { self.rank_all_avx2(orders) };
-        }
-        orders.iter_mut().for_each(|order| *order = self.rank(*order));
-    }
-
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    #[target_feature(enable = "avx2")]
-    fn rank_all_avx2(&self, orders: &mut [u64]) {
-        let (chunks, rest) = orders.as_chunks_mut::<LANES>();
-        chunks.iter_mut().for_each(|chunk| *chunk = self.rank_lanes(*chunk));
-        rest.iter_mut().for_each(|order| *order = self.rank(*order));
+    pub fn append_ranks(&self, orders: &[u64], indices: &mut [u64]) {
+        let (orders, last_orders) = orders[..orders.len().min(indices.len())].as_chunks::<LANES>();
+        let (indices, last_indices) = indices.split_at_mut(orders.len() * LANES);
+        tuned(
+            #[inline(always)]
+            || {
+                for (orders, indices) in orders.iter().zip(indices.as_chunks_mut().0) {
+                    *indices = self.rank_lanes(*orders, *indices);
+                }
+                for (&order, index) in last_orders.iter().zip(last_indices) {
+                    [*index] = self.rank_lanes([order], [*index]);
+                }
+            },
+        );
     }
 
     /// Nibble `i` of a counter holds how many unused items are below `i`, which is the Lehmer
     /// digit of `i`. Using an item takes one from every nibble above it.
     #[inline(always)]
-    fn rank_lanes<const N: usize>(&self, mut orders: [u64; N]) -> [u64; N] {
-        let (mut counters, mut ranks) = ([ASCENDING; N], [0u64; N]);
+    fn rank_lanes<const N: usize>(&self, mut orders: [u64; N], mut ranks: [u64; N]) -> [u64; N] {
+        let mut counters = [ASCENDING; N];
         for place in 0..self.digits {
             let radix = u64::from(self.items - place);
             for lane in 0..N {
                 let shift = (orders[lane] & 15) * 4;
                 orders[lane] >>= 4;
-                ranks[lane] = ranks[lane] * radix + (counters[lane] >> shift & 15);
+                ranks[lane] =
+                    ranks[lane].wrapping_mul(radix).wrapping_add(counters[lane] >> shift & 15);
                 counters[lane] = counters[lane].wrapping_sub(0x1111_1111_1111_1110 << shift);
             }
         }

@@ -41,7 +41,9 @@ impl Permutations {
             .try_fold(1u64, |count, taken| count.checked_mul((items - taken) as u64))
             .ok_or_else(|| too_many(format_args!("the orders of {len} out of {items} items")))?;
         if items > 64 {
-            return Err(Error::invalid_input(format!("{items} items are too many; the most is 64")));
+            return Err(Error::invalid_input(format!(
+                "{items} items are too many; the most is 64"
+            )));
         }
         Ok(Self { items: items as u8, len: len as u8, count })
     }

@@ -8,6 +8,9 @@ use super::{Budget, Result};
 /// After one insertion for this many words, wiping them all costs little an insertion.
 const WORDS_PER_NOTE: usize = 64;
 
+/// A table up to this size stays in the first-level cache, where a prefetch costs more than it saves.
+const CACHED_WORDS: usize = 1 << 12;
+
 /// One bit a slot. The first insertions are noted, so that a small search is undone word by word
 /// and not by wiping the table.
 #[derive(Debug)]
@@ -25,7 +28,7 @@ impl Bits {
     /// A clear table: a spare one from an earlier query, if there is one of this size.
     pub fn new(slots: u64, budget: &mut Budget) -> Result<Self> {
         let words = slots.div_ceil(64);
-        let spare = budget.spares.iter_mut().find_map(Option::take);
+        let spare = budget.spares.pop();
         let Some(mut bits) = spare.filter(|bits| bits.words.len() as u64 == words) else {
             return Ok(Self { words: Zeroed::dense(words, budget)?, ..Self::empty() });
         };
@@ -64,16 +67,28 @@ impl Bits {
 
     #[inline]
     pub fn prefetch(&self, slot: u64) {
-        prefetch(&self.words, (slot / 64) as usize);
+        if self.words.len() > CACHED_WORDS {
+            prefetch(&self.words, (slot / 64) as usize);
+        }
     }
 
-    /// Sets the bit without a branch, and tells whether it was clear.
-    #[inline]
+    /// Sets the bit, and tells whether it was clear.
+    #[inline(always)]
     pub fn insert(&mut self, slot: u64) -> bool {
-        let (word, bit) = (&mut self.words[(slot / 64) as usize], 1 << (slot % 64));
-        let was_clear = *word & bit == 0;
-        *word |= bit;
-        was_clear
+        self.insert_all(&[slot]) == 1
+    }
+
+    /// Sets up to 64 bits in order, without a branch. Bit `i` of the answer is set if slot `i` was
+    /// clear.
+    #[inline(always)]
+    pub fn insert_all(&mut self, slots: &[u64]) -> u64 {
+        let (words, mut was_clear) = (&mut self.words[..], 0u64);
+        for &slot in slots {
+            let word = &mut words[(slot / 64) as usize];
+            was_clear = was_clear << 1 | !*word >> (slot % 64) & 1;
+            *word |= 1 << (slot % 64);
+        }
+        was_clear.reverse_bits().unbounded_shr(64 - slots.len() as u32)
     }
 
     #[inline]
@@ -83,8 +98,8 @@ impl Bits {
 
     /// Keeps the table for the searcher's next query.
     pub fn recycle(self, budget: &mut Budget) {
-        if let Some(free) = budget.spares.iter_mut().find(|spare| spare.is_none()) {
-            *free = self.is_allocated().then_some(self);
+        if self.is_allocated() && budget.spares.try_reserve(1).is_ok() {
+            budget.spares.push(self);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The running account of one search against its limits.
 
+use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
+use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::Relaxed;
 
 use super::bits::Bits;
@@ -8,8 +10,8 @@ use super::bits::Bits;
 use super::clock::Clock;
 use super::{Error, Limits, Outcome, Report, Result, Stats, Stop};
 
-/// Bit tables that a searcher keeps between queries; a bidirectional search has two.
-pub(crate) type Spares = [Option<Bits>; 2];
+/// Bit tables that a searcher keeps between queries.
+pub(crate) type Spares = Vec<Bits>;
 
 /// The observer, as the engines see it.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Stats);
@@ -45,13 +47,19 @@ impl Budget {
         Self {
             limits: limits.clone(),
             stats: Stats::default(),
-            spares: [None, None],
+            spares: Vec::new(),
             used: 0,
             next_watch: WATCH_EVERY,
             ticks_left: 1,
             #[cfg(feature = "std")]
             clock: limits.time.and_then(Clock::start),
         }
+    }
+
+    /// A budget that takes over a searcher's spare tables.
+    #[inline]
+    pub(crate) fn reusing(limits: &Limits, spares: &mut Spares) -> Self {
+        Self { spares: core::mem::take(spares), ..Self::new(limits) }
     }
 
     /// Counts `bytes` as held, or fails if that would pass the memory limit.
@@ -71,6 +79,11 @@ impl Budget {
         self.used = self.used.saturating_sub(bytes);
     }
 
+    /// The bytes charged and not released.
+    pub fn held(&self) -> u64 {
+        self.used
+    }
+
     /// Makes room for `additional` more items in `vec` and charges for its growth. A failed
     /// allocation is an error.
     #[inline]
@@ -85,14 +98,7 @@ impl Budget {
     /// it reads the clock only now and then.
     #[inline]
     pub fn tick(&mut self) -> Result<()> {
-        if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
-            return Err(Stop::Cancelled.into());
-        }
-        self.ticks_left -= 1;
-        if self.ticks_left == 0 && !self.has_time() {
-            return Err(Stop::Time.into());
-        }
-        Ok(())
+        self.ticks(1)
     }
 
     /// Limits for a search that is part of this one: the time, memory and states still left.
@@ -112,7 +118,8 @@ impl Budget {
         self.stats.generated += part.generated;
         self.stats.stored += part.stored;
         self.stats.depth = self.stats.depth.max(part.depth);
-        self.stats.peak_bytes = self.stats.peak_bytes.max(self.used.saturating_add(part.peak_bytes));
+        self.stats.peak_bytes =
+            self.stats.peak_bytes.max(self.used.saturating_add(part.peak_bytes));
     }
 
     /// Ends the search: `Ok(None)` is unreachable, a limit is a stop, and other errors stay errors.
@@ -124,6 +131,28 @@ impl Budget {
             Err(error) => Outcome::Stopped(error.into_stop()?),
         };
         Ok(Report::new(outcome, self.stats))
+    }
+
+    /// [`tick`](Self::tick) for several steps, taken at the [`pace`](Self::pace).
+    #[inline]
+    pub(crate) fn ticks(&mut self, steps: u32) -> Result<()> {
+        if self.pace().is_cancelled() {
+            return Err(Stop::Cancelled.into());
+        }
+        self.ticks_left = self.ticks_left.saturating_sub(steps);
+        if self.ticks_left == 0 && !self.has_time() {
+            return Err(Stop::Time.into());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn pace(&self) -> Pace<'_> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Pace {
+            ticks: self.ticks_left as usize,
+            cancel: self.limits.cancel.as_deref().unwrap_or(&NEVER),
+        }
     }
 
     /// [`tick`](Self::tick) after a long step or a pause: always reads the clock.
@@ -150,8 +179,9 @@ impl Budget {
         self.limits.memory.unwrap_or(u64::MAX).saturating_sub(self.used)
     }
 
+    /// How many more states the limit on them allows.
     #[inline]
-    pub(crate) fn states_left(&self) -> u64 {
+    pub fn states_left(&self) -> u64 {
         self.limits.states.unwrap_or(u64::MAX).saturating_sub(self.stats.stored)
     }
 
@@ -198,13 +228,27 @@ impl Budget {
         self.release(bytes_of::<T>(vec.capacity()));
     }
 
-    /// Both buffers are charged for a moment, since an allocator may have to copy.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn grow<T>(&mut self, vec: &mut Vec<T>, capacity: usize) -> Result<()> {
-        let (old, new) = (bytes_of::<T>(vec.capacity()), bytes_of::<T>(capacity));
-        self.charge(new)?;
-        vec.try_reserve_exact(capacity - vec.len()).map_err(|_| Error::allocation(new))?;
-        self.release(old);
+        if size_of::<T>() == 0 {
+            return Ok(());
+        }
+        let unused = vec.capacity() - vec.len();
+        self.regrow::<T>(vec.capacity(), capacity, |more| vec.try_reserve_exact(unused + more))
+    }
+
+    /// Has `reserve` add to a buffer's capacity. Both sizes are charged for a moment, since an
+    /// allocator may have to copy.
+    #[cold]
+    pub(crate) fn regrow<T>(
+        &mut self,
+        old: usize,
+        new: usize,
+        reserve: impl FnOnce(usize) -> Result<(), TryReserveError>,
+    ) -> Result<()> {
+        self.charge(bytes_of::<T>(new))?;
+        reserve(new.saturating_sub(old)).map_err(|_| Error::allocation(bytes_of::<T>(new)))?;
+        self.release(bytes_of::<T>(old));
         Ok(())
     }
 }
@@ -230,6 +274,21 @@ impl Budget {
             self.stats.generated += fork.stats.generated;
         }
         self.stats.peak_bytes = self.stats.peak_bytes.max(peak);
+    }
+}
+
+/// What a hot loop needs in order to tick only once it ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace<'a> {
+    /// The steps until the clock is due.
+    pub ticks: usize,
+    cancel: &'a AtomicBool,
+}
+
+impl Pace<'_> {
+    #[inline(always)]
+    pub fn is_cancelled(self) -> bool {
+        self.cancel.load(Relaxed)
     }
 }
 

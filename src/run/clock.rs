@@ -29,7 +29,8 @@ impl Clock {
     pub fn read(&mut self) -> Option<u32> {
         let now = Instant::now();
         let is_quick = now - self.last_read < PACE;
-        self.stride = if is_quick { MAX_STRIDE.min(self.stride * 2) } else { self.stride.div_ceil(4) };
+        self.stride =
+            if is_quick { MAX_STRIDE.min(self.stride * 2) } else { self.stride.div_ceil(4) };
         self.last_read = now;
         (now < self.deadline).then_some(self.stride)
     }

@@ -100,6 +100,10 @@ impl Error {
         Self { kind, detail: Detail::DenseTable(Size(bytes as f64)) }
     }
 
+    pub(crate) fn cost_overflow() -> Self {
+        Self::new(ErrorKind::Overflow, "the cost of a path overflows its type; use a wider one")
+    }
+
     /// A path could not be replayed, which only a problem that changes its answers can cause.
     pub(crate) fn unrepeatable() -> Self {
         Self::invalid_problem(

@@ -8,6 +8,7 @@ pub(crate) mod bits;
 mod budget;
 #[cfg(feature = "std")]
 mod clock;
+pub(crate) mod cpu;
 mod error;
 mod limits;
 mod outcome;

@@ -76,6 +76,11 @@ impl<S, M, C> Path<S, M, C> {
         Path { states: self.states, moves, cost: self.cost }
     }
 
+    /// There must be one more state than moves.
+    pub(crate) fn from_parts(states: Vec<S>, moves: Vec<M>, cost: C) -> Self {
+        Self { states, moves, cost }
+    }
+
     pub(crate) fn with_cost<D>(self, cost: D) -> Path<S, M, D> {
         Path { states: self.states, moves: self.moves, cost }
     }

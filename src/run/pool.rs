@@ -22,7 +22,8 @@ impl Pool {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             1..=MAX_THREADS => threads,
             _ => {
-                let message = format!("{threads} threads were asked for; the most is {MAX_THREADS}");
+                let message =
+                    format!("{threads} threads were asked for; the most is {MAX_THREADS}");
                 return Err(Error::invalid_input(message));
             }
         };

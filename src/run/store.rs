@@ -1,6 +1,7 @@
 //! A numbered sequence that grows at the back and forgets at the front.
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::{Budget, Result};
@@ -9,14 +10,21 @@ const SEGMENT_BYTES: usize = 64 << 10;
 
 /// Items in segments of one size, so that growth never moves them or doubles the peak.
 ///
-/// The first segment starts small, for the sake of small searches. A forgotten segment stays in
-/// the directory as an empty vector, which keeps a look-up to two indexings.
-#[derive(Debug)]
+/// The first segment starts small and needs no directory, for the sake of small searches. A forgotten segment stays in
+/// the directory, empty, so that an item's number is its address.
+///
+/// A hashed search reads or writes an item for every successor. One range check in place of the
+/// lengths of nested vectors makes it a sixth faster, and is the reason for `unsafe` here.
 pub struct Store<T> {
-    segments: Vec<Vec<T>>,
+    /// Exactly the items `first..end` are initialised, and every place in `first..capacity` exists.
+    head: Segment<T>,
+    rest: Vec<Segment<T>>,
     first: u64,
     end: u64,
+    capacity: u64,
 }
+
+type Segment<T> = Vec<MaybeUninit<T>>;
 
 impl<T> Store<T> {
     const SHIFT: u32 = match SEGMENT_BYTES.checked_div(size_of::<T>()) {
@@ -27,7 +35,23 @@ impl<T> Store<T> {
     const SEGMENT: usize = 1 << Self::SHIFT;
 
     pub fn new() -> Self {
-        Self { segments: Vec::new(), first: 0, end: 0 }
+        Self { head: Vec::new(), rest: Vec::new(), first: 0, end: 0, capacity: 0 }
+    }
+
+    pub fn filled(item: T, len: u64, budget: &mut Budget) -> Result<Self>
+    where
+        T: Clone,
+    {
+        let mut store = Self::new();
+        while store.end < len {
+            budget.tick()?;
+            store.extend(
+                &[(); 256][..(len - store.end).min(256) as usize],
+                |()| item.clone(),
+                budget,
+            )?;
+        }
+        Ok(store)
     }
 
     /// The number of the next item.
@@ -42,23 +66,41 @@ impl<T> Store<T> {
         self.first..self.end
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate(id: u64) -> (usize, usize) {
         ((id >> Self::SHIFT) as usize, id as usize & (Self::SEGMENT - 1))
     }
 
-    #[inline]
-    pub fn get(&self, id: u64) -> Option<&T> {
-        let (segment, offset) = Self::locate(id);
-        self.segments.get(segment)?.get(offset)
+    #[inline(always)]
+    fn segment(&self, number: usize) -> &Segment<T> {
+        self.rest.get(number.wrapping_sub(1)).unwrap_or(&self.head)
     }
 
-    /// The longest start of `ids` that lies in one segment.
+    #[inline(always)]
+    fn segment_mut(&mut self, number: usize) -> &mut Segment<T> {
+        self.rest.get_mut(number.wrapping_sub(1)).unwrap_or(&mut self.head)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: u64) -> Option<&T> {
+        let (segment, offset) = Self::locate(id);
+        // SAFETY: an item in `first..end` has its place, and is initialised.
+        self.ids()
+            .contains(&id)
+            .then(|| unsafe { self.segment(segment).get_unchecked(offset).assume_init_ref() })
+    }
+
+    /// The longest start of `ids` that lies in one segment; none of it, if it begins too early.
     #[inline]
     pub fn run(&self, ids: Range<u64>) -> &[T] {
+        if ids.is_empty() || !self.ids().contains(&ids.start) {
+            return &[];
+        }
         let (segment, offset) = Self::locate(ids.start);
-        let rest = self.segments.get(segment).and_then(|items| items.get(offset..)).unwrap_or(&[]);
-        &rest[..ids.end.saturating_sub(ids.start).min(rest.len() as u64) as usize]
+        let len = (ids.end.min(self.end) - ids.start).min((Self::SEGMENT - offset) as u64) as usize;
+        let places = &self.segment(segment)[offset..offset + len];
+        // SAFETY: the places lie in `first..end`, so they are initialised.
+        unsafe { core::slice::from_raw_parts(places.as_ptr().cast(), len) }
     }
 
     /// The items of `ids`, as slices of at most `most` items.
@@ -74,84 +116,109 @@ impl<T> Store<T> {
         self.runs(ids, u64::MAX).flatten()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T, budget: &mut Budget) -> Result<()> {
-        self.open_segment(budget)?.push(item);
+        if self.end == self.capacity {
+            self.grow(budget)?;
+        }
+        let (segment, offset) = Self::locate(self.end);
+        // SAFETY: `end` is below `capacity`, so its place exists.
+        unsafe { self.segment_mut(segment).get_unchecked_mut(offset) }.write(item);
         self.end += 1;
         Ok(())
     }
 
+    /// Appends `make` of each of `sources`.
     #[inline]
-    pub fn extend(
+    pub fn extend<U>(
         &mut self,
-        mut items: impl ExactSizeIterator<Item = T>,
+        mut sources: &[U],
+        mut make: impl FnMut(&U) -> T,
         budget: &mut Budget,
     ) -> Result<()> {
-        while items.len() > 0 {
-            let segment = self.open_segment(budget)?;
-            let room = segment.capacity().min(Self::SEGMENT) - segment.len();
-            if items.len() <= room {
-                let added = items.len();
-                segment.extend(items);
-                self.end += added as u64;
-                break;
+        while !sources.is_empty() {
+            if self.end == self.capacity {
+                self.grow(budget)?;
             }
-            segment.extend(items.by_ref().take(room));
-            self.end += room as u64;
+            let (segment, offset) = Self::locate(self.end);
+            let places = &mut self.segment_mut(segment)[offset..];
+            let added = places.len().min(sources.len());
+            places
+                .iter_mut()
+                .zip(sources)
+                .for_each(|(place, source)| _ = place.write(make(source)));
+            (sources, self.end) = (&sources[added..], self.end + added as u64);
         }
         Ok(())
-    }
-
-    /// The last segment, with room for an item.
-    #[inline]
-    fn open_segment(&mut self, budget: &mut Budget) -> Result<&mut Vec<T>> {
-        let (segment, offset) = Self::locate(self.end);
-        if self.segments.get(segment).is_none_or(|items| offset == items.capacity()) {
-            self.grow(budget)?;
-        }
-        Ok(&mut self.segments[segment])
     }
 
     #[cold]
     fn grow(&mut self, budget: &mut Budget) -> Result<()> {
         let (segment, offset) = Self::locate(self.end);
-        if segment == self.segments.len() {
-            budget.push(&mut self.segments, Vec::new())?;
+        if segment > self.rest.len() {
+            budget.push(&mut self.rest, Vec::new())?;
         }
-        if size_of::<T>() == 0 {
-            return Ok(());
-        }
-        let capacity = if segment == 0 { (offset * 4).max(16) } else { Self::SEGMENT };
-        budget.grow(&mut self.segments[segment], capacity.min(Self::SEGMENT))
+        let len =
+            if segment == 0 { (offset * 4).max(16).min(Self::SEGMENT) } else { Self::SEGMENT };
+        let places = self.segment_mut(segment);
+        budget.grow(places, len)?;
+        // SAFETY: there is room for `len` places, and a `MaybeUninit` needs no value.
+        unsafe { places.set_len(len) };
+        self.capacity += (len - offset) as u64;
+        Ok(())
     }
 
-    /// Gives up the items before `id`, and frees the segments that hold no others.
+    /// Drops the items before `id`, and frees the segments that hold no others.
     #[inline]
     pub fn forget_before(&mut self, id: u64, budget: &mut Budget, heap_bytes: impl Fn(&T) -> u64) {
-        for segment in Self::locate(self.first).0..Self::locate(id).0 {
-            let items = core::mem::take(&mut self.segments[segment]);
-            budget.release(items.iter().map(&heap_bytes).sum());
-            budget.free(items);
+        let ids = self.first..id.min(self.end);
+        budget.release(self.runs(ids.clone(), u64::MAX).flatten().map(heap_bytes).sum());
+        self.drop_before(ids.end);
+        for segment in Self::locate(ids.start).0..Self::locate(ids.end).0 {
+            budget.free(core::mem::take(self.segment_mut(segment)));
+        }
+    }
+
+    #[inline]
+    fn drop_before(&mut self, id: u64) {
+        while core::mem::needs_drop::<T>() && self.first < id {
+            let (segment, offset) = Self::locate(self.first);
+            self.first += 1;
+            // SAFETY: the item was initialised, and has just left `first..end`.
+            unsafe { self.segment_mut(segment)[offset].assume_init_drop() };
         }
         self.first = self.first.max(id);
+    }
+}
+
+impl<T> Drop for Store<T> {
+    fn drop(&mut self) {
+        self.drop_before(self.end);
     }
 }
 
 impl<T> core::ops::Index<u64> for Store<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, id: u64) -> &T {
-        let (segment, offset) = Self::locate(id);
-        &self.segments[segment][offset]
+        self.get(id).expect("an item is read only while it is stored")
     }
 }
 
 impl<T> core::ops::IndexMut<u64> for Store<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, id: u64) -> &mut T {
+        assert!(self.ids().contains(&id), "an item is written only while it is stored");
         let (segment, offset) = Self::locate(id);
-        &mut self.segments[segment][offset]
+        // SAFETY: an item in `first..end` has its place, and is initialised.
+        unsafe { self.segment_mut(segment).get_unchecked_mut(offset).assume_init_mut() }
+    }
+}
+
+impl<T> core::fmt::Debug for Store<T> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("Store").field(&self.ids()).finish()
     }
 }
 
@@ -166,21 +233,36 @@ mod tests {
         let mut store = Store::new();
         for chunk in (0..50_000u64).collect::<Vec<_>>().chunks(777) {
             store.push(chunk[0], &mut budget).unwrap();
-            store.extend(chunk[1..].iter().copied(), &mut budget).unwrap();
+            store.extend(&chunk[1..], |&item| item, &mut budget).unwrap();
         }
         assert!(store.iter(store.ids()).copied().eq(0..50_000));
         let room = budget.room();
         store.forget_before(20_000, &mut budget, |_| 0);
         assert_eq!(budget.room() - room, 2 * SEGMENT_BYTES as u64);
-        assert_eq!((store.get(100), store.get(20_000), store.get(50_000)), (None, Some(&20_000), None));
+        assert_eq!(
+            (store.get(100), store.get(20_000), store.get(50_000)),
+            (None, Some(&20_000), None)
+        );
         assert!(store.iter(store.ids()).copied().eq(20_000..50_000));
+    }
+
+    #[test]
+    fn drops_each_item_once() {
+        let (item, mut budget) = (alloc::rc::Rc::new(()), Budget::new(&Limits::new()));
+        let mut store = Store::new();
+        store.extend(&[(); 20_000], |_| item.clone(), &mut budget).unwrap();
+        store.forget_before(9_000, &mut budget, |_| 0);
+        store.forget_before(5, &mut budget, |_| 0);
+        assert_eq!(alloc::rc::Rc::strong_count(&item), 11_001);
+        drop(store);
+        assert_eq!(alloc::rc::Rc::strong_count(&item), 1);
     }
 
     #[test]
     fn holds_items_of_no_size() {
         let mut budget = Budget::new(&Limits::new());
         let mut store = Store::new();
-        store.extend(core::iter::repeat_n((), 200_000), &mut budget).unwrap();
+        store.extend(&[(); 200_000], |_| (), &mut budget).unwrap();
         assert_eq!(store.iter(store.ids()).count(), 200_000);
     }
 }

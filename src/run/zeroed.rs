@@ -53,7 +53,8 @@ impl<T: Zeroable> Zeroed<T> {
         let layout = usize::try_from(bytes).ok().and_then(|size| Layout::array::<u8>(size).ok());
         let layout = layout.ok_or(Error::allocation(bytes))?;
         // SAFETY: the size is at least a cache line, so not zero.
-        let start = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Error::allocation(bytes))?;
+        let start =
+            NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Error::allocation(bytes))?;
         advise_huge_pages(start, layout.size());
         let padding = start.addr().get().wrapping_neg() % CACHE_LINE;
         // SAFETY: the allocation has a cache line to spare, and `padding` is less than that.

@@ -2,11 +2,12 @@
 
 use core::task::Poll;
 
+use super::AllPaths;
 use crate::builder::{debug, setter};
 #[cfg(feature = "parallel")]
 use crate::layers::Threads;
 use crate::layers::{OneThread, Paths, Progress, Sweep, Team, Threading};
-use crate::problem::{Forwards, SearchProblem, hopeful_starts};
+use crate::problem::{Forwards, SearchProblem, UnitCost, hopeful_starts};
 use crate::run::{Budget, Error, Limits, Path, Report, Result, Spares, Stats, Watch, ignore};
 use crate::visited::{Hashed, Strategy};
 
@@ -32,15 +33,15 @@ use crate::visited::{Hashed, Strategy};
 #[doc(alias = "breadth_first")]
 #[must_use]
 pub struct Bfs<P, V = Hashed, O = fn(&Stats), T = OneThread> {
-    pub(super) problem: P,
-    pub(super) strategy: V,
-    pub(super) limits: Limits,
-    pub(super) observer: O,
+    problem: P,
+    strategy: V,
+    limits: Limits,
+    observer: O,
     threads: T,
     spares: Spares,
 }
 
-debug!(Bfs<P, V, O, T> { limits });
+debug!(Bfs < P, V, O, T > { limits });
 
 impl<P: SearchProblem> Bfs<P> {
     /// A searcher for `problem`, which may be a reference.
@@ -93,7 +94,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     }
 
     /// The fewest moves from any of `starts` to a goal.
-    pub fn distance_any(&mut self, starts: impl IntoIterator<Item = P::State>) -> Result<Report<u64>>
+    pub fn distance_any(
+        &mut self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<Report<u64>>
     where
         V: Strategy<P>,
         T: Threading<P, V>,
@@ -142,12 +146,25 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         T: Threading<P, V>,
     {
         let problem = &self.problem;
-        let mut budget = Budget::new(&self.limits);
-        budget.spares = core::mem::take(&mut self.spares);
+        let mut budget = Budget::reusing(&self.limits, &mut self.spares);
         let mut sweep = Sweep::new(self.threads.team(problem, &self.strategy)?, paths);
         let starts = hopeful_starts(problem, starts);
         let goal = sweep.seed(problem, starts, &mut |state| problem.is_goal(state), &mut budget);
         Ok(Query { sweep, budget, end: goal.transpose().map(|goal| goal.map(Some)) })
+    }
+}
+
+impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
+    /// Every shortest path from any of `starts` to a goal.
+    pub fn all_paths(
+        mut self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<Report<AllPaths<UnitCost<P>, V::Set>>>
+    where
+        V: Strategy<P>,
+    {
+        let set = self.strategy.new_set(&self.problem)?;
+        AllPaths::search(UnitCost(self.problem), set, starts, &self.limits, &mut self.observer)
     }
 }
 

@@ -1,73 +1,79 @@
-//! A hash table of numbers, for states that are kept elsewhere.
+//! A hash table of small plain entries: the numbers of states, or states that are as small.
 //!
 //! It exists beside hashbrown for two things that a batch needs: a bucket can be prefetched, and
 //! a look-up touches one cache line. Nothing is ever removed, so a bucket fills from its start.
 
+use core::cell::UnsafeCell;
+use core::marker::PhantomData;
+use core::mem::{MaybeUninit, needs_drop};
+
 use crate::run::zeroed::{Zeroable, Zeroed, prefetch};
 use crate::run::{Budget, Result};
 
-const SLOTS: usize = 12;
-
-/// The average entries a bucket at which the table is rebuilt. Beyond it, many buckets overflow.
-const LOAD: u64 = 9;
-
-/// One cache line: a byte of each entry's hash, how many are in use, and their numbers.
-#[derive(Clone, Copy)]
+/// One cache line. It begins with a tag, a byte of the hash, for each entry, and a byte that counts
+/// the entries. It ends with the entries: twelve of up to four bytes, or seven of up to eight.
 #[repr(C, align(64))]
-struct Bucket {
-    tags: [u8; SLOTS],
-    len: u32,
-    ids: [u32; SLOTS],
-}
+struct Bucket(UnsafeCell<[MaybeUninit<u8>; 64]>);
 
-// SAFETY: it holds only integers.
+// SAFETY: the cell is there for entries with interior mutability, and the table that holds them is
+// `Sync` only if they are. Nothing else is written through a shared reference.
+unsafe impl Sync for Bucket {}
+
+// SAFETY: it holds only bytes.
 unsafe impl Zeroable for Bucket {}
 
-impl Bucket {
-    /// Bit `i` is set if entry `i` has this tag. No tag is 0, so unused entries never match.
-    #[inline(always)]
-    fn matches(&self, tag: u8) -> u32 {
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        // SAFETY: SSE2 is present, and the bucket's first 16 bytes are aligned integers.
-        return unsafe {
-            use core::arch::x86_64::*;
-            let head = _mm_load_si128(core::ptr::from_ref(self).cast());
-            _mm_movemask_epi8(_mm_cmpeq_epi8(head, _mm_set1_epi8(tag as i8))) as u32 & 0xFFF
-        };
-        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-        self.matches_portably(tag)
-    }
+/// Bit `i` is set if byte `i` of `tags` is `tag`.
+#[inline(always)]
+fn matches(tags: [u64; 2], tag: u8) -> u32 {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    // SAFETY: SSE2 is present.
+    return unsafe {
+        use core::arch::x86_64::*;
+        let tags = _mm_set_epi64x(tags[1] as i64, tags[0] as i64);
+        _mm_movemask_epi8(_mm_cmpeq_epi8(tags, _mm_set1_epi8(tag as i8))) as u32
+    };
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+    matches_portably(tags, tag)
+}
 
-    /// In `x = tags ^ tag`, adding 0x7F to the low seven bits of a byte sets its top bit unless
-    /// they are zero. The multiplication gathers the top bits of the zero bytes into one byte.
-    #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
-    #[inline(always)]
-    fn matches_portably(&self, tag: u8) -> u32 {
-        const LOW: u64 = 0x7F7F_7F7F_7F7F_7F7F;
-        let among_eight = |from: usize| {
-            let tags = u64::from_le_bytes(core::array::from_fn(|i| self.tags[from + i]));
-            let x = tags ^ (u64::from(tag) * 0x0101_0101_0101_0101);
-            let zeros = !(((x & LOW) + LOW) | x | LOW);
-            ((zeros >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
-        };
-        among_eight(0) | among_eight(4) << 4
-    }
+/// Adding 0x7F to the low seven bits of a byte sets its top bit unless they are zero. The
+/// multiplication gathers the top bits of the zero bytes into one byte.
+#[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
+#[inline(always)]
+fn matches_portably(tags: [u64; 2], tag: u8) -> u32 {
+    const LOW: u64 = 0x7F7F_7F7F_7F7F_7F7F;
+    let among_eight = |tags: u64| {
+        let differences = tags ^ (u64::from(tag) * 0x0101_0101_0101_0101);
+        let zeros = !(((differences & LOW) + LOW) | differences | LOW);
+        ((zeros >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    };
+    among_eight(tags[0]) | among_eight(tags[1]) << 8
 }
 
 #[derive(Debug)]
-pub(super) struct HashTable {
+pub(super) struct HashTable<E> {
     buckets: Zeroed<Bucket>,
     room: u64,
+    entries: PhantomData<E>,
 }
 
 /// Where an entry that was not found belongs.
-pub(super) struct Vacancy(usize);
+pub(super) struct Vacancy {
+    bucket: usize,
+    slot: usize,
+}
 
-impl HashTable {
-    pub const MAX_ENTRIES: u64 = u32::MAX as u64 - LOAD;
+impl<E> HashTable<E> {
+    /// Whether `E` can be an entry. If not, the table never gets any room.
+    pub const SUITS: bool = size_of::<E>() <= 8 && align_of::<E>() <= 8 && !needs_drop::<E>();
+    const SLOTS: usize = if size_of::<E>() <= 4 { 12 } else { 7 };
+    const FIRST_ENTRY: usize = if size_of::<E>() <= 4 { 16 } else { 8 };
+
+    /// The average entries a bucket at which the table is full. Beyond it, many buckets overflow.
+    const LOAD: u64 = if size_of::<E>() <= 4 { 9 } else { 5 };
 
     pub fn new() -> Self {
-        Self { buckets: Zeroed::empty(), room: 0 }
+        Self { buckets: Zeroed::empty(), room: 0, entries: PhantomData }
     }
 
     /// How many more entries fit.
@@ -76,20 +82,39 @@ impl HashTable {
         self.room
     }
 
-    /// The most entries that a table could hold within the budget, in place of this one.
-    pub fn affordable(&self, budget: &Budget) -> u64 {
-        let buckets = budget.room().saturating_add(self.buckets.bytes()) / size_of::<Bucket>() as u64;
-        (buckets.saturating_sub(1) * LOAD).min(Self::MAX_ENTRIES)
+    pub fn bytes(&self) -> u64 {
+        self.buckets.bytes()
     }
 
-    /// Empties the table and sizes it for `entries`. The old one is freed first, so growth never
-    /// holds both.
-    pub fn reset(&mut self, entries: u64, budget: &mut Budget) -> Result<()> {
-        let buckets = entries.div_ceil(LOAD).max(1);
+    /// The most entries that a table of this size could hold.
+    pub fn capacity_of(bytes: u64) -> u64 {
+        (bytes / size_of::<Bucket>() as u64).saturating_sub(1).min(u32::MAX.into()) * Self::LOAD
+    }
+
+    pub fn free(&mut self, budget: &mut Budget) {
         self.room = 0;
         self.buckets.free(budget);
-        self.buckets = Zeroed::new(buckets, budget)?;
-        self.room = buckets * LOAD;
+    }
+
+    /// Empties the table and sizes it for about `entries`, and at least `least`. The old one is
+    /// freed first, so growth never holds both.
+    pub fn reset(&mut self, least: u64, entries: u64, budget: &mut Budget) -> Result<()> {
+        assert!(Self::SUITS);
+        let capacity = self.buckets.len() as u64 * Self::LOAD;
+        // While old layers are forgotten the size hardly changes, and wiping beats new pages.
+        if (least.max(entries * 3 / 4)..=entries * 2).contains(&capacity) {
+            self.room = 0;
+            for stretch in self.buckets.chunks_mut(1 << 10) {
+                budget.tick()?;
+                stretch.iter_mut().for_each(|bucket| {
+                    bucket.0.get_mut()[..Self::FIRST_ENTRY].fill(MaybeUninit::new(0))
+                });
+            }
+        } else {
+            self.free(budget);
+            self.buckets = Zeroed::new(entries.div_ceil(Self::LOAD).max(1), budget)?;
+        }
+        self.room = self.buckets.len() as u64 * Self::LOAD;
         Ok(())
     }
 
@@ -99,9 +124,24 @@ impl HashTable {
         (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
+    /// Never 0, so that unused slots do not match.
     #[inline(always)]
     fn tag(hash: u64) -> u8 {
         (hash as u8).max(1)
+    }
+
+    /// The bytes before the entries, and the number of entries.
+    #[inline(always)]
+    fn head(bucket: &Bucket) -> ([u64; 2], usize) {
+        let words = bucket.0.get().cast::<u64>();
+        // SAFETY: the bytes before `FIRST_ENTRY` are aligned, and only ever hold integers.
+        unsafe {
+            let second = if Self::FIRST_ENTRY > 8 { words.add(1).read() } else { 0 };
+            (
+                [words.read(), second].map(u64::from_le),
+                words.cast::<u8>().add(Self::SLOTS).read().into(),
+            )
+        }
     }
 
     #[inline(always)]
@@ -111,48 +151,47 @@ impl HashTable {
 
     /// The entry with this hash that `is_it` accepts.
     #[inline(always)]
-    pub fn find(&self, hash: u64, mut is_it: impl FnMut(u32) -> bool) -> Result<u32, Vacancy> {
+    pub fn find(&self, hash: u64, mut is_it: impl FnMut(&E) -> bool) -> Result<&E, Vacancy> {
         let mut at = self.home(hash);
         while let Some(bucket) = self.buckets.get(at) {
-            let mut candidates = bucket.matches(Self::tag(hash));
+            let (tags, len) = Self::head(bucket);
+            let mut candidates = matches(tags, Self::tag(hash)) & ((1 << Self::SLOTS) - 1);
             while candidates != 0 {
-                let id = bucket.ids[candidates.trailing_zeros() as usize];
-                if is_it(id) {
-                    return Ok(id);
+                let slot = candidates.trailing_zeros() as usize;
+                // SAFETY: a slot gets its tag together with its entry, in `fill`.
+                let entry =
+                    unsafe { &*bucket.0.get().byte_add(Self::FIRST_ENTRY).cast::<E>().add(slot) };
+                if is_it(entry) {
+                    return Ok(entry);
                 }
                 candidates &= candidates - 1;
             }
-            if (bucket.len as usize) < SLOTS {
-                break;
+            if len < Self::SLOTS {
+                return Err(Vacancy { bucket: at, slot: len });
             }
-            at = self.after(at);
+            at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
         }
-        Err(Vacancy(at))
-    }
-
-    #[inline(always)]
-    fn after(&self, at: usize) -> usize {
-        if at + 1 == self.buckets.len() { 0 } else { at + 1 }
+        Err(Vacancy { bucket: at, slot: 0 })
     }
 
     /// There must be [`room`](Self::room).
     #[inline(always)]
-    pub fn fill(&mut self, Vacancy(at): Vacancy, hash: u64, id: u32) {
-        let bucket = &mut self.buckets[at];
-        let slot = bucket.len as usize;
-        (bucket.tags[slot], bucket.ids[slot]) = (Self::tag(hash), id);
-        bucket.len += 1;
+    pub fn fill(&mut self, Vacancy { bucket, slot }: Vacancy, hash: u64, entry: E) {
+        let bytes = self.buckets[bucket].0.get_mut();
+        // SAFETY: there are buckets only if `E` suits, and then its `SLOTS` places lie within the
+        // bucket and are aligned. A vacancy's slot is below `SLOTS`.
+        unsafe { bytes.as_mut_ptr().add(Self::FIRST_ENTRY).cast::<E>().add(slot).write(entry) };
+        bytes[slot].write(Self::tag(hash));
+        bytes[Self::SLOTS].write(slot as u8 + 1);
         self.room -= 1;
     }
 
     /// Adds an entry that is known to be absent.
     #[inline(always)]
-    pub fn add(&mut self, hash: u64, id: u32) {
-        let mut at = self.home(hash);
-        while self.buckets[at].len as usize >= SLOTS {
-            at = self.after(at);
+    pub fn add(&mut self, hash: u64, entry: E) {
+        if let Err(vacancy) = self.find(hash, |_| false) {
+            self.fill(vacancy, hash, entry);
         }
-        self.fill(Vacancy(at), hash, id);
     }
 }
 
@@ -166,13 +205,14 @@ mod tests {
 
         #[test]
         fn both_ways_of_matching_tags_agree_with_a_loop(
-            tags in prop::array::uniform12(prop::sample::select(&[0u8, 1, 2, 12, 127, 128, 129, 255][..])),
-            tag in prop::sample::select(&[1u8, 2, 12, 127, 128, 255][..]),
+            tags in prop::array::uniform16(prop::sample::select(&[0u8, 1, 2, 127, 128, 129, 255][..])),
+            tag in prop::sample::select(&[1u8, 2, 127, 128, 255][..]),
         ) {
-            let bucket = Bucket { tags, len: 12, ids: [0; SLOTS] };
-            let plain = (0..SLOTS).filter(|&i| tags[i] == tag).map(|i| 1 << i).sum::<u32>();
-            prop_assert_eq!(bucket.matches(tag), plain);
-            prop_assert_eq!(bucket.matches_portably(tag), plain);
+            let plain = (0..16).filter(|&i| tags[i] == tag).map(|i| 1 << i).sum::<u32>();
+            let all = u128::from_le_bytes(tags);
+            let words = [all as u64, (all >> 64) as u64];
+            prop_assert_eq!(matches(words, tag), plain);
+            prop_assert_eq!(matches_portably(words, tag), plain);
         }
     }
 }

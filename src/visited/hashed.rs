@@ -3,7 +3,7 @@
 use core::fmt;
 use core::hash::{BuildHasher, Hash};
 
-use super::hash_table::HashTable;
+use super::hash_table::{HashTable, Vacancy};
 use super::{Insertion, Stored, Strategy, VisitedSet};
 use crate::problem::SearchProblem;
 use crate::run::{Budget, Error, ErrorKind, Result};
@@ -11,7 +11,7 @@ use crate::run::{Budget, Error, ErrorKind, Result};
 /// A hash table of the states reached: the default strategy, for any `Eq + Hash` state.
 ///
 /// It pays only for the states it meets, so it suits short searches in vast or endless spaces.
-/// Each state is stored once, and up to 4 billion can be held at a time. The hash has a fixed seed,
+/// About 2 billion states can be held at a time. The hash has a fixed seed,
 /// and so no defence against states chosen to collide.
 #[doc(alias = "HashSet")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ pub trait Key<S> {
 
 /// The second multiplication spreads packed states, whose few changing bits one leaves in clumps.
 #[inline(always)]
-fn hash_of(key: &impl Hash) -> u64 {
+pub(crate) fn hash_of(key: &impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(key)
 }
 
@@ -83,15 +83,15 @@ impl<S, K: Eq + Hash, F: Fn(&S) -> K> Key<S> for HashedBy<F> {
 }
 
 impl<P: SearchProblem<State: Eq + Hash>> Strategy<P> for Hashed {
-    type Set = HashedSet;
+    type Set = HashedSet<P::State>;
 
-    fn new_set(&self, _: &P) -> Result<HashedSet> {
+    fn new_set(&self, _: &P) -> Result<Self::Set> {
         Ok(HashedSet::new(Hashed))
     }
 }
 
 impl<P: SearchProblem, K: Eq + Hash, F: Fn(&P::State) -> K + Clone> Strategy<P> for HashedBy<F> {
-    type Set = HashedSet<Self>;
+    type Set = HashedSet<P::State, Self>;
 
     fn new_set(&self, _: &P) -> Result<Self::Set> {
         Ok(HashedSet::new(self.clone()))
@@ -99,66 +99,103 @@ impl<P: SearchProblem, K: Eq + Hash, F: Fn(&P::State) -> K + Clone> Strategy<P> 
 }
 
 /// The set of [`Hashed`] and [`HashedBy`].
+///
+/// Its table holds the numbers of the engine's stored states. Where a state is hardly larger than
+/// its number and nobody asks for slots, it holds copies instead, which saves a second cache miss.
 #[derive(Debug)]
-pub struct HashedSet<K = Hashed> {
+pub struct HashedSet<S, K = Hashed> {
     key: K,
-    table: HashTable,
+    ids: HashTable<u32>,
     /// The table's 32-bit numbers count from this state.
     base: u64,
+    copies: HashTable<S>,
+    may_copy: bool,
+    is_copying: bool,
 }
 
-impl<K> HashedSet<K> {
+/// A search that forgets nothing goes over to numbers at this many states, to save memory.
+const MAX_LASTING_COPIES: u64 = 1 << 19;
+
+impl<S: Clone, K: Key<S>> HashedSet<S, K> {
     fn new(key: K) -> Self {
-        Self { key, table: HashTable::new(), base: 0 }
+        let (ids, copies) = (HashTable::new(), HashTable::new());
+        Self { key, ids, base: 0, copies, may_copy: false, is_copying: false }
+    }
+
+    #[inline(always)]
+    fn is_copying(&self) -> bool {
+        HashTable::<S>::SUITS && self.is_copying
     }
 
     /// Makes a new table of the states that are not forgotten, with room for `additional` more.
     #[inline(never)]
-    fn rebuild<S>(&mut self, additional: u64, stored: Stored<'_, S>, budget: &mut Budget) -> Result<()>
-    where
-        K: Key<S>,
-    {
-        const CHUNK: usize = 64;
+    fn rebuild(
+        &mut self,
+        additional: u64,
+        stored: Stored<'_, S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
         let ids = stored.ids();
         let needed = ids.end - ids.start + additional;
-        let least = needed + needed / 8;
-        if least > HashTable::MAX_ENTRIES {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                "a hash table holds about 4 billion states; use a dense strategy or a cluster",
-            ));
+        // Small tables grow faster, since rebuilding costs more than their memory.
+        let wanted = (needed * 4).min(needed * 2 + (1 << 17)).max(10);
+        let (least, most) = (needed + needed / 8, u64::from(u32::MAX) / 2);
+        if least > most {
+            let message =
+                "a hash table holds about 2 billion states; use a dense strategy or a cluster";
+            return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        // Small tables grow faster, since rebuilding costs more than their memory. Near the memory
-        // limit, half of what is left goes to the states themselves.
-        let wanted = (needed * 4).min(needed * 2 + (1 << 18)).max(16);
-        let affordable = (self.table.affordable(budget) + needed) / 2;
-        self.table.reset(wanted.min(affordable).max(least), budget)?;
+        // Near the memory limit, half of what is left goes to the states themselves.
+        let bytes = budget.room().saturating_add(self.ids.bytes() + self.copies.bytes()) / 2;
+        self.is_copying = self.may_copy
+            && (ids.start > 0 || needed <= MAX_LASTING_COPIES)
+            && wanted <= HashTable::<S>::capacity_of(bytes / 2);
         self.base = ids.start;
-        let (mut id, mut hashes) = (0, [0; CHUNK]);
-        for states in stored.0.runs(ids, CHUNK as u64) {
-            budget.tick()?;
-            for (state, hash) in states.iter().zip(&mut hashes) {
-                *hash = self.key.hash(state);
-                self.table.prefetch(*hash);
-            }
-            for &hash in &hashes[..states.len()] {
-                self.table.add(hash, id);
-                id += 1;
-            }
+        if self.is_copying() {
+            self.ids.free(budget);
+            self.copies.reset(least, wanted, budget)?;
+            refill(&mut self.copies, &self.key, stored, |_, state| state.clone(), budget)
+        } else {
+            self.copies.free(budget);
+            let affordable = HashTable::<u32>::capacity_of(bytes) + needed / 2;
+            self.ids.reset(least, wanted.min(affordable).clamp(least, most), budget)?;
+            refill(&mut self.ids, &self.key, stored, |id, _| id, budget)
         }
-        Ok(())
     }
 
     #[inline(always)]
-    fn is_at<S>(&self, id: u32, state: &S, stored: Stored<'_, S>) -> bool
-    where
-        K: Key<S>,
-    {
-        stored.get(self.base + u64::from(id)).is_some_and(|known| self.key.same(known, state))
+    fn find_id(&self, token: u64, state: &S, stored: Stored<'_, S>) -> Result<u64, Vacancy> {
+        let id = |&offset: &u32| self.base + u64::from(offset);
+        let is_it =
+            |offset: &u32| stored.get(id(offset)).is_some_and(|known| self.key.same(known, state));
+        self.ids.find(token, is_it).map(id)
     }
 }
 
-impl<S, K: Key<S>> VisitedSet<S> for HashedSet<K> {
+fn refill<S, E>(
+    table: &mut HashTable<E>,
+    key: &impl Key<S>,
+    stored: Stored<'_, S>,
+    entry: impl Fn(u32, &S) -> E,
+    budget: &mut Budget,
+) -> Result<()> {
+    const CHUNK: usize = 32;
+    let (mut offset, mut hashes) = (0, [0; CHUNK]);
+    for states in stored.0.runs(stored.ids(), CHUNK as u64) {
+        budget.tick()?;
+        for (state, hash) in states.iter().zip(&mut hashes) {
+            *hash = key.hash(state);
+            table.prefetch(*hash);
+        }
+        for (state, &hash) in states.iter().zip(&hashes) {
+            table.add(hash, entry(offset, state));
+            offset += 1;
+        }
+    }
+    Ok(())
+}
+
+impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
     const READS_STORED: bool = true;
 
     #[inline(always)]
@@ -172,25 +209,37 @@ impl<S, K: Key<S>> VisitedSet<S> for HashedSet<K> {
 
     #[inline]
     fn find(&self, token: u64, state: &S, stored: Stored<'_, S>) -> Option<u64> {
-        let id = self.table.find(token, |id| self.is_at(id, state, stored)).ok()?;
-        Some(self.base + u64::from(id))
+        if self.is_copying() {
+            return self.copies.find(token, |known| self.key.same(known, state)).ok().map(|_| 0);
+        }
+        self.find_id(token, state, stored).ok()
     }
 
     #[inline(always)]
     fn insert(&mut self, token: u64, state: &S, stored: Stored<'_, S>) -> Insertion {
-        match self.table.find(token, |id| self.is_at(id, state, stored)) {
-            Ok(id) => Insertion::Seen(self.base + u64::from(id)),
-            Err(vacancy) => {
-                let id = stored.ids().end;
-                self.table.fill(vacancy, token, (id - self.base) as u32);
-                Insertion::New(id)
+        let next = stored.ids().end;
+        if self.is_copying() {
+            match self.copies.find(token, |known| self.key.same(known, state)) {
+                Ok(_) => return Insertion::Seen(0),
+                Err(vacancy) => self.copies.fill(vacancy, token, state.clone()),
+            }
+        } else {
+            match self.find_id(token, state, stored) {
+                Ok(id) => return Insertion::Seen(id),
+                Err(vacancy) => self.ids.fill(vacancy, token, (next - self.base) as u32),
             }
         }
+        Insertion::New(next)
     }
 
     #[inline]
-    fn reserve(&mut self, tokens: &[u64], stored: Stored<'_, S>, budget: &mut Budget) -> Result<()> {
-        if self.table.room() >= tokens.len() as u64 {
+    fn reserve(
+        &mut self,
+        tokens: &[u64],
+        stored: Stored<'_, S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        if self.ids.room() + self.copies.room() >= tokens.len() as u64 {
             return Ok(());
         }
         self.rebuild(tokens.len() as u64, stored, budget)
@@ -198,6 +247,15 @@ impl<S, K: Key<S>> VisitedSet<S> for HashedSet<K> {
 
     #[inline(always)]
     fn prefetch(&self, token: u64) {
-        self.table.prefetch(token);
+        if self.is_copying() { self.copies.prefetch(token) } else { self.ids.prefetch(token) }
+    }
+
+    fn waive_slots(&mut self) {
+        self.may_copy = true;
+    }
+
+    #[inline(always)]
+    fn reads_stored_now(&self) -> bool {
+        !self.is_copying()
     }
 }

@@ -73,7 +73,7 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
         if self.bits.insert(token) { Insertion::New(token) } else { Insertion::Seen(token) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tokens(&self, states: &[S], tokens: &mut [u64]) -> Result<()> {
         checked_indices(&self.indexer, states, tokens)
     }
@@ -94,6 +94,11 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
         Some(&self.indexer)
+    }
+
+    #[inline(always)]
+    fn insert_all(&mut self, tokens: &[u64], _: &[S], _: Stored<'_, S>) -> u64 {
+        self.bits.insert_all(tokens)
     }
 
     fn recycle(&mut self, budget: &mut Budget) {

@@ -1,6 +1,7 @@
 //! Numbering states, for the dense strategies.
 
 use alloc::format;
+use alloc::vec::Vec;
 use core::convert::Infallible;
 
 use super::{BitmapMoves, VisitedSet};
@@ -36,9 +37,20 @@ pub trait Indexer<S> {
 
     /// The [`index`](Self::index) of each state, written to the slice of equal length. Override it
     /// if a batch can be done faster.
-    #[inline]
+    #[inline(always)]
     fn index_all(&self, states: &[S], indices: &mut [u64]) {
         states.iter().zip(indices).for_each(|(state, index)| *index = self.index(state));
+    }
+
+    /// Appends the [`unindex`](Self::unindex) of each index to `states`, which has room for them.
+    /// The indices ascend. Override it if a batch can be done faster.
+    #[inline(always)]
+    fn unindex_all(&self, indices: &[u64], states: &mut Vec<S>) {
+        for &index in indices {
+            if let Some(state) = self.unindex(index) {
+                states.push(state);
+            }
+        }
     }
 
     /// The problem's moves on whole bitmaps of these indices, if it has them. They are used
@@ -80,9 +92,14 @@ impl<S, I: Indexer<S>> Indexer<S> for &I {
         (**self).covers(state)
     }
 
-    #[inline]
+    #[inline(always)]
     fn index_all(&self, states: &[S], indices: &mut [u64]) {
         (**self).index_all(states, indices);
+    }
+
+    #[inline(always)]
+    fn unindex_all(&self, indices: &[u64], states: &mut Vec<S>) {
+        (**self).unindex_all(indices, states);
     }
 
     fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
@@ -91,7 +108,7 @@ impl<S, I: Indexer<S>> Indexer<S> for &I {
 }
 
 /// [`Indexer::index_all`], with every index below the bound.
-#[inline]
+#[inline(always)]
 pub(crate) fn checked_indices<S>(
     indexer: &impl Indexer<S>,
     states: &[S],
@@ -106,10 +123,11 @@ pub(crate) fn checked_indices<S>(
     }
     indexer.index_all(states, indices);
     let bound = indexer.bound();
-    match indices.iter().find(|&&index| index >= bound) {
-        Some(&index) => Err(out_of_range(index, bound)),
-        None => Ok(()),
+    // With no early exit, the test is done a vector at a time.
+    if indices.iter().fold(false, |is_bad, &index| is_bad | (index >= bound)) {
+        return Err(out_of_range(indices.iter().copied().max().unwrap_or(0), bound));
     }
+    Ok(())
 }
 
 /// Rejects a start that the set's indexer would confuse with another state.

@@ -25,6 +25,7 @@ mod set;
 
 pub use bitmap::{Bitmap, BitmapMoves};
 pub use bitset::{Bitset, BitsetIndex, FnIndexer};
+pub(crate) use hashed::hash_of;
 pub use hashed::{Hashed, HashedBy, HashedSet};
 pub use indexed::{DenseStrategy, Indexed, IndexedSet};
 pub use indexer::Indexer;

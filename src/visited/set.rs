@@ -80,11 +80,11 @@ pub trait VisitedSet<S> {
     fn find(&self, token: u64, state: &S, stored: Stored<'_, S>) -> Option<u64>;
 
     /// Adds `state` unless it is there. Its token has been passed to [`reserve`](Self::reserve).
-    /// A new state is stored next, as number `stored.ids().end`.
+    /// If the set reads the stored states, a new one is stored next, as number `stored.ids().end`.
     fn insert(&mut self, token: u64, state: &S, stored: Stored<'_, S>) -> Insertion;
 
     /// The [`token`](Self::token) of each state, written to the slice of equal length.
-    #[inline]
+    #[inline(always)]
     fn tokens(&self, states: &[S], tokens: &mut [u64]) -> Result<()> {
         for (state, token) in states.iter().zip(tokens) {
             *token = self.token(state)?;
@@ -94,7 +94,12 @@ pub trait VisitedSet<S> {
 
     /// Makes room to insert the states with these tokens, and charges `budget` for it.
     #[inline]
-    fn reserve(&mut self, tokens: &[u64], stored: Stored<'_, S>, budget: &mut Budget) -> Result<()> {
+    fn reserve(
+        &mut self,
+        tokens: &[u64],
+        stored: Stored<'_, S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
         let _ = (tokens, stored, budget);
         Ok(())
     }
@@ -110,6 +115,27 @@ pub trait VisitedSet<S> {
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
         None::<&Infallible>
+    }
+
+    /// Tells a new set that only new or seen matters, and not the slots.
+    #[doc(hidden)]
+    fn waive_slots(&mut self) {}
+
+    /// Whether [`insert`](Self::insert) looks at the stored states, until the next `reserve`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn reads_stored_now(&self) -> bool {
+        Self::READS_STORED
+    }
+
+    /// Inserts up to 64 states in order, into a set that never reads the stored ones. Bit `i` of
+    /// the answer is set if state `i` was new.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn insert_all(&mut self, tokens: &[u64], states: &[S], stored: Stored<'_, S>) -> u64 {
+        let each =
+            tokens.iter().zip(states).map(|(&token, state)| self.insert(token, state, stored));
+        each.enumerate().fold(0, |new, (bit, insertion)| new | u64::from(insertion.is_new()) << bit)
     }
 
     /// Hands the set's table back to the searcher, for its next query.

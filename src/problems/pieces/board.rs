@@ -66,12 +66,15 @@ impl FromStr for PieceBoard {
         let rows = text::rows(input, |quoted| quoted.trim().len() > 1)?;
         let is_one_row = text::marks_one_row(input);
         // `1 1` is a row of pieces, and no board is small enough to have that size.
-        let is_binary = |row: &Row| row.iter().all(|token| token.text.chars().all(|c| "01".contains(c)));
+        let is_binary =
+            |row: &Row| row.iter().all(|token| token.text.chars().all(|c| "01".contains(c)));
         let sized = text::without_size(&rows, |row| cells(core::slice::from_ref(row))[0].len());
         let rows = cells(sized.filter(|_| !is_binary(&rows[0])).unwrap_or(&rows));
         let pieces = rows.iter().flatten().map(is_piece).collect::<Result<Vec<bool>>>()?;
         let shape = match (rows.len(), text::rectangle(&rows)?) {
-            (1, cells @ (9 | 16 | 25 | 36 | 49 | 64)) if !is_one_row => Shape::new(cells.isqrt(), cells.isqrt()),
+            (1, cells @ (9 | 16 | 25 | 36 | 49 | 64)) if !is_one_row => {
+                Shape::new(cells.isqrt(), cells.isqrt())
+            }
             (rows, columns) => Shape::new(rows, columns),
         };
         Self::new(shape?, pieces.iter().rfold(0, |mask, &piece| mask << 1 | u64::from(piece)))

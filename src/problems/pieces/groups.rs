@@ -40,7 +40,9 @@ impl Iterator for Groups {
             // Giving up on a group that is walled in keeps the time between two sets short.
             let (touching, reach) = match group {
                 0 => (allowed, allowed),
-                _ => (self.masks.around(group) & allowed & !group, self.masks.flood(group, allowed)),
+                _ => {
+                    (self.masks.around(group) & allowed & !group, self.masks.flood(group, allowed))
+                }
             };
             if reach.count_ones() < self.size {
                 self.len = top;

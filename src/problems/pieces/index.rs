@@ -62,6 +62,11 @@ impl Indexer<u64> for PieceRank {
         self.0.rank(pieces).unwrap_or(u64::MAX)
     }
 
+    #[inline(always)]
+    fn index_all(&self, states: &[u64], indices: &mut [u64]) {
+        self.0.rank_all(states, indices);
+    }
+
     #[inline]
     fn unindex(&self, index: u64) -> Option<u64> {
         self.0.unrank(index)

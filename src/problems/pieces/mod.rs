@@ -17,10 +17,13 @@
 //! ```
 
 mod board;
+mod gathering;
 mod groups;
 mod index;
+mod matching;
 mod problem;
 
 pub use board::PieceBoard;
+pub use gathering::Gathering;
 pub use index::{PieceMask, PieceRank};
 pub use problem::{PieceConnection, Step};

@@ -79,7 +79,9 @@ impl SlidingBoard {
         let (mut board, cells) = (*goal, goal.shape.cells());
         if goal.shape.is_line() {
             let (blank, mut tiles) = (below(cells), goal.tile_order());
-            return Self::from_fn(goal.shape, |cell| if cell == blank { 0 } else { tiles.next().unwrap_or(0) });
+            return Self::from_fn(goal.shape, |cell| {
+                if cell == blank { 0 } else { tiles.next().unwrap_or(0) }
+            });
         }
         (1..cells).for_each(|cell| board.tiles.swap(cell, below(cell + 1)));
         if board.why_unsolvable(goal).is_some() {
@@ -137,9 +139,14 @@ impl SlidingBoard {
     /// The parity that moves preserve. Sideways, the order of the tiles stays. Up or down, one
     /// tile passes `columns - 1` others, which flips the parity of the order if the columns are even.
     pub(super) fn class(&self) -> usize {
-        let blank_row = self.shape.cell(self.cell_of(0)).row;
-        (parity(self.tile_order()) + blank_row * (self.shape.columns() - 1)) % 2
+        class(self.shape, self.tile_order(), self.cell_of(0))
     }
+}
+
+/// [`SlidingBoard::class`], from the tiles in reading order and the cell of the blank.
+#[inline]
+pub(super) fn class(shape: Shape, order: impl Iterator<Item = u8>, blank: usize) -> usize {
+    (parity(order) + shape.cell(blank).row * (shape.columns() - 1)) % 2
 }
 
 /// The number of pairs out of order, modulo 2, of items below 32.

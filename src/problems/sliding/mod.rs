@@ -18,13 +18,22 @@
 //! # Ok::<(), state_space_search::Error>(())
 //! ```
 
+mod bit_parallel;
 mod board;
 mod index;
+mod manhattan;
+mod nibbles;
 mod parse;
+mod patterns;
 mod puzzle;
+mod solver;
 mod tiles;
 
+pub use bit_parallel::TileBitmaps;
 pub use board::{SlidingBoard, Unsolvable};
 pub use index::{TileCode, TileRank};
+pub use manhattan::{LinearConflict, Manhattan};
+pub use patterns::{PatternHeuristic, PatternMemo, Patterns, TableProgress};
 pub use puzzle::{Slide, SlidingPuzzle};
+pub use solver::Solver;
 pub use tiles::{Tiles, Word};

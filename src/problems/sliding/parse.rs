@@ -44,7 +44,9 @@ fn cells(rows: &[Row]) -> Vec<Row> {
     let words = || rows.iter().flatten().filter(|token| !token.text.is_empty());
     let is_long = |token: &Token| token.text.chars().count() > 1;
     let is_compact = words().count() == rows.len() && words().any(is_long);
-    if is_compact && (rows.len() <= 10 || words().filter(|token| is_long(token)).count() == rows.len()) {
+    if is_compact
+        && (rows.len() <= 10 || words().filter(|token| is_long(token)).count() == rows.len())
+    {
         return words().map(|token| token.characters().collect()).collect();
     }
     rows.to_vec()
@@ -65,7 +67,11 @@ fn board(rows: &[Row], is_one_row: bool) -> Result<SlidingBoard> {
     if tiles.len() > MAX_CELLS {
         return Err(too_large(tiles.len()));
     }
-    let shape = if rows.len() > 1 || is_one_row { Shape::new(rows.len(), columns) } else { flat_shape(columns) };
+    let shape = if rows.len() > 1 || is_one_row {
+        Shape::new(rows.len(), columns)
+    } else {
+        flat_shape(columns)
+    };
     SlidingBoard::new(shape?, &tiles)
 }
 
@@ -74,7 +80,11 @@ fn tile(token: &Token) -> Result<u8> {
     let digits = token.text.strip_suffix(".0").filter(|digits| !digits.is_empty());
     match digits.unwrap_or(&token.text) {
         "" | "x" | "X" | "_" | "__" | "." => Ok(0),
-        digits => match token.characters().take(digits.len()).find(|c| !c.text.starts_with(|c: char| c.is_ascii_digit())) {
+        digits => match token
+            .characters()
+            .take(digits.len())
+            .find(|c| !c.text.starts_with(|c: char| c.is_ascii_digit()))
+        {
             Some(stray) => Err(stray.error(format_args!(
                 "stray character {:?}; a tile is a number, and the blank is 0, x, _ or .",
                 stray.text

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
+use super::board::class;
 use super::{SlidingBoard, Tiles, Word};
 use crate::problems::{Direction, Shape};
 use crate::{Backward, Error, Identity, Result, SearchProblem, Weighted};
@@ -14,6 +15,7 @@ use crate::{Backward, Error, Identity, Result, SearchProblem, Weighted};
 pub struct SlidingPuzzle<W = u64> {
     goal: SlidingBoard,
     goal_tiles: Tiles<W>,
+    goal_class: usize,
     /// By the cell of the blank, and then by the direction of the tile that has just moved, or
     /// [`ANY`]. There are 32 rows so that no packed state can index past them.
     sources: [[Sources; 5]; 32],
@@ -99,7 +101,7 @@ impl<W: Word> SlidingPuzzle<W> {
                 }
             }
         }
-        Self { goal: *goal, goal_tiles: Tiles::pack(goal), sources }
+        Self { goal: *goal, goal_tiles: Tiles::pack(goal), goal_class: goal.class(), sources }
     }
 
     /// The size of the board.
@@ -115,7 +117,8 @@ impl<W: Word> SlidingPuzzle<W> {
     /// Packs a board of this puzzle's shape.
     pub fn state(&self, board: &SlidingBoard) -> Result<Tiles<W>> {
         if board.shape() != self.shape() {
-            let message = format!("the board is {}, but the goal is {}", board.shape(), self.shape());
+            let message =
+                format!("the board is {}, but the goal is {}", board.shape(), self.shape());
             return Err(Error::invalid_input(message));
         }
         Ok(Tiles::pack(board))
@@ -127,12 +130,21 @@ impl<W: Word> SlidingPuzzle<W> {
     }
 
     #[inline(always)]
-    fn slides(&self, tiles: Tiles<W>, to: usize, last: usize, mut emit: impl FnMut(Slide, Tiles<W>)) {
+    fn slides(
+        &self,
+        tiles: Tiles<W>,
+        to: usize,
+        last: usize,
+        mut emit: impl FnMut(Slide, Tiles<W>),
+    ) {
         let Sources(mut sources) = self.sources[to % 32][last];
         while sources != 0 {
             let from = sources as usize % W::CELLS.next_power_of_two();
             let (tile, direction) = (tiles.at(from), Direction::ALL[sources as usize >> 5 & 3]);
-            emit(Slide { tile, from: from as u8, to: to as u8, direction }, tiles.moved(tile, from, to));
+            emit(
+                Slide { tile, from: from as u8, to: to as u8, direction },
+                tiles.moved(tile, from, to),
+            );
             sources >>= 8;
         }
     }
@@ -159,13 +171,20 @@ impl<W: Word> SearchProblem for SlidingPuzzle<W> {
 
     fn check_start(&self, start: &Tiles<W>) -> Result<()> {
         if !start.fits(self.shape().cells()) {
-            return Err(Error::invalid_input(format!("this state is not of a {} board", self.shape())));
+            return Err(Error::invalid_input(format!(
+                "this state is not of a {} board",
+                self.shape()
+            )));
         }
         Ok(())
     }
 
     fn is_hopeless(&self, start: &Tiles<W>) -> bool {
-        start.unpack(self.shape()).why_unsolvable(&self.goal).is_some()
+        let order = (0..self.shape().cells()).map(|cell| start.at(cell)).filter(|&tile| tile != 0);
+        if self.shape().is_line() {
+            return order.ne(self.goal.tile_order());
+        }
+        class(self.shape(), order, start.blank()) != self.goal_class
     }
 
     fn is_reversible(&self) -> bool {

@@ -56,7 +56,8 @@ macro_rules! packing {
             /// above the first zero, and `!self` rules out top bits that were set before.
             #[inline(always)]
             fn blank(self) -> usize {
-                const ONES: $word = (<$word>::MAX >> (<$word>::BITS - $field * $cells)) / ((1 << $field) - 1);
+                const ONES: $word =
+                    (<$word>::MAX >> (<$word>::BITS - $field * $cells)) / ((1 << $field) - 1);
                 let zeros = self.wrapping_sub(ONES) & !self & (ONES << ($field - 1));
                 (zeros.trailing_zeros() / $field) as usize
             }
@@ -79,7 +80,11 @@ packing!(u128, 5, 25);
 
 impl<W: Word> Tiles<W> {
     pub(super) fn from_fn(cells: usize, mut tile: impl FnMut(usize) -> u8) -> Self {
-        Self((0..cells).fold(W::from(0), |word, cell| word | W::from(tile(cell)) << (cell as u32 * W::FIELD)))
+        Self(
+            (0..cells).fold(W::from(0), |word, cell| {
+                word | W::from(tile(cell)) << (cell as u32 * W::FIELD)
+            }),
+        )
     }
 
     pub(super) fn pack(board: &SlidingBoard) -> Self {
@@ -93,9 +98,17 @@ impl<W: Word> Tiles<W> {
 
     /// Whether these are the tiles of a board with this many cells.
     pub(super) fn fits(self, cells: usize) -> bool {
+        if cells > W::CELLS {
+            return false;
+        }
         let seen = (0..cells).fold(0u32, |seen, cell| seen | 1 << self.at(cell));
         let beyond = self.0.widen() >> (cells as u32 * W::FIELD);
         seen == (1 << cells) - 1 && beyond == 0
+    }
+
+    /// Whether these are the tiles of a board that can be slid into `goal`.
+    pub(super) fn reaches(self, goal: &SlidingBoard) -> bool {
+        self.fits(goal.shape().cells()) && self.unpack(goal.shape()).why_unsolvable(goal).is_none()
     }
 
     #[inline(always)]

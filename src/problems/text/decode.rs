@@ -37,10 +37,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         }
     };
     let (pairs, rest) = bytes.as_chunks();
-    let text: Option<String> = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect();
-    text.filter(|_| rest.is_empty())
-        .map(Cow::Owned)
-        .ok_or_else(|| Error::invalid_input("the input begins as UTF-16, but is cut short or damaged"))
+    let text: Option<String> =
+        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect();
+    text.filter(|_| rest.is_empty()).map(Cow::Owned).ok_or_else(|| {
+        Error::invalid_input("the input begins as UTF-16, but is cut short or damaged")
+    })
 }
 
 /// The plain character that `c` stands for, and how many of them.

@@ -52,7 +52,8 @@ pub fn rows(text: &str, is_quoted_row: impl Fn(&str) -> bool) -> Result<Vec<Row>
                 rows.push(row);
             }
             if tokens > MAX_TOKENS {
-                let message = format!("line {number}: the board is too large, with thousands of cells");
+                let message =
+                    format!("line {number}: the board is too large, with thousands of cells");
                 return Err(Error::invalid_input(message));
             }
         }
@@ -132,9 +133,11 @@ fn cells(part: &str, line: usize, mut column: usize) -> Row {
 /// Removes the empty cells that are margins: columns at either side that hold nothing, and the
 /// comma at the end of all lines but the last.
 fn trim_empty_columns(rows: &mut [Row]) {
-    let margin = rows.iter().map(|row| row.iter().take_while(|token| token.text.is_empty()).count());
+    let margin =
+        rows.iter().map(|row| row.iter().take_while(|token| token.text.is_empty()).count());
     let left = margin.min().unwrap_or(0);
-    let filled = |row: &Row| row.iter().rposition(|token| !token.text.is_empty()).map_or(0, |at| at + 1);
+    let filled =
+        |row: &Row| row.iter().rposition(|token| !token.text.is_empty()).map_or(0, |at| at + 1);
     let width = rows.iter().map(filled).max().unwrap_or(0);
     // In a single row, an empty cell at an end is all that shows a blank there.
     if rows.len() > 1 {

@@ -1,0 +1,294 @@
+//! Tests of a problem's contracts, for its author's own test suite.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use crate::builder::debug;
+use crate::heuristic::{Heuristic, remaining};
+use crate::problem::{Backward, Cost, SearchProblem, Weighted, checked_starts};
+use crate::run::{Budget, Error, Limits, Result};
+use crate::search::Dijkstra;
+use crate::visited::numbered::Numbered;
+use crate::visited::{DenseStrategy, Hashed, HashedSet, Indexer, Strategy, VisitedSet};
+
+/// Finds the mistakes that make a search silently wrong, and names the state.
+///
+/// It explores the states nearest to some starts, and each check goes over those. A failed check is
+/// an error of kind [`InvalidProblem`](crate::ErrorKind::InvalidProblem). In a large space, start
+/// at a goal: a heuristic can be judged only where a goal is in sight.
+///
+/// ```
+/// use state_space_search::{Bitset, Checker, FnProblem};
+///
+/// let grid = FnProblem::new(
+///     |&(x, y): &(u8, u8), go| { go((), ((x + 1) % 5, y)); go((), (x, (y + 1) % 5)) },
+///     |&cell| cell == (4, 4),
+/// );
+/// let checker = Checker::new(grid, [(0, 0)], 10_000)?;
+/// checker.moves()?;
+/// let error = checker.index(Bitset::by(25, |&(x, y): &(u8, u8)| (x * 4 + y).into())).unwrap_err();
+/// assert_eq!(error.to_string(), "states (1, 0) and (0, 4) share the index 4");
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+pub struct Checker<P: SearchProblem> {
+    problem: P,
+    table: Numbered<P::State, HashedSet<P::State>>,
+    /// The states below this number are checked, and all their successors are in the table.
+    explored: u64,
+}
+
+debug!(Checker<P> { explored } where P: SearchProblem);
+
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err(Error::invalid_problem(format!($($message)*)));
+        }
+    };
+}
+
+impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
+    /// Explores at most `states` states, breadth first from `starts`.
+    pub fn new(
+        problem: P,
+        starts: impl IntoIterator<Item = P::State>,
+        states: u64,
+    ) -> Result<Self> {
+        let (mut table, mut budget) =
+            (Numbered::new(Hashed.new_set(&problem)?), Budget::new(&Limits::new()));
+        for start in checked_starts(&problem, starts) {
+            table.add(start?, &mut budget)?;
+        }
+        let mut checker = Self { problem, table, explored: 0 };
+        while checker.explored < states.min(checker.table.states.end()) {
+            for (_, next) in checker.successors(&checker.table.states[checker.explored]) {
+                checker.table.add(next, &mut budget)?;
+            }
+            checker.explored += 1;
+        }
+        Ok(checker)
+    }
+
+    /// Whether the states explored are all that the starts reach.
+    pub fn is_exhaustive(&self) -> bool {
+        self.explored == self.table.states.end()
+    }
+
+    fn states(&self) -> impl Iterator<Item = &P::State> {
+        self.table.states.iter(0..self.explored)
+    }
+
+    fn successors(&self, state: &P::State) -> Vec<(P::Move, P::State)> {
+        let mut all = Vec::new();
+        self.problem.successors(state, |step, next| all.push((step, next)));
+        all
+    }
+
+    fn targets(&self, state: &P::State) -> Vec<P::State> {
+        self.successors(state).into_iter().map(|(_, next)| next).collect()
+    }
+
+    /// Checks that the successors are the same each time, that `successors_after` and
+    /// `successors_pruned` leave out only what they may, and that `is_reversible` and `is_hopeless`
+    /// tell the truth.
+    pub fn moves(&self) -> Result<()> {
+        let problem = &self.problem;
+        for state in self.states() {
+            let siblings = self.targets(state);
+            ensure!(
+                siblings == self.targets(state),
+                "the successors of {state:?} differ from call to call"
+            );
+            let is_hopeless = problem.is_hopeless(state);
+            ensure!(
+                !is_hopeless || !problem.is_goal(state),
+                "the goal {state:?} is called hopeless"
+            );
+            let mut seen = siblings.clone();
+            for (step, child) in self.successors(state) {
+                let all = self.targets(&child);
+                ensure!(
+                    !problem.is_reversible() || all.contains(state),
+                    "moves are declared reversible, but none leads from {child:?} back to {state:?}"
+                );
+                ensure!(
+                    !is_hopeless || problem.is_hopeless(&child) || !self.reaches_goal(&child),
+                    "{state:?} is called hopeless, but reaches a goal through {child:?}"
+                );
+                let (mut after, mut pruned) = (Vec::new(), Vec::new());
+                problem.successors_after(&child, &step, |_, next| after.push(next));
+                problem.successors_pruned(&child, &step, |_, next| pruned.push(next));
+                for (method, some, spared) in [("after", after, &[][..]), ("pruned", pruned, &seen)]
+                {
+                    let is_lost = |next: &&_| {
+                        *next != state && !some.contains(next) && !spared.contains(next)
+                    };
+                    let fault = all.iter().find(is_lost).map(|next| ("leaves out", next));
+                    if let Some((how, next)) = fault
+                        .or(some.iter().find(|next| !all.contains(next)).map(|next| ("adds", next)))
+                    {
+                        ensure!(
+                            false,
+                            "successors_{method} of {child:?}, reached from {state:?}, {how} {next:?}"
+                        );
+                    }
+                }
+                seen.extend(all);
+            }
+        }
+        Ok(())
+    }
+
+    fn reaches_goal(&self, start: &P::State) -> bool {
+        let mut search =
+            crate::search::Bfs::new(&self.problem).limits(Limits::new().states(self.explored));
+        search
+            .distance(start.clone())
+            .is_ok_and(|report| matches!(report.into_result(), Ok(Some(_))))
+    }
+
+    /// Checks that predecessors mirror successors, and that the goals listed are those of `is_goal`.
+    pub fn predecessors(&self) -> Result<()>
+    where
+        P: Backward,
+    {
+        let predecessors = |state: &P::State| {
+            let mut all = Vec::new();
+            self.problem.predecessors(state, |previous| all.push(previous));
+            all
+        };
+        // The list may be endless, and then cannot be shown to lack a goal.
+        let (mut listed, mut goals) = (BTreeSet::new(), self.problem.goals().into_iter());
+        for goal in goals.by_ref().take(1 << 20) {
+            ensure!(
+                self.problem.is_goal(&goal),
+                "{goal:?} is listed among the goals, but is_goal denies it"
+            );
+            listed.extend(self.table.find(&goal));
+        }
+        let is_whole_list = goals.next().is_none();
+        for (id, state) in (0..).zip(self.states()) {
+            ensure!(
+                !is_whole_list || listed.contains(&id) || !self.problem.is_goal(state),
+                "{state:?} is a goal, but is not listed"
+            );
+            for next in self.targets(state) {
+                ensure!(
+                    predecessors(&next).contains(state),
+                    "{state:?} leads to {next:?}, but is not among its predecessors"
+                );
+            }
+            for previous in predecessors(state) {
+                ensure!(
+                    self.targets(&previous).contains(state),
+                    "{previous:?} is a predecessor of {state:?}, but has no move to it"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that the strategy's index is injective and below its bound, and that `index_all` and
+    /// `unindex` agree with it.
+    pub fn index<V: DenseStrategy<P>>(&self, strategy: V) -> Result<()> {
+        let set = strategy.new_set(&self.problem)?;
+        let Some(indexer) = set.indexer() else { return Ok(()) };
+        let mut owners = alloc::collections::BTreeMap::new();
+        for states in self.table.states.runs(self.table.states.ids(), 100) {
+            let mut batched = [0; 100];
+            indexer.index_all(states, &mut batched[..states.len()]);
+            for (state, batched) in states.iter().zip(batched) {
+                let (index, bound) = (indexer.index(state), indexer.bound());
+                ensure!(
+                    index < bound,
+                    "state {state:?} has index {index}, which is not below the bound of {bound}"
+                );
+                ensure!(
+                    index == batched,
+                    "state {state:?} has index {index}, but index_all gives {batched}"
+                );
+                if let Some(other) = owners.insert(index, state) {
+                    ensure!(false, "states {other:?} and {state:?} share the index {index}");
+                }
+                if let Some(back) = indexer.unindex(index) {
+                    ensure!(
+                        back == *state,
+                        "state {state:?} has index {index}, but that unindexes to {back:?}"
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
+    /// explored, and that `update` agrees with `evaluate`.
+    pub fn heuristic<H: Heuristic<P::State, P::Move, P::Cost>>(&self, heuristic: H) -> Result<()>
+    where
+        P: Weighted,
+    {
+        let mut reversed = Reversed(self.table.states.ids().map(|_| Vec::new()).collect());
+        for (id, state) in (0..).zip(self.states()) {
+            let memo = heuristic.evaluate(state);
+            for (step, next) in self.successors(state) {
+                let updated = remaining(&heuristic, &heuristic.update(&memo, &step, &next))?;
+                let evaluated = remaining(&heuristic, &heuristic.evaluate(&next))?;
+                ensure!(
+                    updated == evaluated,
+                    "from {state:?} to {next:?}, update estimates {updated:?} but evaluate {evaluated:?}"
+                );
+                let to = self.table.find(&next).ok_or_else(Error::unrepeatable)?;
+                reversed.0[to as usize].push((id, self.problem.cost(state, &step, &next)));
+            }
+        }
+        let goals =
+            self.table.states.ids().filter(|&id| self.problem.is_goal(&self.table.states[id]));
+        let costs = Dijkstra::new(reversed).costs(goals)?;
+        for id in costs.states() {
+            let (state, Some(cost)) = (&self.table.states[*id], costs.cost(id)) else { continue };
+            match remaining(&heuristic, &heuristic.evaluate(state))? {
+                Some(estimate) => {
+                    ensure!(
+                        estimate <= cost,
+                        "the heuristic overestimates at {state:?}: {estimate:?}, but a goal is {cost:?} away"
+                    );
+                }
+                None => {
+                    ensure!(
+                        false,
+                        "the heuristic calls {state:?} a dead end, but a goal is {cost:?} away"
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// For each state's number, the numbers of the states with a move to it, and what those cost.
+struct Reversed<C>(Vec<Vec<(u64, C)>>);
+
+impl<C: Cost> SearchProblem for Reversed<C> {
+    type State = u64;
+    type Move = C;
+
+    fn successors(&self, &id: &u64, mut emit: impl FnMut(C, u64)) {
+        self.0[id as usize].iter().for_each(|&(from, cost)| emit(cost, from));
+    }
+
+    fn is_goal(&self, _: &u64) -> bool {
+        false
+    }
+}
+
+impl<C: Cost> Weighted for Reversed<C> {
+    type Cost = C;
+
+    fn cost(&self, _: &u64, &cost: &C, _: &u64) -> C {
+        cost
+    }
+}

@@ -1,0 +1,226 @@
+//! Counting a whole space, layer by layer.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::wave::Wave;
+use crate::builder::{debug, setter};
+#[cfg(feature = "parallel")]
+use crate::layers::Threads;
+use crate::layers::{OneThread, Threading};
+use crate::problem::{Forwards, SearchProblem, checked_starts};
+use crate::run::{Budget, Error, Limits, Result, Stats, Stop, ignore, try_push};
+use crate::visited::{Hashed, Strategy};
+
+/// Visits every state that some starts reach, layer by layer. The goal plays no part.
+///
+/// The strategy decides the memory. [`Hashed`] holds every state, or only the last three layers if
+/// the problem [is reversible](SearchProblem::is_reversible). An indexer that can
+/// [unindex](crate::visited::Indexer::unindex) needs two bits an index, and one with
+/// [bitmap moves](crate::visited::BitmapMoves) one to three.
+///
+/// ```
+/// use state_space_search::problems::sliding::SlidingPuzzle;
+/// use state_space_search::{Backward, Census, PermutationRank};
+///
+/// let puzzle = SlidingPuzzle::eight();
+/// let space = Census::new(&puzzle).visited(PermutationRank).run(puzzle.goals())?;
+/// assert!(space.is_complete());
+/// assert_eq!((space.total(), space.counts()[31]), (181_440, 2));
+/// let hardest = space.farthest().next().expect("a layer is never empty");
+/// assert_eq!(format!("{:#}", puzzle.board(&hardest)?), "6 4 7/8 5 0/3 2 1");
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[doc(alias = "bfs_reach")]
+#[must_use]
+pub struct Census<P, V = Hashed, O = fn(&Stats), T = OneThread> {
+    problem: P,
+    strategy: V,
+    limits: Limits,
+    observer: O,
+    threads: T,
+}
+
+debug!(Census < P, V, O, T > { limits });
+
+impl<P: SearchProblem> Census<P> {
+    /// A census of `problem`, which may be a reference.
+    pub fn new(problem: P) -> Self {
+        Self {
+            problem,
+            strategy: Hashed,
+            limits: Limits::new(),
+            observer: ignore,
+            threads: OneThread,
+        }
+    }
+}
+
+impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
+    setter!(visited -> Census<P, W, O, T> { problem, limits, observer, threads });
+    setter!(limits);
+    setter!(observer -> Census<P, V, F, T> { problem, strategy, limits, threads });
+    setter!(threads -> Census<P, V, O, Threads> { problem, strategy, limits, observer });
+
+    /// Counts all layers, or as many as the limits allow.
+    pub fn run(self, starts: impl IntoIterator<Item = P::State>) -> Result<Space<P, V, O, T>>
+    where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
+        let mut space = self.begin(starts)?;
+        while space.advance()? {}
+        Ok(space)
+    }
+
+    /// Begins a census whose layers are then taken one by one, with their states.
+    ///
+    /// ```
+    /// use state_space_search::{Census, FnProblem};
+    ///
+    /// let ring = FnProblem::new(|&n: &u8, go| { go((), (n + 1) % 5); go((), (n + 4) % 5) }, |_| false);
+    /// let (mut space, mut layers) = (Census::new(ring).begin([0])?, Vec::new());
+    /// while let Some(layer) = space.next_layer()? {
+    ///     layers.push(layer.collect::<Vec<u8>>());
+    /// }
+    /// assert_eq!(layers, [vec![0], vec![1, 4], vec![2, 3]]);
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn begin(self, starts: impl IntoIterator<Item = P::State>) -> Result<Space<P, V, O, T>>
+    where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
+        let Self { problem, strategy, limits, observer, threads } = self;
+        let (mut budget, team) = (Budget::new(&limits), threads.team(&problem, &strategy)?);
+        let (wave, end) =
+            match Wave::new(&problem, team, checked_starts(&problem, starts), &mut budget) {
+                Ok(wave) if wave.len > 0 => (Some(wave), None),
+                Ok(_) => (None, Some(Ok(None))),
+                Err(error) => (None, Some(Ok(Some(error.into_stop()?)))),
+            };
+        Ok(Space { problem, observer, budget, wave, counts: Vec::new(), end })
+    }
+}
+
+/// A census: its finished layers, and the states of the last. It holds the engine's tables until it
+/// is dropped.
+#[must_use]
+pub struct Space<P, V = Hashed, O = fn(&Stats), T = OneThread>
+where
+    P: SearchProblem,
+    V: Strategy<P>,
+    T: Threading<P, V>,
+{
+    problem: P,
+    observer: O,
+    budget: Budget,
+    wave: Option<Wave<P, T::Team, Forwards>>,
+    counts: Vec<u64>,
+    /// Once it has ended: by which limit, if by any.
+    end: Option<Result<Option<Stop>, Error>>,
+}
+
+debug!(Space<P, V, O, T> { counts, end } where P: SearchProblem, V: Strategy<P>, T: Threading<P, V>);
+
+impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Space<P, V, O, T> {
+    /// Finishes one more layer, the starts being the first. `None` once the census is complete or
+    /// stopped.
+    pub fn next_layer(&mut self) -> Result<Option<Layer<'_, P::State>>> {
+        Ok(self.advance()?.then(|| self.farthest()))
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        if let (Some(wave), None) = (&mut self.wave, &self.end) {
+            // Room first, so that a layer is never finished without its count.
+            let room = if self.counts.is_empty() {
+                Ok(())
+            } else {
+                self.budget.reserve(&mut self.counts, 1)
+            };
+            let result = room.and_then(|()| {
+                let has_layer = self.counts.is_empty()
+                    || wave.advance(&self.problem, &mut self.budget, &mut self.observer)?;
+                has_layer.then(|| try_push(&mut self.counts, wave.len)).transpose()
+            });
+            self.end = match result {
+                Ok(Some(())) => None,
+                Ok(None) => Some(Ok(None)),
+                Err(error) => Some(error.into_stop().map(Some)),
+            };
+        }
+        self.end.clone().transpose().map(|end| end.is_none())
+    }
+
+    /// The number of states at depth 0, 1, 2 and so on, for each finished layer.
+    pub fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// The number of states in the finished layers.
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    /// Whether every state has been counted.
+    pub fn is_complete(&self) -> bool {
+        matches!(self.end, Some(Ok(None)))
+    }
+
+    /// The limit that ended the census, if one did.
+    pub fn stop(&self) -> Option<Stop> {
+        self.end.clone()?.ok()?
+    }
+
+    /// The last finished layer: in a complete census, the states farthest from the starts.
+    pub fn farthest(&self) -> Layer<'_, P::State> {
+        let wave = self.wave.iter().filter(|_| !self.counts.is_empty());
+        let (depth, size) = (
+            self.counts.len().saturating_sub(1) as u64,
+            self.counts.last().map_or(0, |&size| size),
+        );
+        Layer { depth, size, states: Box::new(wave.flat_map(Wave::states)) }
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.budget.stats
+    }
+}
+
+/// The states at one depth, as an iterator. Their order depends on the strategy, but not on the run
+/// or on the threads.
+pub struct Layer<'a, S> {
+    depth: u64,
+    size: u64,
+    states: Box<dyn Iterator<Item = S> + 'a>,
+}
+
+impl<S> Layer<'_, S> {
+    /// The fewest moves from a start to each of its states.
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    /// The number of its states, known without going through them.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+}
+
+impl<S> Iterator for Layer<'_, S> {
+    type Item = S;
+
+    fn next(&mut self) -> Option<S> {
+        self.states.next()
+    }
+}
+
+impl<S> core::fmt::Debug for Layer<'_, S> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Layer")
+            .field("depth", &self.depth)
+            .field("size", &self.size)
+            .finish_non_exhaustive()
+    }
+}

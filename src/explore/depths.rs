@@ -1,0 +1,96 @@
+//! A depth for each slot, in as few bytes as will do. These bytes are also the body of a table file.
+
+use super::Stretch;
+use crate::run::zeroed::Zeroed;
+use crate::run::{Budget, Result};
+
+/// A slot holds its depth plus 1, and 0 if it has none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Encoding {
+    /// A little-endian number of this many bytes.
+    Exact(u8),
+    /// The depth modulo 3, in two bits. For each 64 slots come eight bytes of their low bits and
+    /// eight of their high bits, so that a layer is written a word at a time.
+    Residues,
+}
+
+impl Encoding {
+    pub fn bytes(self, slots: u64) -> u64 {
+        match self {
+            Self::Exact(width) => slots.saturating_mul(width.into()),
+            Self::Residues => slots.div_ceil(64) * 16,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Depths {
+    pub encoding: Encoding,
+    pub slots: u64,
+    pub bytes: Zeroed<u8>,
+}
+
+impl Depths {
+    pub fn new(slots: u64, encoding: Encoding, budget: &mut Budget) -> Result<Self> {
+        Ok(Self { encoding, slots, bytes: Zeroed::dense(encoding.bytes(slots), budget)? })
+    }
+
+    /// The depth of `slot`, or its residue.
+    #[inline(always)]
+    pub fn get(&self, slot: u64) -> Option<u64> {
+        let at = usize::try_from(slot).ok().filter(|_| slot < self.slots)?;
+        let code = match self.encoding {
+            Encoding::Residues => {
+                let low = at / 64 * 16 + at / 8 % 8;
+                let (high, low) = (*self.bytes.get(low + 8)?, self.bytes[low]);
+                u64::from(low >> (at % 8) & 1 | (high >> (at % 8) & 1) << 1)
+            }
+            Encoding::Exact(1) => self.bytes[at].into(),
+            Encoding::Exact(width) => {
+                let bytes = &self.bytes[at * usize::from(width)..][..width.into()];
+                bytes.iter().rfold(0, |code, &byte| code << 8 | u64::from(byte))
+            }
+        };
+        code.checked_sub(1)
+    }
+
+    /// Widens the slots if `depth` would not fit.
+    pub fn make_room(&mut self, depth: u64, budget: &mut Budget) -> Result<()> {
+        let Encoding::Exact(width @ ..8) = self.encoding else { return Ok(()) };
+        if (depth + 1) >> (8 * width) != 0 {
+            let (mut wider, width) =
+                (Self::new(self.slots, Encoding::Exact(width * 2), budget)?, usize::from(width));
+            for (from, to) in self.bytes.chunks(width).zip(wider.bytes.chunks_mut(width * 2)) {
+                budget.tick()?;
+                to[..width].copy_from_slice(from);
+            }
+            core::mem::replace(self, wider).bytes.free(budget);
+        }
+        Ok(())
+    }
+
+    /// Slots that are out of range are passed over. The stretch lies within one word of 64 slots.
+    #[inline]
+    pub fn set(&mut self, stretch: Stretch, depth: u64) {
+        match self.encoding {
+            Encoding::Exact(width) => {
+                for slot in stretch.indices().filter(|&slot| slot < self.slots) {
+                    match width.into() {
+                        1 => self.bytes[slot as usize] = depth as u8 + 1,
+                        width => self.bytes[slot as usize * width..][..width]
+                            .copy_from_slice(&(depth + 1).to_le_bytes()[..width]),
+                    }
+                }
+            }
+            Encoding::Residues => {
+                let (planes, code) = (self.bytes.as_chunks_mut::<8>().0, depth % 3 + 1);
+                for (plane, bytes) in
+                    planes.iter_mut().skip((stretch.first / 64 * 2) as usize).take(2).enumerate()
+                {
+                    let bits = (stretch.bits << (stretch.first % 64)) * (code >> plane & 1);
+                    *bytes = (u64::from_le_bytes(*bytes) | bits).to_le_bytes();
+                }
+            }
+        }
+    }
+}

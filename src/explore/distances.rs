@@ -1,0 +1,133 @@
+//! Building a distance table.
+
+use alloc::vec::Vec;
+
+use super::Stretch;
+use super::depths::{Depths, Encoding};
+use super::table::{DistanceTable, Entries};
+use super::wave::Wave;
+use crate::builder::{debug, setter};
+#[cfg(feature = "parallel")]
+use crate::layers::Threads;
+use crate::layers::{OneThread, Team, Threading};
+use crate::problem::{Backward, Backwards, checked_starts};
+use crate::run::{Budget, Error, Limits, Result, Stats, ignore};
+use crate::visited::numbered::Numbered;
+use crate::visited::{Hashed, Indexer, Strategy, VisitedSet};
+
+/// Builds or loads a [`DistanceTable`]: the fewest moves from every state to a goal.
+///
+/// Under a dense strategy the table takes a byte an index, and two or more past depth 254. Under
+/// [`Hashed`] it holds the states that reach a goal. A limit ends the work with an error of kind
+/// [`Stopped`](crate::ErrorKind::Stopped), since part of a table would prove nothing.
+///
+/// ```
+/// use state_space_search::problems::sliding::SlidingPuzzle;
+/// use state_space_search::{Distances, PermutationRank};
+///
+/// let puzzle = SlidingPuzzle::eight();
+/// let table = Distances::new(&puzzle).visited(PermutationRank).build()?;
+/// let state = puzzle.state(&"1 0 3/4 2 5/7 8 6".parse()?)?;
+/// assert_eq!(table.distance(&state)?, Some(3));
+/// assert_eq!(table.best_move(&state)?.map(|slide| slide.tile()), Some(2));
+/// assert_eq!(table.distance(&puzzle.state(&"3 6 0/8 1 2/7 4 5".parse()?)?)?, None);
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[must_use]
+pub struct Distances<P, V = Hashed, O = fn(&Stats), T = OneThread> {
+    pub(super) problem: P,
+    pub(super) strategy: V,
+    pub(super) limits: Limits,
+    observer: O,
+    threads: T,
+    encoding: Encoding,
+}
+
+debug!(Distances<P, V, O, T> { limits, encoding });
+
+impl<P: Backward> Distances<P> {
+    /// A builder for `problem`, which may be a reference.
+    pub fn new(problem: P) -> Self {
+        let (limits, encoding) = (Limits::new(), Encoding::Exact(1));
+        Self { problem, strategy: Hashed, limits, observer: ignore, threads: OneThread, encoding }
+    }
+}
+
+impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
+    setter!(visited -> Distances<P, W, O, T> { problem, limits, observer, threads, encoding });
+    setter!(limits);
+    setter!(observer -> Distances<P, V, F, T> { problem, strategy, limits, threads, encoding });
+    setter!(threads -> Distances<P, V, O, Threads> { problem, strategy, limits, observer, encoding });
+
+    /// Keeps only each distance modulo 3, in two bits an index. A best move is found as quickly as
+    /// before, but a distance by walking to the goal.
+    ///
+    /// That is sound only where neighbours differ by at most 1, so building fails unless the
+    /// problem [is reversible](crate::SearchProblem::is_reversible) and the strategy dense.
+    pub fn compact(self) -> Self {
+        Self { encoding: Encoding::Residues, ..self }
+    }
+
+    /// Searches outward from all goals, against the moves.
+    pub fn build(self) -> Result<DistanceTable<P, V>>
+    where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
+        let Self { problem, strategy, limits, mut observer, threads, encoding } = self;
+        let (mut budget, set) = (Budget::new(&limits), strategy.new_set(&problem)?);
+        if encoding == Encoding::Residues && !(problem.is_reversible() && set.indexer().is_some()) {
+            return Err(Error::invalid_input(
+                "a compact table needs a dense strategy and a problem that declares its moves reversible",
+            ));
+        }
+        let mut entries = match set.indexer().map(Indexer::bound) {
+            Some(slots) => {
+                Entries::Dense { depths: Depths::new(slots, encoding, &mut budget)?, set }
+            }
+            None => Entries::Listed { states: Numbered::new(set), ends: Vec::new() },
+        };
+        let (team, goals) =
+            (threads.team(&problem, &strategy)?, checked_starts(&problem, problem.goals()));
+        let (mut wave, mut counts) = (Wave::new(&problem, team, goals, &mut budget)?, Vec::new());
+        while wave.len > 0 {
+            record(&problem, &wave, &mut entries, &mut budget)?;
+            budget.push(&mut counts, wave.len)?;
+            if !wave.advance(&problem, &mut budget, &mut observer)? {
+                break;
+            }
+        }
+        drop(wave);
+        Ok(DistanceTable { problem, entries, counts, stats: budget.stats })
+    }
+}
+
+/// Enters the wave's current layer.
+fn record<P: Backward, V: VisitedSet<P::State>>(
+    problem: &P,
+    wave: &Wave<P, impl Team<P>, Backwards>,
+    entries: &mut Entries<P::State, V>,
+    budget: &mut Budget,
+) -> Result<()> {
+    let depth = budget.stats.depth;
+    match entries {
+        Entries::Dense { set, depths } => {
+            depths.make_room(depth, budget)?;
+            for state in wave.listed() {
+                budget.tick()?;
+                depths.set(Stretch { first: set.token(state)?, bits: 1 }, depth);
+            }
+            wave.stretches().filter(|stretch| stretch.bits != 0).try_for_each(|stretch| {
+                depths.set(stretch, depth);
+                budget.tick()
+            })
+        }
+        Entries::Listed { states, ends } => {
+            for state in wave.listed() {
+                budget.tick().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
+                states.add(state.clone(), budget)?;
+            }
+            budget.push(ends, states.states.end())
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Looking distances up.
+
+use alloc::vec::Vec;
+
+use super::depths::{Depths, Encoding};
+use crate::builder::debug;
+use crate::problem::SearchProblem;
+use crate::run::{Error, Path, Result, Stats};
+use crate::visited::numbered::Numbered;
+use crate::visited::{Hashed, Strategy, VisitedSet, check_covered};
+
+pub(super) enum Entries<S, V> {
+    /// The set is there for its indexer alone.
+    Dense { set: V, depths: Depths },
+    /// The states layer by layer, and the number after the last of each.
+    Listed { states: Numbered<S, V>, ends: Vec<u64> },
+}
+
+/// The fewest moves from every state to a goal, made by [`Distances`](crate::Distances). It answers
+/// any number of queries without a search, from any number of threads.
+///
+/// A look-up fails only for a state that [`check_start`](SearchProblem::check_start) rejects, or
+/// when the problem breaks a contract.
+pub struct DistanceTable<P: SearchProblem, V: Strategy<P> = Hashed> {
+    pub(super) problem: P,
+    pub(super) entries: Entries<P::State, V::Set>,
+    pub(super) counts: Vec<u64>,
+    pub(super) stats: Stats,
+}
+
+debug!(DistanceTable<P, V> { counts } where P: SearchProblem, V: Strategy<P>);
+
+impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
+    /// The fewest moves from `state` to a goal, or `None` if it reaches none.
+    pub fn distance(&self, state: &P::State) -> Result<Option<u64>> {
+        self.problem.check_start(state)?;
+        self.look_up(state)
+    }
+
+    /// The first move of [`path`](Self::path), or `None` if `state` is a goal or reaches none.
+    pub fn best_move(&self, state: &P::State) -> Result<Option<P::Move>> {
+        self.problem.check_start(state)?;
+        let Some(entry) = self.entry(state)? else { return Ok(None) };
+        Ok(self.descend(state, entry)?.map(|next| next.step))
+    }
+
+    /// A shortest path from `state` to a goal, or `None` if it reaches none. It is the one that
+    /// [`Bfs`](crate::Bfs) finds.
+    pub fn path(&self, state: &P::State) -> Result<Option<Path<P::State, P::Move>>> {
+        self.problem.check_start(state)?;
+        let Some(entry) = self.entry(state)? else { return Ok(None) };
+        let mut path = Path::new(state.clone())?;
+        self.walk(state, entry, |step, next| path.push(step, next.clone()))?;
+        Ok(Some(path))
+    }
+
+    /// The distance of the state with this index, which is at most one move from a state at distance
+    /// `neighbour`. It reads one entry even in a compact table, which suits a heuristic that keeps
+    /// its indices up to date move by move.
+    ///
+    /// `None` if the state reaches no goal, or the strategy has no such index.
+    #[inline(always)]
+    pub fn distance_near(&self, index: u64, neighbour: u32) -> Option<u32> {
+        let Entries::Dense { depths, .. } = &self.entries else { return None };
+        let entry = depths.get(index)? as u32;
+        Some(match depths.encoding {
+            Encoding::Exact(_) => entry,
+            // Of the neighbour's distance less 1 and the two after it, one has this residue.
+            Encoding::Residues => {
+                neighbour.wrapping_add((entry + 4 - neighbour % 3) % 3).saturating_sub(1)
+            }
+        })
+    }
+
+    /// The number of states at distance 0, 1, 2 and so on.
+    pub fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// The problem that the table is of.
+    pub fn problem(&self) -> &P {
+        &self.problem
+    }
+
+    /// The work of building or loading it.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// [`distance`](Self::distance) without the check of the state.
+    #[inline]
+    pub(crate) fn look_up(&self, state: &P::State) -> Result<Option<u64>> {
+        match self.entry(state)? {
+            Some(entry) if self.is_compact() => self.walk(state, entry, |_, _| Ok(())).map(Some),
+            entry => Ok(entry),
+        }
+    }
+
+    #[inline]
+    fn is_compact(&self) -> bool {
+        matches!(&self.entries, Entries::Dense { depths, .. } if depths.encoding == Encoding::Residues)
+    }
+
+    /// The distance, or in a compact table its residue.
+    #[inline]
+    fn entry(&self, state: &P::State) -> Result<Option<u64>> {
+        match &self.entries {
+            Entries::Dense { set, .. } if check_covered(set, state).is_err() => Ok(None),
+            Entries::Dense { set, depths } => Ok(depths.get(set.token(state)?)),
+            Entries::Listed { states, ends } => {
+                Ok(states.find(state).map(|id| ends.partition_point(|&end| end <= id) as u64))
+            }
+        }
+    }
+
+    /// The first move to a state that is closer; `None` at a goal.
+    fn descend(&self, state: &P::State, entry: u64) -> Result<Option<Closer<P>>> {
+        let wanted = match entry {
+            0 if !self.is_compact() || self.problem.is_goal(state) => return Ok(None),
+            0 => 2,
+            _ => entry - 1,
+        };
+        let mut closer = None;
+        self.problem.successors(state, |step, state| {
+            if closer.is_none() && self.entry(&state).is_ok_and(|entry| entry == Some(wanted)) {
+                closer = Some(Closer { step, state, entry: wanted });
+            }
+        });
+        closer.map(Some).ok_or_else(Error::unrepeatable)
+    }
+
+    /// Descends to a goal, and returns the number of moves.
+    fn walk(
+        &self,
+        start: &P::State,
+        mut entry: u64,
+        mut visit: impl FnMut(P::Move, &P::State) -> Result<()>,
+    ) -> Result<u64> {
+        let mut state = start.clone();
+        for moves in 0..self.counts.len() as u64 {
+            let Some(next) = self.descend(&state, entry)? else { return Ok(moves) };
+            (state, entry) = (next.state, next.entry);
+            visit(next.step, &state)?;
+        }
+        Err(Error::unrepeatable())
+    }
+}
+
+struct Closer<P: SearchProblem> {
+    step: P::Move,
+    state: P::State,
+    entry: u64,
+}

@@ -1,0 +1,140 @@
+//! The trait, and its two simplest forms.
+
+use core::fmt;
+
+use crate::problem::{Cost, checked_cost};
+use crate::run::Result;
+
+/// A lower bound on the cost `C` from a state `S` to a goal, with moves `M`.
+///
+/// If it never overestimates, the path found is a cheapest one; [`Checker`](crate::Checker) tests
+/// this. It need not be consistent. A search keeps a memo with each state, so that the work for a
+/// child can start from its parent's.
+///
+/// ```
+/// use state_space_search::{FnProblem, Heuristic, IdaStar, UnitCost};
+///
+/// /// The number of lamps that are off, kept up to date move by move.
+/// struct LampsOff;
+///
+/// impl Heuristic<u8, u8, u32> for LampsOff {
+///     type Memo = u32;
+///     fn evaluate(&self, on: &u8) -> u32 { on.count_zeros() }
+///     fn update(&self, off: &u32, lamp: &u8, on: &u8) -> u32 {
+///         if on >> lamp & 1 == 1 { off - 1 } else { off + 1 }
+///     }
+///     fn estimate(&self, &off: &u32) -> u32 { off }
+/// }
+///
+/// let lamps = FnProblem::new(|&on: &u8, go| (0..8).for_each(|i| go(i, on ^ 1 << i)), |&on| on == 255);
+/// let report = IdaStar::new(UnitCost(lamps)).heuristic(LampsOff).solve(0b0001_0110)?;
+/// assert_eq!(report.into_result()?.map(|path| path.len()), Some(5));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no heuristic for states `{S}` with costs `{C}`",
+    note = "pass a closure to `.heuristic_fn(..)`, or wrap it in `FnHeuristic(..)`",
+    note = "an estimate has the type of the problem's costs, which under `UnitCost` is `u32`"
+)]
+pub trait Heuristic<S, M, C> {
+    /// What is kept with a state: the estimate itself, or whatever makes the next one cheap.
+    type Memo: Clone;
+
+    /// The memo of a state, from scratch.
+    fn evaluate(&self, state: &S) -> Self::Memo;
+
+    /// The memo of `child`, which `step` has reached from the state of `parent`.
+    #[inline(always)]
+    fn update(&self, parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
+        let _ = (parent, step);
+        self.evaluate(child)
+    }
+
+    /// The estimate. Negative and NaN values are errors; an infinite float is a dead end.
+    fn estimate(&self, memo: &Self::Memo) -> C;
+
+    /// Whether the state is known to reach no goal, so that the search drops it.
+    #[inline(always)]
+    fn is_dead_end(&self, memo: &Self::Memo) -> bool {
+        let _ = memo;
+        false
+    }
+}
+
+impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
+    type Memo = H::Memo;
+
+    #[inline(always)]
+    fn evaluate(&self, state: &S) -> H::Memo {
+        (**self).evaluate(state)
+    }
+
+    #[inline(always)]
+    fn update(&self, parent: &H::Memo, step: &M, child: &S) -> H::Memo {
+        (**self).update(parent, step, child)
+    }
+
+    #[inline(always)]
+    fn estimate(&self, memo: &H::Memo) -> C {
+        (**self).estimate(memo)
+    }
+
+    #[inline(always)]
+    fn is_dead_end(&self, memo: &H::Memo) -> bool {
+        (**self).is_dead_end(memo)
+    }
+}
+
+/// The checked estimate, or `None` at a dead end.
+#[inline(always)]
+pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
+    heuristic: &H,
+    memo: &H::Memo,
+) -> Result<Option<C>> {
+    if heuristic.is_dead_end(memo) {
+        return Ok(None);
+    }
+    checked_cost(heuristic.estimate(memo), "an estimate")
+        .map(|estimate| C::ZERO.checked_add(estimate))
+}
+
+/// The estimate 0, and the default: with it, A* is Dijkstra's algorithm and IDA* is iterative
+/// deepening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NoHeuristic;
+
+impl<S, M, C: Cost> Heuristic<S, M, C> for NoHeuristic {
+    type Memo = ();
+
+    #[inline(always)]
+    fn evaluate(&self, _: &S) {}
+
+    #[inline(always)]
+    fn estimate(&self, (): &()) -> C {
+        C::ZERO
+    }
+}
+
+/// A function from a state to its estimate, as a [`Heuristic`].
+#[derive(Clone, Copy)]
+pub struct FnHeuristic<F>(pub F);
+
+impl<S, M, C: Cost, F: Fn(&S) -> C> Heuristic<S, M, C> for FnHeuristic<F> {
+    type Memo = C;
+
+    #[inline(always)]
+    fn evaluate(&self, state: &S) -> C {
+        self.0(state)
+    }
+
+    #[inline(always)]
+    fn estimate(&self, &estimate: &C) -> C {
+        estimate
+    }
+}
+
+impl<F> fmt::Debug for FnHeuristic<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("FnHeuristic").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,15 @@
+//! Estimates of the cost that remains, for [`AStar`](crate::AStar) and
+//! [`IdaStar`](crate::IdaStar).
+//!
+//! For a formula, pass a closure to `.heuristic_fn(..)`. Implement [`Heuristic`] when an estimate
+//! can be updated from its parent's. A [`PatternDatabase`] looks estimates up, and [`Max`] and
+//! [`Sum`] combine any of these.
+
+mod combine;
+mod estimate;
+mod pattern_database;
+
+pub use combine::{Max, Sum};
+pub(crate) use estimate::remaining;
+pub use estimate::{FnHeuristic, Heuristic, NoHeuristic};
+pub use pattern_database::PatternDatabase;

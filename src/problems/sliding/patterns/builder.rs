@@ -1,0 +1,176 @@
+//! Building the tables, or loading them.
+
+use alloc::format;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::PatternHeuristic;
+use super::heuristic::{MAX_GROUPS, Table};
+use super::layout::groups;
+use super::pattern::{MAX_TILES, Pattern, Shared};
+use crate::problems::sliding::SlidingBoard;
+use crate::visited::{Indexed, Indexer};
+use crate::{Budget, Distances, Error, Limits, Result, Stats};
+
+/// Builds a [`PatternHeuristic`] for any shape and goal.
+///
+/// ```
+/// use state_space_search::IdaStar;
+/// use state_space_search::problems::sliding::{Patterns, SlidingBoard, SlidingPuzzle};
+///
+/// let puzzle = SlidingPuzzle::new(&SlidingBoard::solved("3x4".parse()?)?)?;
+/// let heuristic = Patterns::new(puzzle.goal(), 4).build()?;
+/// let start = puzzle.state(&"0 8 6 9/11 7 10 1/4 3 2 5".parse()?)?;
+/// let path = IdaStar::new(&puzzle).heuristic(&heuristic).solve(start)?.into_result()?;
+/// assert_eq!(path.map(|path| path.len()), Some(53));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Patterns<O = fn(TableProgress)> {
+    pub(in super::super) plan: Plan,
+    observer: O,
+}
+
+/// Everything but the observer.
+#[derive(Clone, Debug)]
+pub(in super::super) struct Plan {
+    pub goal: SlidingBoard,
+    pub group_size: usize,
+    pub limits: Limits,
+    #[cfg(feature = "std")]
+    pub folder: Option<std::path::PathBuf>,
+    #[cfg(feature = "parallel")]
+    pub threads: usize,
+}
+
+/// How far the building of pattern databases has come, in table entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TableProgress {
+    /// The entries filled. The last call has it equal to `total`.
+    pub done: u64,
+    /// The entries of all tables.
+    pub total: u64,
+}
+
+impl Patterns {
+    /// A builder for groups of `group_size` tiles: at most 8, and enough that there are at most four
+    /// groups. On 4x4, 6 gives 5 MiB of tables and 8 gives 300 MiB.
+    pub fn new(goal: &SlidingBoard, group_size: usize) -> Self {
+        let plan = Plan {
+            goal: *goal,
+            group_size,
+            limits: Limits::new(),
+            #[cfg(feature = "std")]
+            folder: None,
+            #[cfg(feature = "parallel")]
+            threads: 1,
+        };
+        Self { plan, observer: |_| {} }
+    }
+}
+
+impl<O: FnMut(TableProgress)> Patterns<O> {
+    /// Sets the limits on time and memory, and the cancel flag, for all tables together.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.plan.limits = limits;
+        self
+    }
+
+    /// Keeps the tables in `folder`, which is created if need be, and loads those that are there.
+    #[cfg(feature = "std")]
+    pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.plan.folder = Some(folder.into());
+        self
+    }
+
+    /// Builds on `threads` threads; 0 takes one a core.
+    #[cfg(feature = "parallel")]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.plan.threads = threads;
+        self
+    }
+
+    /// Calls `observer` now and then while the tables are built.
+    pub fn table_observer<F: FnMut(TableProgress)>(self, observer: F) -> Patterns<F> {
+        Patterns { plan: self.plan, observer }
+    }
+
+    /// Builds or loads the tables. A limit ends it with an error of kind
+    /// [`Stopped`](crate::ErrorKind::Stopped).
+    pub fn build(mut self) -> Result<PatternHeuristic> {
+        self.plan.build(&mut Budget::new(&self.plan.limits), &mut self.observer)
+    }
+}
+
+impl Plan {
+    pub fn build(
+        &self,
+        budget: &mut Budget,
+        observer: &mut dyn FnMut(TableProgress),
+    ) -> Result<PatternHeuristic> {
+        let (shape, size) = (self.goal.shape(), self.group_size);
+        let least = (shape.cells() - 1).div_ceil(MAX_GROUPS).max(1);
+        if !(least..=MAX_TILES).contains(&size) {
+            let message = format!(
+                "the groups of a {shape} puzzle hold {least} to {MAX_TILES} tiles, not {size}"
+            );
+            return Err(Error::invalid_input(message));
+        }
+        let held = budget.held();
+        let pattern = |homes| {
+            Pattern::new(shape, homes, self.goal.cell_of(0), budget)
+                .map(|pattern| Shared(Arc::new(pattern)))
+        };
+        let patterns =
+            groups(&self.goal, size).into_iter().map(pattern).collect::<Result<Vec<_>>>()?;
+        let (mut done, total) = (0, patterns.iter().map(|pattern| pattern.0.states()).sum());
+        let mut tables = Vec::new();
+        for pattern in patterns {
+            let limits = budget.remaining().depth(u64::MAX).states(u64::MAX);
+            let table = self.table(&pattern, limits, |stats| {
+                observer(TableProgress { done: done + stats.stored, total })
+            })?;
+            let mut peak = Stats::default();
+            peak.peak_bytes = table.stats().peak_bytes;
+            budget.add(&peak);
+            budget.charge(pattern.bound() / 4)?;
+            done += pattern.0.states();
+            observer(TableProgress { done, total });
+            tables.push(table);
+        }
+        Ok(PatternHeuristic::new(&self.goal, tables, budget.held() - held))
+    }
+
+    fn table(
+        &self,
+        pattern: &Shared,
+        limits: Limits,
+        observer: impl FnMut(&Stats),
+    ) -> Result<Table> {
+        let distances = Distances::new(pattern.clone()).visited(Indexed::new(pattern.clone()));
+        let distances = distances.compact().limits(limits).observer(observer);
+        #[cfg(feature = "parallel")]
+        let distances = distances.threads(self.threads);
+        #[cfg(feature = "std")]
+        if let Some(folder) = &self.folder {
+            use crate::Identity;
+            std::fs::create_dir_all(folder).map_err(|error| {
+                Error::new(
+                    crate::ErrorKind::Io,
+                    format!("could not create {}: {error}", folder.display()),
+                )
+            })?;
+            return distances.load_or_build(folder.join(pattern.identity() + ".table"));
+        }
+        distances.build()
+    }
+}
+
+impl<O> fmt::Debug for Patterns<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Patterns").field(&self.plan).finish()
+    }
+}

@@ -1,0 +1,138 @@
+//! Adding the tables up, move by move.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::layout::reflection;
+use super::pattern::{Pattern, Shared};
+use crate::problems::sliding::{Slide, SlidingBoard, Tiles, Word};
+use crate::visited::Indexed;
+use crate::{DistanceTable, Heuristic};
+
+pub const MAX_GROUPS: usize = 4;
+
+pub type Table = DistanceTable<Shared, Indexed<Shared>>;
+
+/// The sum of disjoint pattern databases, built by [`Patterns`](super::Patterns). Where a mirror
+/// leaves the goal's blank in place, it is the greater of the sums for the board and for its image.
+///
+/// On a board with another number of cells than its goal, it estimates 0.
+pub struct PatternHeuristic {
+    goal: SlidingBoard,
+    tables: Vec<Table>,
+    views: Vec<View>,
+    bytes: u64,
+}
+
+/// The board itself, or its mirror image.
+struct View {
+    cells: [u8; 32],
+    /// By tile: the cell where its image belongs, and that cell's group.
+    homes: [u8; 32],
+    groups: [u8; 32],
+}
+
+/// The memo of [`PatternHeuristic`]: each group's place in its table, which a move advances with a
+/// few look-ups.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PatternMemo {
+    places: [[Place; MAX_GROUPS]; 2],
+    sums: [u16; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    /// 0 on a board of another size.
+    occupied: u32,
+    order: u16,
+    moves: u16,
+}
+
+impl PatternHeuristic {
+    pub(super) fn new(goal: &SlidingBoard, tables: Vec<Table>, bytes: u64) -> Self {
+        let view = |cells: [u8; 32]| {
+            let homes: [u8; 32] = core::array::from_fn(|tile| cells[goal.cell_of(tile as u8)]);
+            let group =
+                |home: u8| tables.iter().position(|table| table.problem().0.homes >> home & 1 == 1);
+            View { cells, homes, groups: homes.map(|home| group(home).unwrap_or(0) as u8) }
+        };
+        let views = [Some(core::array::from_fn(|cell| cell as u8)), reflection(goal)]
+            .into_iter()
+            .flatten()
+            .map(view)
+            .collect();
+        Self { goal: *goal, tables, views, bytes }
+    }
+
+    /// The memory that its tables take.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    fn place(table: &Table, view: &View, board: &SlidingBoard) -> Place {
+        let pattern: &Pattern = &table.problem().0;
+        let (mut occupied, mut order, mut len) = (0u32, 0, 0);
+        // A mirror is its own inverse, so this goes through the image in reading order.
+        for (cell, &original) in view.cells[..board.shape().cells()].iter().enumerate() {
+            let home = view.homes[usize::from(board.tiles()[usize::from(original)])];
+            if pattern.homes >> home & 1 == 1 {
+                order |= u64::from((pattern.homes % (1 << home)).count_ones()) << (4 * len);
+                (occupied, len) = (occupied | 1 << cell, len + 1);
+            }
+        }
+        let order = pattern.orders.rank(order) as u16;
+        let index = pattern.index(occupied, view.cells[board.cell_of(0)].into(), order);
+        Place { occupied, order, moves: table.distance(&index).ok().flatten().unwrap_or(0) as u16 }
+    }
+}
+
+impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
+    type Memo = PatternMemo;
+
+    fn evaluate(&self, tiles: &Tiles<W>) -> PatternMemo {
+        let mut memo = PatternMemo::default();
+        if tiles.fits(self.goal.shape().cells()) {
+            let board = tiles.unpack(self.goal.shape());
+            for ((view, places), sum) in self.views.iter().zip(&mut memo.places).zip(&mut memo.sums)
+            {
+                places
+                    .iter_mut()
+                    .zip(&self.tables)
+                    .for_each(|(place, table)| *place = Self::place(table, view, &board));
+                *sum = places.iter().map(|place| place.moves).sum();
+            }
+        }
+        memo
+    }
+
+    #[inline(always)]
+    fn update(&self, parent: &PatternMemo, slide: &Slide, _: &Tiles<W>) -> PatternMemo {
+        let mut memo = *parent;
+        for (at, view) in self.views.iter().take(2).enumerate() {
+            let group = usize::from(view.groups[usize::from(slide.tile % 32)]) % MAX_GROUPS;
+            let (before, table) = (parent.places[at][group], self.tables.get(group));
+            let Some(table) = table.filter(|_| before.occupied != 0) else { break };
+            let [from, to] =
+                [slide.from, slide.to].map(|cell| usize::from(view.cells[usize::from(cell % 32)]));
+            let pattern = &table.problem().0;
+            let shift = pattern.shift(before.occupied, from, to);
+            let (order, index) = pattern.follow(shift, before.order);
+            let moves = table.distance_near(index, before.moves.into()).unwrap_or(0) as u16;
+            memo.places[at][group] = Place { occupied: shift.occupied, order, moves };
+            memo.sums[at] = parent.sums[at] + moves - before.moves;
+        }
+        memo
+    }
+
+    #[inline(always)]
+    fn estimate(&self, memo: &PatternMemo) -> u32 {
+        memo.sums[0].max(memo.sums[1]).into()
+    }
+}
+
+impl fmt::Debug for PatternHeuristic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("PatternHeuristic");
+        fields.field("goal", &self.goal).field("bytes", &self.bytes).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,56 @@
+//! Which tiles go together, and which mirror image gives a second estimate.
+
+use alloc::vec::Vec;
+
+use crate::problems::sliding::SlidingBoard;
+use crate::problems::{Cell, Shape};
+
+/// The goal cells of each group, as masks.
+///
+/// Neighbouring tiles hinder each other most, so groups should be compact. They are cut from a walk
+/// that snakes through strips of the board, from the side away from the blank. On 4x4 this gives the
+/// 6-6-3 and 7-8 partitions of Korf and Felner.
+pub fn groups(goal: &SlidingBoard, size: usize) -> Vec<u32> {
+    let (shape, blank) = (goal.shape(), goal.cell_of(0));
+    let Cell { row: blank_row, column: blank_column } = shape.cell(blank);
+    let far_first =
+        |step: usize, blank: usize, len: usize| if blank * 2 < len { len - 1 - step } else { step };
+    let (height, mut walk) = (if size == 5 || size == 6 { 3 } else { 2 }, Vec::new());
+    for (strip, first) in (0..shape.rows()).step_by(height).enumerate() {
+        for step in 0..shape.columns() {
+            let step = if strip % 2 == 0 { step } else { shape.columns() - 1 - step };
+            let column = far_first(step, blank_column, shape.columns());
+            let rows = (first..shape.rows().min(first + height))
+                .map(|step| far_first(step, blank_row, shape.rows()));
+            walk.extend(
+                rows.map(|row| shape.number(Cell { row, column })).filter(|&cell| cell != blank),
+            );
+        }
+    }
+    walk.chunks(size).map(|cells| cells.iter().map(|cell| 1 << cell).sum()).collect()
+}
+
+/// A mirror image of the board, cell by cell, that leaves the goal's blank where it is. A position
+/// and its image, with the tiles renamed to match, are equally far from the goal.
+pub fn reflection(goal: &SlidingBoard) -> Option<[u8; 32]> {
+    let (shape, blank) = (goal.shape(), goal.cell_of(0));
+    let mirrors: [fn(Shape, Cell) -> Cell; 4] = [
+        |_, cell| Cell { row: cell.column, column: cell.row },
+        |shape, cell| Cell {
+            row: shape.rows() - 1 - cell.column,
+            column: shape.columns() - 1 - cell.row,
+        },
+        |shape, cell| Cell { column: shape.columns() - 1 - cell.column, ..cell },
+        |shape, cell| Cell { row: shape.rows() - 1 - cell.row, ..cell },
+    ];
+    let image = |mirror: &fn(Shape, Cell) -> Cell| {
+        core::array::from_fn(|cell| {
+            shape.number(mirror(shape, shape.cell(cell % shape.cells()))) as u8
+        })
+    };
+    let diagonals = if shape.rows() == shape.columns() { 0 } else { 2 };
+    mirrors[diagonals..]
+        .iter()
+        .map(image)
+        .find(|image: &[u8; 32]| usize::from(image[blank]) == blank)
+}

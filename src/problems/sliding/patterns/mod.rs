@@ -1,0 +1,14 @@
+//! Additive pattern databases.
+//!
+//! The tiles are [split into groups](layout). Each group has a simpler [puzzle](pattern) in which
+//! only its own moves count, and a compact distance table of that. No move counts twice, so the
+//! distances [add up](heuristic) to a lower bound.
+
+mod builder;
+mod heuristic;
+mod layout;
+mod pattern;
+
+pub(super) use builder::Plan;
+pub use builder::{Patterns, TableProgress};
+pub use heuristic::{PatternHeuristic, PatternMemo};

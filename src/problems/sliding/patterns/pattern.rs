@@ -1,0 +1,267 @@
+//! The simpler puzzle of one group of tiles.
+//!
+//! The other tiles are left out, so the blank roams its region for free, and a move takes one of the
+//! group's tiles into that region. A state is its own index: a block for the cells occupied and the
+//! blank's region, and within it the rank of the tiles' order.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::problems::grid::{Masks, lowest};
+use crate::problems::sliding::bit_parallel::{merge, scatter};
+use crate::problems::sliding::nibbles::move_item;
+use crate::problems::{Direction, Shape};
+use crate::rank::{Combinations, PackedPermutations};
+use crate::visited::{Bitmap, BitmapMoves, Indexer};
+use crate::{Backward, Budget, Identity, Result, SearchProblem};
+
+/// The orders of eight tiles fit a `u16`.
+pub const MAX_TILES: usize = 8;
+
+pub struct Pattern {
+    shape: Shape,
+    masks: Masks,
+    /// The cells of the group's tiles and of the blank in the goal. Tiles are numbered in that order.
+    pub homes: u32,
+    blank_home: usize,
+    pub orders: PackedPermutations,
+    /// The indices a block: the orders, rounded up to whole words.
+    block_len: usize,
+    /// The rank of a set of cells is a number for its low bits plus one for its high bits.
+    split: u32,
+    low_ranks: Vec<u32>,
+    high_ranks: Vec<u32>,
+    /// By the rank of the occupied cells and the cell of the blank.
+    block_at: Vec<u32>,
+    blocks: Vec<Block>,
+    /// For each way to move a tile within the order, the new rank for each old one.
+    turns: Vec<u16>,
+    turn_at: [[u32; MAX_TILES]; MAX_TILES],
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    occupied: u32,
+    region: u32,
+}
+
+/// What a move does to a block, and to the order.
+#[derive(Clone, Copy)]
+pub struct Shift {
+    pub occupied: u32,
+    block: usize,
+    from_place: usize,
+    to_place: usize,
+}
+
+impl Pattern {
+    pub fn new(shape: Shape, homes: u32, blank_home: usize, budget: &mut Budget) -> Result<Self> {
+        let orders = PackedPermutations::new(homes.count_ones() as usize)?;
+        let mut pattern = Self {
+            shape,
+            masks: Masks::new(shape),
+            homes,
+            blank_home,
+            orders,
+            block_len: (orders.count() as usize).next_multiple_of(64),
+            split: shape.cells() as u32 / 2,
+            low_ranks: Vec::new(),
+            high_ranks: Vec::new(),
+            block_at: Vec::new(),
+            blocks: Vec::new(),
+            turns: Vec::new(),
+            turn_at: [[0; MAX_TILES]; MAX_TILES],
+        };
+        pattern.list_blocks(budget)?;
+        pattern.list_turns(budget)?;
+        Ok(pattern)
+    }
+
+    fn list_blocks(&mut self, budget: &mut Budget) -> Result<()> {
+        let cells = self.shape.cells();
+        let sets = Combinations::new(cells, self.homes.count_ones() as usize)?;
+        zeros(&mut self.low_ranks, 1 << self.split, budget)?;
+        zeros(&mut self.high_ranks, 1 << (cells - self.split as usize), budget)?;
+        zeros(&mut self.block_at, sets.count() as usize * cells, budget)?;
+        let mut previous_high = None;
+        for (rank, occupied) in (0..).map_while(|rank| sets.unrank(rank)).enumerate() {
+            budget.tick()?;
+            // Sets ascend, so those with the same high bits are neighbours, in the order of their low bits.
+            let (high, low) =
+                (occupied as usize >> self.split, occupied as usize % (1 << self.split));
+            if previous_high.replace(high) != Some(high) {
+                self.high_ranks[high] = rank as u32;
+            }
+            self.low_ranks[low] = rank as u32 - self.high_ranks[high];
+            let mut free = self.masks.all ^ occupied;
+            while free != 0 {
+                let region = self.masks.flood(lowest(free), free);
+                Combinations::items(region)
+                    .for_each(|cell| self.block_at[rank * cells + cell] = self.blocks.len() as u32);
+                budget.reserve(&mut self.blocks, 1)?;
+                self.blocks.push(Block { occupied: occupied as u32, region: region as u32 });
+                free ^= region;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first table is the identity. A vertical move passes fewer tiles than there are columns.
+    fn list_turns(&mut self, budget: &mut Budget) -> Result<()> {
+        let (tiles, mut tables) = (self.homes.count_ones() as usize, 1);
+        let places = (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to)));
+        let turns =
+            places.filter(|&(from, to)| (1..self.shape.columns()).contains(&from.abs_diff(to)));
+        for (from, to) in turns.clone() {
+            (self.turn_at[from][to], tables) = ((tables * self.block_len) as u32, tables + 1);
+        }
+        zeros(&mut self.turns, tables * self.block_len, budget)?;
+        for (rank, order) in (0..).map_while(|rank| self.orders.unrank(rank)).enumerate() {
+            budget.tick()?;
+            self.turns[rank] = rank as u16;
+            for (from, to) in turns.clone() {
+                self.turns[self.turn_at[from][to] as usize + rank] =
+                    self.orders.rank(move_item(order, from, to)) as u16;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn block(&self, occupied: u32, blank: usize) -> usize {
+        let (high, low) = (occupied >> self.split, occupied % (1 << self.split));
+        let rank = self.high_ranks[high as usize] + self.low_ranks[low as usize];
+        self.block_at[rank as usize * self.shape.cells() + blank] as usize
+    }
+
+    pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {
+        self.block(occupied, blank) as u64 * self.block_len as u64 + u64::from(order)
+    }
+
+    /// A tile moves between two neighbouring cells.
+    #[inline(always)]
+    pub fn shift(&self, before: u32, from: usize, to: usize) -> Shift {
+        let occupied = before ^ 1 << from ^ 1 << to;
+        let place =
+            |occupied: u32, cell: usize| (occupied % (1 << cell)).count_ones() as usize % MAX_TILES;
+        Shift {
+            occupied,
+            block: self.block(occupied, from),
+            from_place: place(before, from),
+            to_place: place(occupied, to),
+        }
+    }
+
+    /// The order and the index after a shift.
+    #[inline(always)]
+    pub fn follow(&self, shift: Shift, order: u16) -> (u16, u64) {
+        let order = self.turns
+            [self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)];
+        (order, shift.block as u64 * self.block_len as u64 + u64::from(order))
+    }
+
+    fn shifts(&self, block: usize, mut emit: impl FnMut(Shift)) {
+        let Some(&Block { occupied, region }) = self.blocks.get(block) else { return };
+        for direction in Direction::ALL {
+            for from in Combinations::items(
+                self.masks.step(region.into(), direction.opposite()) & u64::from(occupied),
+            ) {
+                let to = self.masks.step(1 << from, direction).trailing_zeros();
+                emit(self.shift(occupied, from, to as usize));
+            }
+        }
+    }
+
+    /// The states of the table, including any that cannot reach the goal.
+    pub fn states(&self) -> u64 {
+        self.blocks.len() as u64 * self.orders.count()
+    }
+
+    fn goal(&self) -> u64 {
+        self.index(self.homes, self.blank_home, 0)
+    }
+}
+
+fn zeros<T: Copy + Default>(vec: &mut Vec<T>, len: usize, budget: &mut Budget) -> Result<()> {
+    budget.reserve(vec, len).map(|()| vec.resize(len, T::default()))
+}
+
+/// The pattern as a problem and as its own indexer. Clones share the tables.
+#[derive(Clone)]
+pub struct Shared(pub alloc::sync::Arc<Pattern>);
+
+impl SearchProblem for Shared {
+    type State = u64;
+    type Move = ();
+
+    fn successors(&self, &index: &u64, mut emit: impl FnMut((), u64)) {
+        let len = self.0.block_len as u64;
+        self.0.shifts((index / len) as usize, |shift| {
+            emit((), self.0.follow(shift, (index % len) as u16).1)
+        });
+    }
+
+    fn is_goal(&self, &index: &u64) -> bool {
+        index == self.0.goal()
+    }
+
+    fn is_reversible(&self) -> bool {
+        true
+    }
+}
+
+impl Backward for Shared {
+    fn goals(&self) -> impl IntoIterator<Item = u64> {
+        [self.0.goal()]
+    }
+
+    fn predecessors(&self, index: &u64, mut emit: impl FnMut(u64)) {
+        self.successors(index, |(), other| emit(other));
+    }
+}
+
+/// It doubles as the name of the table's file.
+impl Identity for Shared {
+    fn identity(&self) -> String {
+        format!("sliding-{}-blank-{}-cells-{:x}", self.0.shape, self.0.blank_home, self.0.homes)
+    }
+}
+
+impl Indexer<u64> for Shared {
+    fn bound(&self) -> u64 {
+        self.0.blocks.len() as u64 * self.0.block_len as u64
+    }
+
+    fn index(&self, &index: &u64) -> u64 {
+        index
+    }
+
+    fn unindex(&self, index: u64) -> Option<u64> {
+        Some(index)
+    }
+
+    fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
+        Some(&*self.0)
+    }
+}
+
+impl BitmapMoves for Pattern {
+    fn block_words(&self) -> usize {
+        self.block_len / 64
+    }
+
+    /// Each move out of the block, undone, is a move into it.
+    fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
+        let mut has_written = false;
+        self.shifts(block, |Shift { block, from_place, to_place, .. }| {
+            let Some(words) = layer.block(block) else { return };
+            has_written = true;
+            match self.turn_at[to_place][from_place] as usize {
+                0 => merge(successors, words),
+                turn => scatter(words, &self.turns[turn..], successors),
+            }
+        });
+        has_written
+    }
+}

@@ -1,0 +1,207 @@
+//! One call that solves a board optimally, and picks the method.
+
+use core::fmt;
+
+use super::patterns::Plan;
+use super::{
+    LinearConflict, PatternHeuristic, Patterns, Slide, SlidingBoard, SlidingPuzzle, TableProgress,
+    Tiles, Word,
+};
+use crate::{
+    Budget, ErrorKind, Heuristic, IdaStar, Limits, Outcome, Path, Report, Result, Stats, Stop,
+};
+
+type Solution = Path<SlidingBoard, Slide, u32>;
+
+/// Solves sliding boards of any shape in the fewest moves.
+///
+/// It runs IDA* under linear conflict, which answers easy boards at once. When the boards so far
+/// have cost a fair part of what pattern databases would, it builds those, and keeps them for later
+/// boards. If they do not fit the memory limit, it goes on without. The path is the same either way.
+///
+/// Any 4x4 board takes seconds at most. A random board of 20 cells or more can take hours: set a
+/// time limit.
+///
+/// ```
+/// use state_space_search::problems::sliding::Solver;
+///
+/// let mut solver = Solver::new(&"0 1 2/3 4 5/6 7 8".parse()?);
+/// let path = solver.solve(&"3 1 2/4 0 5/6 7 8".parse()?)?.into_result()?.expect("it can be solved");
+/// assert_eq!(path.moves().iter().map(|slide| slide.tile()).collect::<Vec<_>>(), [4, 3]);
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[must_use]
+pub struct Solver<O = fn(&Stats), B = fn(TableProgress)> {
+    plan: Plan,
+    observer: O,
+    table_observer: B,
+    method: Method,
+}
+
+enum Method {
+    /// Linear conflict, for this many more visits.
+    Trial(u64),
+    Tables(PatternHeuristic),
+    /// Linear conflict for good: no tables fit.
+    Plain,
+}
+
+/// The group size of the tables that are built for one run.
+const QUICK_GROUPS: usize = 6;
+
+/// Building this many table entries takes about half as long as one visit under linear conflict.
+const ENTRIES_A_VISIT: u64 = 8;
+
+impl SlidingBoard {
+    /// A shortest way to [the usual goal](Self::solved), or `None` if there is none. For another
+    /// goal, for limits, or for many boards, use a [`Solver`].
+    ///
+    /// ```
+    /// use state_space_search::problems::sliding::SlidingBoard;
+    ///
+    /// let board: SlidingBoard = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// assert_eq!(board.solve()?.map(|path| path.len()), Some(31));
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn solve(&self) -> Result<Option<Path<Self, Slide, u32>>> {
+        Ok(Solver::new(&Self::solved(self.shape())?).solve(self)?.into_result()?)
+    }
+}
+
+impl Solver {
+    /// A solver for this goal.
+    pub fn new(goal: &SlidingBoard) -> Self {
+        let cells = goal.shape().cells() as u64;
+        let entries: u64 =
+            (1..=cells).rev().take(QUICK_GROUPS).product::<u64>() * (cells / 6).max(1);
+        let (plan, method) =
+            (Patterns::new(goal, QUICK_GROUPS).plan, Method::Trial(entries / ENTRIES_A_VISIT));
+        Self { plan, observer: |_| {}, table_observer: |_| {}, method }
+    }
+}
+
+impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
+    /// Sets the [`Limits`] for each board. Those on time and memory cover the tables too.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.plan.limits = limits;
+        self
+    }
+
+    /// Keeps the tables in `folder` between runs. Since they are then built only once, they are
+    /// larger: for 4x4, 300 MiB.
+    #[cfg(feature = "std")]
+    pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.plan.folder = Some(folder.into());
+        self.plan.group_size = match self.plan.goal.shape().cells() {
+            ..=16 => 8,
+            17..=20 => 7,
+            _ => QUICK_GROUPS,
+        };
+        self
+    }
+
+    /// Builds the tables on `threads` threads; 0 takes one a core. The search itself uses one.
+    #[cfg(feature = "parallel")]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.plan.threads = threads;
+        self
+    }
+
+    /// Calls `observer` with the statistics of the running search, as [`IdaStar`] does.
+    pub fn observer<F: FnMut(&Stats)>(self, observer: F) -> Solver<F, B> {
+        Solver {
+            observer,
+            plan: self.plan,
+            table_observer: self.table_observer,
+            method: self.method,
+        }
+    }
+
+    /// Calls `table_observer` now and then while tables are built.
+    pub fn table_observer<F: FnMut(TableProgress)>(self, table_observer: F) -> Solver<O, F> {
+        Solver { table_observer, plan: self.plan, observer: self.observer, method: self.method }
+    }
+
+    /// A shortest way from `board` to the goal. A board of another shape is an error.
+    pub fn solve(
+        &mut self,
+        board: &SlidingBoard,
+    ) -> Result<Report<Path<SlidingBoard, Slide, u32>>> {
+        let mut budget = Budget::new(&self.plan.limits);
+        let path = match SlidingPuzzle::new(&self.plan.goal) {
+            Ok(puzzle) => self.escalate(&puzzle, board, &mut budget),
+            Err(_) => self.escalate(&SlidingPuzzle::wide(&self.plan.goal), board, &mut budget),
+        };
+        budget.report(path)
+    }
+
+    fn escalate<W: Word>(
+        &mut self,
+        puzzle: &SlidingPuzzle<W>,
+        board: &SlidingBoard,
+        budget: &mut Budget,
+    ) -> Result<Option<Solution>> {
+        let (start, conflicts) = (puzzle.state(board)?, || LinearConflict::new(puzzle.goal()));
+        if let Method::Trial(visits) = &mut self.method {
+            let (allowed, left) = (*visits, budget.states_left());
+            let report = search(
+                puzzle,
+                conflicts(),
+                start,
+                budget.remaining().states(allowed.min(left)),
+                &mut self.observer,
+            )?;
+            budget.add(&report.stats);
+            *visits -= report.stats.stored;
+            if report.outcome != Outcome::Stopped(Stop::States) || left <= allowed {
+                return Ok(report.into_result()?);
+            }
+            self.method = self.make_tables(budget)?;
+        }
+        let report = match &self.method {
+            Method::Tables(tables) => {
+                budget.charge(tables.bytes())?;
+                search(puzzle, tables, start, budget.remaining(), &mut self.observer)?
+            }
+            _ => search(puzzle, conflicts(), start, budget.remaining(), &mut self.observer)?,
+        };
+        budget.add(&report.stats);
+        Ok(report.into_result()?)
+    }
+
+    /// The largest tables that fit. None of their memory stays charged.
+    fn make_tables(&mut self, budget: &mut Budget) -> Result<Method> {
+        for group_size in (QUICK_GROUPS..=self.plan.group_size).rev() {
+            let tables =
+                Plan { group_size, ..self.plan.clone() }.build(budget, &mut self.table_observer);
+            budget.release(budget.held());
+            match tables {
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::Stopped(Stop::Memory) | ErrorKind::OutOfMemory
+                    ) => {}
+                tables => return tables.map(Method::Tables),
+            }
+        }
+        Ok(Method::Plain)
+    }
+}
+
+fn search<W: Word>(
+    puzzle: &SlidingPuzzle<W>,
+    heuristic: impl Heuristic<Tiles<W>, Slide, u32>,
+    start: Tiles<W>,
+    limits: Limits,
+    observer: &mut dyn FnMut(&Stats),
+) -> Result<Report<Solution>> {
+    let report =
+        IdaStar::new(puzzle).heuristic(heuristic).limits(limits).observer(observer).solve(start)?;
+    Ok(report.map(|path| path.map_states(|tiles| tiles.unpack(puzzle.shape()))))
+}
+
+impl<O, B> fmt::Debug for Solver<O, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Solver").field(&self.plan).finish()
+    }
+}

@@ -1,0 +1,31 @@
+//! Choosing instructions at run time.
+
+/// Runs `work`, compiled a second time for processors with AVX2, BMI and POPCNT if this is one.
+///
+/// Only what is inlined into `work` gains, which takes in a problem's own small methods. Packed
+/// states are mostly shifts and bit scans, and these are a fifth shorter there.
+#[inline(always)]
+pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    {
+        use std::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_extensions<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+            // SAFETY: the processor has every extension that the function was compiled for.
+            return unsafe { with_extensions(work) };
+        }
+    }
+    work()
+}
+
+/// Returns `closure`. An argument is the one place where a closure can take `#[inline(always)]`,
+/// which a callback needs in order to become part of a [`tuned`] loop.
+#[inline(always)]
+pub fn inlined<A, B, R, F: FnMut(A, B) -> R>(closure: F) -> F {
+    closure
+}
