@@ -226,13 +226,16 @@ impl Reader {
 
     /// The error for contents that do not suit. It reads on first, to blame damage if there is any.
     pub fn refuse(&mut self, why: impl Display, budget: &mut Budget) -> Error {
-        let mut rest = || {
-            while self.left > 0 {
-                self.read(&mut [0; 1 << 14][..self.left.min(1 << 14) as usize], budget)?;
-            }
-            self.finish()
-        };
-        rest().err().unwrap_or_else(|| self.invalid(why))
+        self.verify(budget).err().unwrap_or_else(|| self.invalid(why))
+    }
+
+    /// Reads to the end, for the checksum alone.
+    pub fn verify(&mut self, budget: &mut Budget) -> Result<()> {
+        let mut buffer = [0; 1 << 14];
+        while self.left > 0 {
+            self.read(&mut buffer[..self.left.min(1 << 14) as usize], budget)?;
+        }
+        self.finish()
     }
 
     fn invalid(&self, why: impl Display) -> Error {

@@ -9,6 +9,8 @@ extern crate std;
 
 mod builder;
 mod checker;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 #[cfg(feature = "std")]
 mod container;
 mod explore;

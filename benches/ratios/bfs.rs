@@ -15,7 +15,7 @@ use state_space_search::{Bfs, Bitset, Hashed, Limits, PermutationRank, SearchPro
 use crate::models::rush_hour::{Level, RushHour};
 use crate::peers::{self, plain_bfs};
 use crate::race::{Race, Score};
-use crate::{found, moves};
+use crate::{found, moves, sliding_puzzle};
 
 // Each is as far from the goal as any board of its shape.
 const HARDEST_2X4: &str = "0 7 2 1/4 3 6 5";
@@ -54,7 +54,7 @@ where
 }
 
 fn sliding(work: &str, board: &SlidingBoard, repeats: u32) -> Vec<Score> {
-    let puzzle = &SlidingPuzzle::new(&SlidingBoard::solved(board.shape()).unwrap()).unwrap();
+    let puzzle = &sliding_puzzle(&board.shape().to_string());
     let (peer, start) = (&peers::Sliding::new(puzzle.goal()), puzzle.state(board).unwrap());
     let (successors, is_goal) = (|&s: &u64| peer.successors(s), |&s: &u64| s == peer.goal);
     let race = race(work, (puzzle, start), peers::Sliding::pack(board), successors, is_goal);
@@ -102,8 +102,7 @@ fn rush_hour() -> Vec<Score> {
             )
         })
     }
-    let Level { rules, start } =
-        &Level::parse(&std::env::var("RH").unwrap_or(RUSH_HOUR.into())).unwrap();
+    let Level { rules, start } = &Level::parse(RUSH_HOUR).unwrap();
     race(
         "Rush Hour 7x7, `Vec<u8>`",
         (rules, start.clone()),
@@ -115,27 +114,15 @@ fn rush_hour() -> Vec<Score> {
 }
 
 pub fn headline() -> Vec<Score> {
-    let only = std::env::var("ONLY").unwrap_or("abcdef".into());
-    let mut all = vec![];
-    if only.contains('a') {
-        all.extend(sliding("8-puzzle, 31 moves", &HARDEST_3X3.parse().unwrap(), 1));
-    }
-    if only.contains('b') {
-        all.extend(sliding("2x5 sliding, 55 moves", &HARDEST_2X5.parse().unwrap(), 1));
-    }
-    if only.contains('c') {
-        all.extend(pieces("5x5 pieces", "5x5", &[0, 4, 12, 20, 24]));
-    }
-    if only.contains('d') {
-        all.extend(pieces("6x6 pieces", "6x6", &[0, 5, 14, 21, 30, 35]));
-    }
-    if only.contains('e') {
-        all.extend(pieces("7x7 pieces", "7x7", &[0, 3, 6, 24, 42, 48]));
-    }
-    if only.contains('f') {
-        all.extend(rush_hour());
-    }
-    all
+    [
+        sliding("8-puzzle, 31 moves", &HARDEST_3X3.parse().unwrap(), 1),
+        sliding("2x5 sliding, 55 moves", &HARDEST_2X5.parse().unwrap(), 1),
+        pieces("5x5 pieces", "5x5", &[0, 4, 12, 20, 24]),
+        pieces("6x6 pieces", "6x6", &[0, 5, 14, 21, 30, 35]),
+        pieces("7x7 pieces", "7x7", &[0, 3, 6, 24, 42, 48]),
+        rush_hour(),
+    ]
+    .concat()
 }
 
 /// What a search costs apart from its states.
@@ -165,7 +152,7 @@ pub fn overheads() -> Vec<Score> {
 pub fn growth() -> Vec<Score> {
     let small = sliding("2x4 sliding, 36 moves", &HARDEST_2X4.parse().unwrap(), 1);
     let board: SlidingBoard = HARDEST_3X4.parse().unwrap();
-    let puzzle = &SlidingPuzzle::new(&SlidingBoard::solved(board.shape()).unwrap()).unwrap();
+    let puzzle = &sliding_puzzle(&board.shape().to_string());
     let start = puzzle.state(&board).unwrap();
     let states = Bfs::new(puzzle).visited(PermutationRank).distance(start).unwrap().stats;
     let large = Race::new(

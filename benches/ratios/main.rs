@@ -1,11 +1,52 @@
+//! Our speed and memory against `pathfinding`, run by turns, as one Markdown table.
+
 mod bfs;
+mod census;
+mod chart;
 #[path = "../../examples/models/mod.rs"]
 mod models;
+mod optimal;
 #[path = "../peers/mod.rs"]
 mod peers;
 mod race;
 
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use optimal::Boards;
+use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
 use state_space_search::{Path, Report, Result};
+
+#[derive(Parser)]
+struct Arguments {
+    /// The parts to run
+    #[arg(default_values = ["bfs", "overheads"])]
+    parts: Vec<Part>,
+    /// Draw the `bfs` part to this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Take the 4x4 boards from this file, one at the end of each line, and not from seeds
+    #[arg(long, value_name = "FILE")]
+    boards: Option<PathBuf>,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Bfs,
+    Overheads,
+    Growth,
+    Census,
+    Threads,
+    Costs,
+    Fifteen,
+}
+
+fn sliding_puzzle(shape: &str) -> SlidingPuzzle {
+    SlidingPuzzle::new(&SlidingBoard::solved(shape.parse().unwrap()).unwrap()).unwrap()
+}
 
 fn found<T, U>(report: Result<Report<T, U>>) -> T {
     report.unwrap().into_result().unwrap().expect("every benchmark has a solution")
@@ -15,14 +56,27 @@ fn moves<S, M, C, U>(report: Result<Report<Path<S, M, C>, U>>) -> u64 {
     found(report).len() as u64
 }
 
-fn main() {
+fn main() -> std::io::Result<()> {
+    let arguments = Arguments::parse();
+    let boards = std::cell::LazyCell::new(|| Boards::new(arguments.boards.as_deref()));
+    // `cargo test --all-targets` runs this too, in a build whose times mean nothing.
+    if !arguments.bench {
+        return Ok(());
+    }
     println!("{}", race::HEADER);
-    for a in std::env::args() {
-        match a.as_str() {
-            "bfs" => drop(bfs::headline()),
-            "overheads" => drop(bfs::overheads()),
-            "growth" => drop(bfs::growth()),
-            _ => {}
+    for &part in &arguments.parts {
+        let scores = match part {
+            Part::Bfs => bfs::headline(),
+            Part::Overheads => bfs::overheads(),
+            Part::Growth => bfs::growth(),
+            Part::Census => census::one_thread(),
+            Part::Threads => census::threads(),
+            Part::Costs => optimal::stored(&boards),
+            Part::Fifteen => optimal::fifteen(&boards),
+        };
+        if let (Part::Bfs, Some(file)) = (part, &arguments.chart) {
+            std::fs::write(file, chart::draw(&scores))?;
         }
     }
+    Ok(())
 }

@@ -53,6 +53,14 @@ struct Entry<'a> {
     name: &'static str,
     /// Returns its answer, on which all entries must agree.
     run: Box<dyn FnMut() -> u64 + 'a>,
+    /// Set if it does other work than the yardstick, with its own answer.
+    own_work: Option<OwnWork>,
+}
+
+#[derive(Clone, Copy)]
+struct OwnWork {
+    states: u64,
+    answer: u64,
 }
 
 /// Several ways to do one piece of work. The first is the yardstick.
@@ -68,7 +76,6 @@ pub struct Race<'a> {
 pub struct Score {
     pub work: String,
     pub name: &'static str,
-    pub seconds: f64,
     pub ratio: f64,
 }
 
@@ -87,7 +94,23 @@ impl<'a> Race<'a> {
     }
 
     pub fn entry(mut self, name: &'static str, run: impl FnMut() -> u64 + 'a) -> Self {
-        self.entries.push(Entry { name, run: Box::new(run) });
+        self.entries.push(Entry { name, run: Box::new(run), own_work: None });
+        self
+    }
+
+    /// An entry that does other work, and must give `answer`. Its ratio is of the times a state.
+    pub fn other(
+        mut self,
+        name: &'static str,
+        states: u64,
+        answer: u64,
+        run: impl FnMut() -> u64 + 'a,
+    ) -> Self {
+        self.entries.push(Entry {
+            name,
+            run: Box::new(run),
+            own_work: Some(OwnWork { states, answer }),
+        });
         self
     }
 
@@ -104,31 +127,42 @@ impl<'a> Race<'a> {
             IS_COUNTING.store(false, Relaxed);
             answers.push(answer);
             peaks.push(PEAK.load(Relaxed) as f64);
-            assert_eq!(answer, answers[0], "{}: {} disagrees", self.work, entry.name);
+            assert_eq!(
+                answer,
+                entry.own_work.map_or(answers[0], |own| own.answer),
+                "{}: {} disagrees",
+                self.work,
+                entry.name
+            );
         }
         let (began, mut rounds) = (Instant::now(), Vec::<Vec<f64>>::new());
-        while rounds.len() < 3 || began.elapsed().as_secs() < 1 {
+        while rounds.len() < 3 || began.elapsed().as_secs() < 4 {
             let time = |entry: &mut Entry<'_>| {
                 let start = Instant::now();
-                (0..self.repeats).for_each(|_| assert_eq!((entry.run)(), answers[0]));
+                (0..self.repeats).for_each(|_| _ = std::hint::black_box((entry.run)()));
                 start.elapsed().as_secs_f64() / f64::from(self.repeats)
             };
             rounds.push(self.entries.iter_mut().map(time).collect());
         }
         let score = |(at, entry): (usize, &Entry<'_>)| {
             let seconds = median(rounds.iter().map(|round| round[at]));
-            let ratio = median(rounds.iter().map(|round| round[0] / round[at]));
-            let (states, peak) = (self.states as f64, peaks[at]);
+            let (states, peak) =
+                (entry.own_work.map_or(self.states, |own| own.states) as f64, peaks[at]);
+            let ratio = median(rounds.iter().map(|round| round[0] / round[at])) * states
+                / self.states as f64;
+            let a_state = |amount: f64| {
+                if self.states > 1 { format!("{:.1}", amount / states) } else { String::new() }
+            };
             println!(
-                "| {} | {} | {} | {ratio:.2} | {:.2} | {:.1} | {:.1} |",
+                "| {} | {} | {} | {ratio:.2} | {} | {:.1} | {} |",
                 if at == 0 { &self.work } else { "" },
                 entry.name,
                 duration(seconds),
-                seconds * 1e9 / states,
+                a_state(seconds * 1e9),
                 peak / f64::from(1 << 20),
-                peak / states,
+                a_state(peak),
             );
-            Score { work: self.work.clone(), name: entry.name, seconds, ratio }
+            Score { work: self.work.clone(), name: entry.name, ratio }
         };
         self.entries.iter().enumerate().map(score).collect()
     }

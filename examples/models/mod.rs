@@ -6,3 +6,4 @@ pub mod cube2;
 pub mod hanoi;
 pub mod pancakes;
 pub mod rush_hour;
+pub mod spaces;

@@ -7,7 +7,7 @@ use state_space_search::{Backward, Error, Identity, Result, SearchProblem};
 /// A state holds the size of each pancake in a nibble, the top one lowest.
 #[derive(Clone, Copy)]
 pub struct Pancakes {
-    len: u32,
+    pub len: u32,
     orders: PackedPermutations,
 }
 

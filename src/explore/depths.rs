@@ -41,17 +41,19 @@ impl Depths {
         let at = usize::try_from(slot).ok().filter(|_| slot < self.slots)?;
         let code = match self.encoding {
             Encoding::Residues => {
-                let low = at / 64 * 16 + at / 8 % 8;
-                let (high, low) = (*self.bytes.get(low + 8)?, self.bytes[low]);
-                u64::from(low >> (at % 8) & 1 | (high >> (at % 8) & 1) << 1)
+                let [low, high] = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0.get(at / 64)?;
+                let bit = |plane: &[u8; 8]| u64::from_le_bytes(*plane) >> (at % 64) & 1;
+                bit(low) + 2 * bit(high)
             }
             Encoding::Exact(1) => self.bytes[at].into(),
-            Encoding::Exact(width) => {
-                let bytes = &self.bytes[at * usize::from(width)..][..width.into()];
-                bytes.iter().rfold(0, |code, &byte| code << 8 | u64::from(byte))
-            }
+            Encoding::Exact(width) => self.wide(at, width.into()),
         };
         code.checked_sub(1)
+    }
+
+    #[inline(never)]
+    fn wide(&self, at: usize, width: usize) -> u64 {
+        self.bytes[at * width..][..width].iter().rfold(0, |code, &byte| code << 8 | u64::from(byte))
     }
 
     /// Widens the slots if `depth` would not fit.

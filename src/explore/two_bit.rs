@@ -81,8 +81,9 @@ impl TwoBit {
                 let (at, bit) = Self::locate(index);
                 unseen * 2 + u64::from(words[at].load(Relaxed) >> bit & (1 | 1 << HALF) == 0)
             });
-            count +=
-                ones(unseen).filter(|&at| self.insert(indices[at as usize], is_shared)).count();
+            for at in ones(unseen) {
+                count += usize::from(self.insert(indices[at as usize], is_shared));
+            }
         }
         count
     }
@@ -93,19 +94,20 @@ impl TwoBit {
         (word & !word.rotate_left(HALF)) >> shift & LOW
     }
 
-    #[inline]
-    fn stretches(&self, group: usize) -> impl Iterator<Item = Stretch> {
-        self.current
-            .blocks(group)
-            .flat_map(|block| block * BLOCK_WORDS..(block + 1) * BLOCK_WORDS)
-            .map(|at| Stretch {
-                first: at as u64 * u64::from(HALF),
-                bits: Self::only_in(self.words[at].load(Relaxed), self.plane) as u64,
-            })
+    /// The current layer's part of a block, two words at a time.
+    #[inline(always)]
+    fn stretches(&self, block: usize) -> impl Iterator<Item = Stretch> {
+        let half = |at: usize| Self::only_in(self.words[at].load(Relaxed), self.plane) as u64;
+        let pairs = (0..BLOCK_WORDS / 2).map(move |pair| block * BLOCK_WORDS + 2 * pair);
+        pairs.map(move |at| Stretch {
+            first: at as u64 * u64::from(HALF),
+            bits: half(at) | half(at + 1) << HALF,
+        })
     }
 
     pub fn layer(&self) -> impl Iterator<Item = Stretch> {
-        self.current.groups().flat_map(|group| self.stretches(group))
+        let blocks = self.current.groups().flat_map(|group| self.current.blocks(group));
+        blocks.flat_map(|block| self.stretches(block))
     }
 
     /// Makes the next layer the current one.
@@ -185,15 +187,19 @@ impl TwoBit {
             }
             Ok::<(), Error>(())
         };
-        let (mut indices, mut len) = ([0; PARENTS + HALF as usize], 0);
+        let (mut indices, mut len) = ([0; PARENTS + BLOCK_WORDS * HALF as usize], 0);
         for &group in groups {
-            self.stretches(group).try_for_each(|stretch| {
-                for index in stretch.indices() {
-                    indices[len] = index;
-                    len += 1;
+            for block in self.current.blocks(group) {
+                for stretch in self.stretches(block) {
+                    for index in stretch.indices() {
+                        indices[len] = index;
+                        len += 1;
+                    }
                 }
-                if len >= PARENTS { expand(&indices[..core::mem::take(&mut len)]) } else { Ok(()) }
-            })?;
+                if len >= PARENTS {
+                    expand(&indices[..core::mem::take(&mut len)])?;
+                }
+            }
         }
         expand(&indices[..len])?;
         batch.free(budget);

@@ -8,6 +8,10 @@ use crate::problem::{Direction, SearchProblem};
 use crate::run::{Budget, Result, Stop, Watch};
 use crate::visited::{BitmapMoves, Indexer, VisitedSet, check_covered};
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one a census, and a box could not fail gently"
+)]
 enum Engine {
     /// The sweep itself.
     Lists,

@@ -76,6 +76,16 @@ impl<S, M> Batch<S, M> {
         Ok(())
     }
 
+    /// Replaces the states by as many of `states` as fill the batch, for sifting alone.
+    #[cfg(feature = "cluster")]
+    #[inline]
+    pub fn refill(&mut self, states: impl Iterator<Item = S>, budget: &mut Budget) -> Result<()> {
+        self.clear(budget);
+        budget.reserve(&mut self.states, STATES)?;
+        self.states.extend(states.take(STATES));
+        Ok(())
+    }
+
     /// Adds the neighbours of `parents`, each of which comes with the move that led to it. Stops
     /// early if `fill` allows it. Returns how many parents it took.
     #[inline]

@@ -24,7 +24,7 @@ pub struct FnProblem<S, M, F, G, B = ()> {
     predecessors: B,
     goals: Vec<S>,
     is_reversible: bool,
-    types: PhantomData<fn(&S) -> (M, S)>,
+    types: PhantomData<fn() -> M>,
 }
 
 impl<S, M, F, G> FnProblem<S, M, F, G>

@@ -41,6 +41,17 @@ impl Direction {
     /// The four directions, in the order in which moves are tried.
     pub const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Right, Self::Down];
 
+    /// The direction with this number in [`ALL`](Self::ALL), modulo 4. It compiles to no look-up.
+    #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        match bits % 4 {
+            0 => Self::Up,
+            1 => Self::Left,
+            2 => Self::Right,
+            _ => Self::Down,
+        }
+    }
+
     /// The direction that undoes this one.
     #[inline]
     #[must_use]

@@ -90,6 +90,12 @@ impl<T> Store<T> {
             .then(|| unsafe { self.segment(segment).get_unchecked(offset).assume_init_ref() })
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, id: u64) {
+        let (segment, offset) = Self::locate(id);
+        super::zeroed::prefetch(self.segment(segment), offset);
+    }
+
     /// The longest start of `ids` that lies in one segment; none of it, if it begins too early.
     #[inline]
     pub fn run(&self, ids: Range<u64>) -> &[T] {

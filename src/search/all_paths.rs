@@ -102,6 +102,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         watch: Watch<'_>,
     ) -> Result<Option<Self>> {
         let mut search = BestFirst::new(&problem, &NoHeuristic, set);
+        search.wants_all_goals = true;
         search.seed(hopeful_starts(&problem, starts), budget)?;
         let (starts, mut goals, mut best) = (budget.stats.stored, Vec::new(), None);
         while let Some(goal) =

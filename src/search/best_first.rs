@@ -13,6 +13,9 @@ use crate::run::{Budget, Error, Path, Result, Stop, Watch, try_push};
 use crate::visited::numbered::Numbered;
 use crate::visited::{Insertion, VisitedSet, check_covered};
 
+/// States of one priority are expanded together, up to this many, so that their cache misses overlap.
+const MAX_BATCH: usize = 32;
+
 /// The cheapest known way to a state. A start is its own parent.
 pub(super) struct Node<C> {
     pub cost: C,
@@ -52,6 +55,8 @@ struct Mark<Memo> {
 }
 
 struct Successor<P: Weighted> {
+    /// Its parent's place among the popped entries.
+    from: u32,
     step: P::Move,
     state: P::State,
 }
@@ -63,6 +68,11 @@ pub(super) struct BestFirst<'a, P: Weighted, V, H: Heuristic<P::State, P::Move, 
     pub tree: Tree<P, V>,
     marks: Store<Mark<H::Memo>>,
     open: OpenList<P::Cost, P::Move>,
+    /// The batch being expanded, all of one priority, and the goals that were in it.
+    popped: Vec<Entry<P::Cost, P::Move>>,
+    goals: Vec<u64>,
+    /// Whether the search goes on after a goal.
+    pub wants_all_goals: bool,
     successors: Vec<Successor<P>>,
     tokens: Vec<u64>,
     /// The greatest priority popped: no solution is cheaper.
@@ -86,6 +96,9 @@ where
             tree: Tree { table: Numbered::new(set), nodes: Store::new() },
             marks: Store::new(),
             open: OpenList::new(),
+            popped: Vec::new(),
+            goals: Vec::new(),
+            wants_all_goals: false,
             successors: Vec::new(),
             tokens: Vec::new(),
             lower_bound: P::Cost::ZERO,
@@ -121,32 +134,27 @@ where
         budget: &mut Budget,
         watch: Watch<'_>,
     ) -> Result<Option<u64>> {
+        budget.reserve(&mut self.popped, MAX_BATCH)?;
         tuned(
             #[inline(always)]
-            || {
-                while let Some((priority, entry)) = self.open.pop(budget)? {
-                    let id = u64::from(entry.id);
-                    if bound.is_some_and(|bound| priority > bound) {
-                        break;
-                    }
-                    if entry.cost > self.tree.nodes[id].cost {
-                        continue;
-                    }
-                    if priority > self.lower_bound {
-                        self.lower_bound = priority;
-                    }
-                    if budget.is_too_deep(entry.depth.into()) {
-                        return Err(Stop::Depth.into());
-                    }
-                    budget.stats.depth = budget.stats.depth.max(entry.depth.into());
-                    if !self.marks[id].is_expanded && is_goal(&self.tree.table.states[id]) {
-                        return Ok(Some(id));
-                    }
-                    budget.tick()?;
-                    self.expand(&entry, budget)?;
-                    budget.notify(watch);
+            || loop {
+                if let Some(goal) = self.goals.pop() {
+                    return Ok(Some(goal));
                 }
-                Ok(None)
+                // Small searches go one state at a time, so that they expand none in vain.
+                let most = (budget.stats.expanded / 256 + 1).min(MAX_BATCH as u64) as usize;
+                let popped = self.open.pop_into(&mut self.popped, most, budget);
+                let Some(priority) =
+                    popped.filter(|&priority| bound.is_none_or(|bound| priority <= bound))
+                else {
+                    self.popped.clear();
+                    return Ok(None);
+                };
+                self.generate(priority, &is_goal, budget)?;
+                if self.goals.is_empty() || self.wants_all_goals {
+                    self.relax(budget)?;
+                }
+                budget.notify(watch);
             },
         )
     }
@@ -162,63 +170,108 @@ where
         self.tree
     }
 
+    /// Sets aside the goals among the popped entries, and collects the successors of the others.
     #[inline(always)]
-    fn expand(&mut self, from: &Entry<P::Cost, P::Move>, budget: &mut Budget) -> Result<()> {
-        self.generate(from, budget)?;
-        let (parent, mut successors) = (u64::from(from.id), core::mem::take(&mut self.successors));
-        self.marks[parent].is_expanded = true;
-        for (place, Successor { step, state }) in successors.drain(..).enumerate() {
-            let cost = self.problem.cost(&self.tree.table.states[parent], &step, &state);
-            let Some(cost) = from.cost.checked_add(checked_cost(cost, "the cost of a move")?)
-            else {
+    fn generate(
+        &mut self,
+        priority: P::Cost,
+        is_goal: impl Fn(&P::State) -> bool,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let Self { problem, tree: Tree { table, nodes }, marks, successors, tokens, .. } = self;
+        for entry in &self.popped {
+            let id = u64::from(entry.id);
+            table.states.prefetch(id);
+            nodes.prefetch(id);
+            marks.prefetch(id);
+        }
+        for (from, entry) in self.popped.iter().enumerate() {
+            let id = u64::from(entry.id);
+            if entry.cost > nodes[id].cost {
+                continue;
+            }
+            if priority > self.lower_bound {
+                self.lower_bound = priority;
+            }
+            if u64::from(entry.depth) > budget.stats.depth {
+                if budget.is_too_deep(entry.depth.into()) {
+                    // A goal that came first in this batch stands.
+                    return if self.goals.is_empty() || self.wants_all_goals {
+                        Err(Stop::Depth.into())
+                    } else {
+                        Ok(())
+                    };
+                }
+                budget.stats.depth = entry.depth.into();
+            }
+            let state = &table.states[id];
+            if !marks[id].is_expanded && is_goal(state) {
+                budget.push(&mut self.goals, id)?;
+                if !self.wants_all_goals {
+                    return Ok(());
+                }
+                continue;
+            }
+            budget.tick()?;
+            marks[id].is_expanded = true;
+            let mut result = Ok(());
+            let emit = inlined(
+                #[inline(always)]
+                |step, state| {
+                    let collected = table.set.token(&state).and_then(|token| {
+                        table.set.prefetch(token);
+                        budget.push(tokens, token)?;
+                        budget.push(successors, Successor { from: from as u32, step, state })
+                    });
+                    _ = collected.map_err(|error| result = Err(error));
+                },
+            );
+            match &entry.last {
+                Some(last) => problem.successors_after(state, last, emit),
+                None => problem.successors(state, emit),
+            }
+            result?;
+            budget.stats.expanded += 1;
+        }
+        Ok(())
+    }
+
+    /// Enters the successors, and queues those that are new or have become cheaper.
+    #[inline(always)]
+    fn relax(&mut self, budget: &mut Budget) -> Result<()> {
+        budget.stats.generated += self.tokens.len() as u64;
+        self.tree.table.reserve(&self.tokens, budget)?;
+        let mut successors = core::mem::take(&mut self.successors);
+        for (place, Successor { from, step, state }) in successors.drain(..).enumerate() {
+            let Entry { id: parent, depth, cost, .. } = self.popped[from as usize];
+            let price = self.problem.cost(&self.tree.table.states[parent.into()], &step, &state);
+            let Some(cost) = cost.checked_add(checked_cost(price, "the cost of a move")?) else {
                 self.note_overflow(state, budget)?;
                 continue;
             };
-            let entry = |id, last| Entry { id: id as u32, depth: from.depth + 1, cost, last };
+            let entry = |id, last| Entry { id: id as u32, depth: depth + 1, cost, last };
             match self.tree.table.insert(self.tokens[place], state, budget)? {
                 Insertion::New(id) => {
                     let memo = self.heuristic.update(
-                        &self.marks[parent].memo,
+                        &self.marks[parent.into()].memo,
                         &step,
                         &self.tree.table.states[id],
                     );
-                    self.admit(entry(id, Some(step)), from.id, memo, budget)?;
+                    self.admit(entry(id, Some(step)), parent, memo, budget)?;
                 }
                 // Under symmetry the stored state may not be the one that `step` leads to.
                 Insertion::Seen(id) if cost < self.tree.nodes[id].cost => {
-                    self.tree.nodes[id] = Node { cost, parent: from.id };
-                    self.queue(entry(id, None), budget)?;
+                    self.tree.nodes[id] = Node { cost, parent };
+                    let estimate = remaining(self.heuristic, &self.marks[id].memo)?;
+                    self.queue(entry(id, None), estimate, budget)?;
                 }
                 Insertion::Seen(_) => {}
             }
         }
         self.successors = successors;
-        Ok(())
-    }
-
-    /// Collects the successors and their tokens, and prefetches their places in the set.
-    #[inline(always)]
-    fn generate(&mut self, from: &Entry<P::Cost, P::Move>, budget: &mut Budget) -> Result<()> {
-        let (table, mut result) = (&mut self.tree.table, Ok(()));
         self.tokens.clear();
-        let emit = inlined(
-            #[inline(always)]
-            |step, state| {
-                let collected = table.set.token(&state).and_then(|token| {
-                    table.set.prefetch(token);
-                    budget.push(&mut self.tokens, token)?;
-                    budget.push(&mut self.successors, Successor { step, state })
-                });
-                _ = collected.map_err(|error| result = Err(error));
-            },
-        );
-        match &from.last {
-            Some(last) => self.problem.successors_after(&table.states[from.id.into()], last, emit),
-            None => self.problem.successors(&table.states[from.id.into()], emit),
-        }
-        budget.stats.expanded += 1;
-        budget.stats.generated += self.tokens.len() as u64;
-        result.and_then(|()| table.reserve(&self.tokens, budget))
+        self.popped.clear();
+        Ok(())
     }
 
     /// Gives a state that the table has just taken its node and its mark, and queues it.
@@ -233,21 +286,24 @@ where
         budget.accept(1)?;
         budget.charge(self.problem.heap_bytes(&self.tree.table.states[entry.id.into()]))?;
         self.tree.nodes.push(Node { cost: entry.cost, parent }, budget)?;
+        let estimate = remaining(self.heuristic, &memo)?;
         self.marks.push(Mark { memo, is_expanded: false }, budget)?;
-        self.queue(entry, budget)
+        self.queue(entry, estimate, budget)
     }
 
     #[inline(always)]
-    fn queue(&mut self, entry: Entry<P::Cost, P::Move>, budget: &mut Budget) -> Result<()> {
-        let id = u64::from(entry.id);
-        let Some(estimate) = remaining(self.heuristic, &self.marks[id].memo)? else {
-            return Ok(());
-        };
+    fn queue(
+        &mut self,
+        entry: Entry<P::Cost, P::Move>,
+        estimate: Option<P::Cost>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let (id, Some(estimate)) = (u64::from(entry.id), estimate) else { return Ok(()) };
         if self.closest.is_none_or(|(least, _)| estimate < least) {
             self.closest = Some((estimate, id));
         }
         match entry.cost.checked_add(estimate) {
-            Some(priority) => self.open.push(priority, entry, budget),
+            Some(priority) => self.open.push(priority, estimate, entry, budget),
             None => self.note_overflow(self.tree.table.states[id].clone(), budget),
         }
     }

@@ -189,7 +189,7 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
     /// report again.
     ///
     /// Under [`Hashed`], the step in which the table grows also rehashes the states held.
-    pub fn step(&mut self, states: u64) -> Result<Poll<Report<Path<P::State, P::Move>>>> {
+    pub fn step(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
         if self.query.end.is_none() {
             self.query.end = match self.query.budget.check() {
                 Ok(()) => self.query.run(&self.problem, states, &mut self.observer),
@@ -207,6 +207,8 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
         self.query.budget.stats
     }
 }
+
+type Solved<P> = Report<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;
 
 /// The number of the goal, no goal, or what ended the search early.
 type End = Result<Option<u64>, Error>;

@@ -8,6 +8,7 @@ mod astar;
 mod best_first;
 mod bfs;
 mod bidirectional;
+mod descent;
 mod dijkstra;
 mod functions;
 mod ida_star;
@@ -22,6 +23,8 @@ pub use bidirectional::Bidirectional;
 pub use dijkstra::{CostMap, Dijkstra};
 pub use functions::{astar, bfs, dijkstra};
 pub use ida_star::IdaStar;
+#[cfg(feature = "cluster")]
+pub(crate) use replay::step_to;
 
 use crate::problem::{SearchProblem, Weighted};
 use crate::run::Path;

@@ -9,6 +9,9 @@ use crate::run::{Budget, Result};
 
 const BUCKETS: usize = 128;
 
+/// An emptied stack up to this size keeps its storage.
+const KEPT_ENTRIES: usize = 1024;
+
 /// A state that waits to be expanded.
 pub(super) struct Entry<C, M> {
     pub id: u32,
@@ -19,90 +22,119 @@ pub(super) struct Entry<C, M> {
     pub last: Option<M>,
 }
 
-/// Whole priorities close to the least go to a ring of stacks, and all others to a heap. Among
-/// equals the newest or the furthest comes first, which takes A* straight to the goal.
+/// Whole priorities close to the least go to a ring of buckets, and all others to a heap. Among
+/// equals the one with the least estimate comes first, which takes A* straight to the goal.
 pub(super) struct OpenList<C, M> {
     /// Priority `p`, if it is in `base..base + BUCKETS`, is at `p % BUCKETS`.
     ring: Vec<Bucket<C, M>>,
     occupied: u128,
     base: u64,
-    /// The storage of emptied buckets.
-    spares: Vec<Vec<Entry<C, M>>>,
     heap: BinaryHeap<Ranked<C, M>>,
 }
 
 struct Bucket<C, M> {
     priority: C,
-    entries: Vec<Entry<C, M>>,
+    /// A stack for each estimate; the last takes all that are greater.
+    stacks: Vec<Vec<Entry<C, M>>>,
+    occupied: u64,
 }
 
 impl<C: Cost, M> OpenList<C, M> {
     pub fn new() -> Self {
-        Self { ring: Vec::new(), occupied: 0, base: 0, spares: Vec::new(), heap: BinaryHeap::new() }
+        Self { ring: Vec::new(), occupied: 0, base: 0, heap: BinaryHeap::new() }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, priority: C, entry: Entry<C, M>, budget: &mut Budget) -> Result<()> {
-        match priority.to_integer() {
-            Some(whole)
-                if whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS as u64) =>
-            {
-                let at = whole as usize % BUCKETS;
-                if self.ring.get(at).is_none_or(|bucket| bucket.entries.is_empty()) {
-                    self.open(at, priority, budget)?;
-                }
-                budget.push(&mut self.ring[at].entries, entry)
-            }
-            _ => self.push_to_heap(Ranked { priority, entry }, budget),
+    pub fn push(
+        &mut self,
+        priority: C,
+        estimate: C,
+        entry: Entry<C, M>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let is_near =
+            |whole: &u64| whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS as u64);
+        let Some(whole) = priority.to_integer().filter(is_near) else {
+            return self.push_to_heap(Ranked { priority, entry }, budget);
+        };
+        let (at, level) =
+            (whole as usize % BUCKETS, estimate.to_integer().unwrap_or(0).min(63) as usize);
+        if self.ring.get(at).is_none_or(|bucket| level >= bucket.stacks.len()) {
+            self.make_stack(at, level, budget)?;
         }
+        let bucket = &mut self.ring[at];
+        if bucket.occupied == 0 {
+            (bucket.priority, self.occupied) = (priority, self.occupied | 1 << at);
+        }
+        bucket.occupied |= 1 << level;
+        let stack = &mut bucket.stacks[level];
+        if stack.len() == stack.capacity() {
+            // Most entries of A* are never popped, so room to spare is a large part of its memory.
+            budget.grow(stack, stack.len() + stack.len() / 4 + 16)?;
+        }
+        stack.push(entry);
+        Ok(())
     }
 
-    #[inline(never)]
-    fn open(&mut self, at: usize, priority: C, budget: &mut Budget) -> Result<()> {
+    #[cold]
+    fn make_stack(&mut self, at: usize, level: usize, budget: &mut Budget) -> Result<()> {
         while self.ring.len() <= at {
-            budget.push(&mut self.ring, Bucket { priority, entries: Vec::new() })?;
+            budget.push(
+                &mut self.ring,
+                Bucket { priority: C::ZERO, stacks: Vec::new(), occupied: 0 },
+            )?;
         }
-        self.ring[at] = Bucket { priority, entries: self.spares.pop().unwrap_or_default() };
-        self.occupied |= 1 << at;
+        while self.ring[at].stacks.len() <= level {
+            budget.push(&mut self.ring[at].stacks, Vec::new())?;
+        }
         Ok(())
     }
 
     #[inline]
     fn push_to_heap(&mut self, ranked: Ranked<C, M>, budget: &mut Budget) -> Result<()> {
-        if self.heap.len() == self.heap.capacity() {
-            let capacity = self.heap.capacity();
-            budget.regrow::<Ranked<C, M>>(capacity, (capacity * 2).max(16), |more| {
-                self.heap.try_reserve_exact(more)
-            })?;
+        let capacity = self.heap.capacity();
+        if self.heap.len() == capacity {
+            let reserve = |more| self.heap.try_reserve_exact(more);
+            budget.regrow::<Ranked<C, M>>(capacity, (capacity * 2).max(16), reserve)?;
         }
         self.heap.push(ranked);
         Ok(())
     }
 
-    /// An entry of the least priority, and that priority.
+    /// Moves at least one and at most `most` entries of the least priority to `out`, which has room
+    /// for them, and returns that priority.
     #[inline(always)]
-    pub fn pop(&mut self, budget: &mut Budget) -> Result<Option<(C, Entry<C, M>)>> {
-        let mut at = self.base as usize % BUCKETS;
-        if self.ring.get(at).is_none_or(|bucket| bucket.entries.is_empty()) {
+    pub fn pop_into(
+        &mut self,
+        out: &mut Vec<Entry<C, M>>,
+        most: usize,
+        budget: &mut Budget,
+    ) -> Option<C> {
+        let from_base = self.occupied.rotate_right(self.base as u32).trailing_zeros() as usize;
+        let at = (self.base as usize).wrapping_add(from_base) % BUCKETS;
+        let bucket = self.ring.get_mut(at).filter(|bucket| bucket.occupied != 0);
+        let is_least = |bucket: &&mut Bucket<C, M>| {
+            self.heap.peek().is_none_or(|top| bucket.priority <= top.priority)
+        };
+        let Some(bucket) = bucket.filter(is_least) else {
+            let Ranked { priority, entry } = self.heap.pop()?;
             if self.occupied == 0 {
-                let least = self.heap.pop();
-                self.base =
-                    least.as_ref().and_then(|least| least.priority.to_integer()).unwrap_or(0);
-                return Ok(least.map(|least| (least.priority, least.entry)));
+                self.base = priority.to_integer().unwrap_or(0);
             }
-            at = (at + self.occupied.rotate_right(at as u32).trailing_zeros() as usize) % BUCKETS;
+            out.push(entry);
+            return Some(priority);
+        };
+        self.base = bucket.priority.to_integer().unwrap_or(0);
+        let stack = &mut bucket.stacks[bucket.occupied.trailing_zeros() as usize];
+        out.extend(stack.drain(stack.len().saturating_sub(most)..).rev());
+        if stack.is_empty() {
+            if stack.capacity() > KEPT_ENTRIES {
+                budget.free(core::mem::take(stack));
+            }
+            bucket.occupied &= bucket.occupied - 1;
+            self.occupied ^= u128::from(bucket.occupied == 0) << at;
         }
-        let Bucket { priority, entries } = &mut self.ring[at];
-        if self.heap.peek().is_some_and(|least| least.priority < *priority) {
-            return Ok(self.heap.pop().map(|least| (least.priority, least.entry)));
-        }
-        self.base = priority.to_integer().unwrap_or(0);
-        let popped = entries.pop().map(|entry| (*priority, entry));
-        if entries.is_empty() {
-            self.occupied &= !(1 << at);
-            budget.push(&mut self.spares, core::mem::take(entries))?;
-        }
-        Ok(popped)
+        Some(bucket.priority)
     }
 }
 
@@ -152,11 +184,12 @@ mod tests {
             let (mut open, mut plain) = (OpenList::<u32, ()>::new(), Vec::new());
             for step in steps {
                 if let Some(priority) = step {
-                    open.push(priority, Entry { id: priority, depth: 0, cost: 0, last: None }, &mut budget)?;
+                    open.push(priority, priority % 70, Entry { id: priority, depth: 0, cost: 0, last: None }, &mut budget)?;
                     plain.push(priority);
                     plain.sort_by(|a, b| b.cmp(a));
                 } else {
-                    let popped = open.pop(&mut budget)?.map(|(priority, entry)| (priority, entry.id));
+                    let mut out = Vec::new();
+                    let popped = open.pop_into(&mut out, 1, &mut budget).map(|priority| (priority, out[0].id));
                     prop_assert_eq!(popped, plain.pop().map(|least| (least, least)));
                 }
             }

@@ -6,7 +6,7 @@ use crate::visited::VisitedSet;
 
 /// Adds to `path` the cheapest move to a state that is the same as `target`; of equals, the first.
 /// Under symmetry that state may differ from `target`, and it is the real one that is kept.
-pub(super) fn step_to<P: SearchProblem, C: PartialOrd>(
+pub(crate) fn step_to<P: SearchProblem, C: PartialOrd>(
     problem: &P,
     set: &impl VisitedSet<P::State>,
     path: &mut Path<P::State, P::Move>,

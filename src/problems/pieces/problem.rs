@@ -44,7 +44,7 @@ impl Step {
 
     /// The way it went.
     pub fn direction(self) -> Direction {
-        Direction::ALL[usize::from(self.code / 64)]
+        Direction::from_bits((self.code / 64).into())
     }
 }
 

@@ -1,7 +1,11 @@
 //! The sliding puzzle's indexers for `Bitset` and `PermutationRank`.
 
+use alloc::vec::Vec;
+
 use super::board::parity;
-use super::nibbles::{join, nibbles_in_base, split, with_parity};
+use super::nibbles::{
+    TAIL, TAIL_RANKS, join, nibbles, nibbles_in_base, split, with_parity, with_tail,
+};
 use super::{SlidingBoard, SlidingPuzzle, Tiles, Word};
 use crate::rank::{PackedPermutations, Permutations};
 use crate::visited::{BitsetIndex, Indexer, RankIndex};
@@ -82,7 +86,8 @@ impl TileRank {
     #[inline(always)]
     fn parity_at(&self, blank: usize) -> usize {
         let columns = self.goal.shape().columns();
-        let row = if columns % 2 == 0 { usize::from(blank as u8 / columns as u8) } else { 0 };
+        let row =
+            if columns.is_multiple_of(2) { usize::from(blank as u8 / columns as u8) } else { 0 };
         (self.class + row) % 2
     }
 
@@ -162,6 +167,29 @@ impl<W: Word> Indexer<Tiles<W>> for TileRank {
         let Some(packed) = self.packed else { return self.unindex_unpacked(blank, rank) };
         let order = with_parity(packed.unrank(rank)?, tiles, self.parity_at(blank));
         Some(Tiles(W::narrow(join(order, tiles, blank).into())))
+    }
+
+    /// Neighbouring indices differ only in the last few tiles, so the rest is worked out once.
+    #[inline(always)]
+    fn unindex_all(&self, indices: &[u64], states: &mut Vec<Tiles<W>>) {
+        let tiles = self.goal.shape().cells() - 1;
+        let Some(packed) = self.packed.filter(|_| tiles >= TAIL) else {
+            return states.extend(indices.iter().filter_map(|&index| self.unindex(index)));
+        };
+        let (mut head, mut blank, mut sorted, mut tail_parity) = (u64::MAX, 0, 0, 0);
+        for &index in indices {
+            if index / TAIL_RANKS != head {
+                head = index / TAIL_RANKS;
+                let order = packed.unrank(head * TAIL_RANKS % packed.count());
+                let Some(order) = order.filter(|_| index < Indexer::<Tiles<W>>::bound(self)) else {
+                    return;
+                };
+                (blank, sorted) = ((index / packed.count()) as usize, order);
+                tail_parity = self.parity_at(blank) ^ parity(nibbles(sorted, tiles));
+            }
+            let order = with_tail(sorted, tiles, index - head * TAIL_RANKS, tail_parity);
+            states.push(Tiles(W::narrow(join(order, tiles, blank).into())));
+        }
     }
 
     fn covers(&self, tiles: &Tiles<W>) -> bool {

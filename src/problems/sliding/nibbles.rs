@@ -11,7 +11,7 @@ pub fn nibbles(word: u64, len: usize) -> impl Iterator<Item = u8> {
 
 /// A mask of the nibbles before place `at`, which is below 16.
 #[inline(always)]
-fn before(at: usize) -> u64 {
+const fn before(at: usize) -> u64 {
     (1 << (4 * at)) - 1
 }
 
@@ -53,6 +53,40 @@ pub fn with_parity(order: u64, len: usize, wanted: usize) -> u64 {
     let last_two = order >> (4 * (len - 2));
     let difference = (last_two ^ last_two >> 4) & 15;
     order ^ (difference * 0x11 * (parity(nibbles(order, len)) ^ wanted) as u64) << (4 * (len - 2))
+}
+
+/// The items of a tail, and the half ranks that share everything before it.
+pub const TAIL: usize = 6;
+pub const TAIL_RANKS: u64 = 360;
+
+/// By parity and half rank, an order of six items, each times four so that it is a shift.
+static TAILS: [[[u8; TAIL]; TAIL_RANKS as usize]; 2] = {
+    let mut tails = [[[0; TAIL]; TAIL_RANKS as usize]; 2];
+    let mut rank = 0;
+    while rank < 2 * TAIL_RANKS as usize {
+        let (mut order, mut unused, mut weight, mut inversions, mut at) =
+            ([0; TAIL], 0x54_3210, 720, 0, 0);
+        while at < TAIL {
+            weight /= TAIL - at;
+            let digit = rank / weight % (TAIL - at);
+            order[at] = (unused >> (4 * digit) & 15) as u8 * 4;
+            unused = unused & before(digit) | unused >> 4 & !before(digit);
+            (inversions, at) = (inversions + digit, at + 1);
+        }
+        tails[inversions % 2][rank / 2] = order;
+        rank += 1;
+    }
+    tails
+};
+
+/// `order`, whose last six of `len` items ascend, with those put in the order of this half rank and
+/// parity.
+#[inline(always)]
+pub fn with_tail(order: u64, len: usize, rank: u64, parity: usize) -> u64 {
+    let sorted = order >> (4 * (len - TAIL));
+    let shifts = &TAILS[parity % 2][rank as usize];
+    let tail = shifts.iter().rfold(0, |tail, shift| tail << 4 | sorted >> shift & 15);
+    order ^ (sorted ^ tail) << (4 * (len - TAIL))
 }
 
 /// The list with the item at place `from` taken out and put back in at place `to`.
@@ -105,6 +139,14 @@ mod tests {
                 order.swap(len - 2, len - 1);
             }
             prop_assert_eq!(with_parity(packed, len, wanted), pack(&order));
+        }
+
+        #[test]
+        fn a_tail_is_the_end_of_a_whole_unranking(rank in 0..20_160u64, wanted in 0..2usize) {
+            let orders = crate::rank::PackedPermutations::partial(8, 6)?;
+            let sorted = orders.unrank(rank - rank % TAIL_RANKS).unwrap();
+            let tailed = with_tail(sorted, 8, rank % TAIL_RANKS, wanted ^ parity(nibbles(sorted, 8)));
+            prop_assert_eq!(tailed, with_parity(orders.unrank(rank).unwrap(), 8, wanted));
         }
 
         #[test]

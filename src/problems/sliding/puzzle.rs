@@ -140,7 +140,7 @@ impl<W: Word> SlidingPuzzle<W> {
         let Sources(mut sources) = self.sources[to % 32][last];
         while sources != 0 {
             let from = sources as usize % W::CELLS.next_power_of_two();
-            let (tile, direction) = (tiles.at(from), Direction::ALL[sources as usize >> 5 & 3]);
+            let (tile, direction) = (tiles.at(from), Direction::from_bits(sources >> 5));
             emit(
                 Slide { tile, from: from as u8, to: to as u8, direction },
                 tiles.moved(tile, from, to),

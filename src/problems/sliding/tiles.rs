@@ -129,6 +129,20 @@ impl<W: Word> Tiles<W> {
     }
 }
 
+#[cfg(feature = "cluster")]
+impl<W: Word + crate::cluster::Encode> crate::cluster::Encode for Tiles<W> {
+    #[inline(always)]
+    fn encode(&self, bytes: &mut alloc::vec::Vec<u8>) {
+        self.0.encode(bytes);
+    }
+
+    /// Takes only what has a blank, which the moves rely on.
+    #[inline(always)]
+    fn decode(bytes: &mut &[u8]) -> Option<Self> {
+        W::decode(bytes).map(Self).filter(|tiles| tiles.blank() < W::CELLS)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

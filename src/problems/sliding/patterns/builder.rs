@@ -133,9 +133,9 @@ impl Plan {
             let table = self.table(&pattern, limits, |stats| {
                 observer(TableProgress { done: done + stats.stored, total })
             })?;
-            let mut peak = Stats::default();
-            peak.peak_bytes = table.stats().peak_bytes;
-            budget.add(&peak);
+            // The build has freed all but the table. Its states are no part of a search's count.
+            budget.charge(table.stats().peak_bytes)?;
+            budget.release(table.stats().peak_bytes);
             budget.charge(pattern.bound() / 4)?;
             done += pattern.0.states();
             observer(TableProgress { done, total });

@@ -40,12 +40,32 @@ pub struct PatternMemo {
     sums: [u16; 2],
 }
 
+/// The cells occupied, the order and the distance. They share one word so that a memo is patched
+/// with vector blends: writing a part and then copying the whole would stall.
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
+struct Place(u64);
+
+impl Place {
+    #[inline(always)]
+    fn new(occupied: u32, order: u16, moves: u16) -> Self {
+        Self(u64::from(occupied) | u64::from(order) << 32 | u64::from(moves) << 48)
+    }
+
     /// 0 on a board of another size.
-    occupied: u32,
-    order: u16,
-    moves: u16,
+    #[inline(always)]
+    fn occupied(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn order(self) -> u16 {
+        (self.0 >> 32) as u16
+    }
+
+    #[inline(always)]
+    fn moves(self) -> u16 {
+        (self.0 >> 48) as u16
+    }
 }
 
 impl PatternHeuristic {
@@ -69,6 +89,34 @@ impl PatternHeuristic {
         self.bytes
     }
 
+    /// One view's part of the memo after `slide`.
+    #[inline(always)]
+    fn advance(
+        &self,
+        at: usize,
+        parent: &PatternMemo,
+        slide: &Slide,
+    ) -> ([Place; MAX_GROUPS], u16) {
+        let (places, sum) = (&parent.places[at], parent.sums[at]);
+        let Some(view) = self.views.get(at) else { return (*places, sum) };
+        let group = usize::from(view.groups[usize::from(slide.tile % 32)]) % MAX_GROUPS;
+        let before = places[group];
+        let Some(table) = self.tables.get(group).filter(|_| before.occupied() != 0) else {
+            return (*places, sum);
+        };
+        let (from, to) =
+            (view.cells[usize::from(slide.from % 32)], view.cells[usize::from(slide.to % 32)]);
+        let pattern = &table.problem().0;
+        let shift = pattern.shift(before.occupied(), from.into(), to.into());
+        let (order, index) = pattern.follow(shift, before.order());
+        let moves = table.distance_near(index, before.moves().into()).unwrap_or(0) as u16;
+        let change = before.0 ^ Place::new(shift.occupied, order, moves).0;
+        let patched = core::array::from_fn(|other| {
+            Place(places[other].0 ^ change & u64::from(other == group).wrapping_neg())
+        });
+        (patched, sum + moves - before.moves())
+    }
+
     fn place(table: &Table, view: &View, board: &SlidingBoard) -> Place {
         let pattern: &Pattern = &table.problem().0;
         let (mut occupied, mut order, mut len) = (0u32, 0, 0);
@@ -82,7 +130,7 @@ impl PatternHeuristic {
         }
         let order = pattern.orders.rank(order) as u16;
         let index = pattern.index(occupied, view.cells[board.cell_of(0)].into(), order);
-        Place { occupied, order, moves: table.distance(&index).ok().flatten().unwrap_or(0) as u16 }
+        Place::new(occupied, order, table.distance(&index).ok().flatten().unwrap_or(0) as u16)
     }
 }
 
@@ -99,7 +147,7 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
                     .iter_mut()
                     .zip(&self.tables)
                     .for_each(|(place, table)| *place = Self::place(table, view, &board));
-                *sum = places.iter().map(|place| place.moves).sum();
+                *sum = places.iter().map(|place| place.moves()).sum();
             }
         }
         memo
@@ -107,21 +155,9 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
 
     #[inline(always)]
     fn update(&self, parent: &PatternMemo, slide: &Slide, _: &Tiles<W>) -> PatternMemo {
-        let mut memo = *parent;
-        for (at, view) in self.views.iter().take(2).enumerate() {
-            let group = usize::from(view.groups[usize::from(slide.tile % 32)]) % MAX_GROUPS;
-            let (before, table) = (parent.places[at][group], self.tables.get(group));
-            let Some(table) = table.filter(|_| before.occupied != 0) else { break };
-            let [from, to] =
-                [slide.from, slide.to].map(|cell| usize::from(view.cells[usize::from(cell % 32)]));
-            let pattern = &table.problem().0;
-            let shift = pattern.shift(before.occupied, from, to);
-            let (order, index) = pattern.follow(shift, before.order);
-            let moves = table.distance_near(index, before.moves.into()).unwrap_or(0) as u16;
-            memo.places[at][group] = Place { occupied: shift.occupied, order, moves };
-            memo.sums[at] = parent.sums[at] + moves - before.moves;
-        }
-        memo
+        let (first, first_sum) = self.advance(0, parent, slide);
+        let (second, second_sum) = self.advance(1, parent, slide);
+        PatternMemo { places: [first, second], sums: [first_sum, second_sum] }
     }
 
     #[inline(always)]

@@ -8,20 +8,22 @@ use crate::problems::{Cell, Shape};
 /// The goal cells of each group, as masks.
 ///
 /// Neighbouring tiles hinder each other most, so groups should be compact. They are cut from a walk
-/// that snakes through strips of the board, from the side away from the blank. On 4x4 this gives the
-/// 6-6-3 and 7-8 partitions of Korf and Felner.
+/// that snakes through strips of the board. Small groups start at the blank, which leaves the short
+/// last group far from it and halves the search; large ones start opposite, which on 4x4 gives two
+/// whole halves.
 pub fn groups(goal: &SlidingBoard, size: usize) -> Vec<u32> {
     let (shape, blank) = (goal.shape(), goal.cell_of(0));
     let Cell { row: blank_row, column: blank_column } = shape.cell(blank);
-    let far_first =
-        |step: usize, blank: usize, len: usize| if blank * 2 < len { len - 1 - step } else { step };
+    let in_turn = |step: usize, blank: usize, len: usize| {
+        if (blank * 2 < len) == (size > 6) { len - 1 - step } else { step }
+    };
     let (height, mut walk) = (if size == 5 || size == 6 { 3 } else { 2 }, Vec::new());
     for (strip, first) in (0..shape.rows()).step_by(height).enumerate() {
         for step in 0..shape.columns() {
             let step = if strip % 2 == 0 { step } else { shape.columns() - 1 - step };
-            let column = far_first(step, blank_column, shape.columns());
+            let column = in_turn(step, blank_column, shape.columns());
             let rows = (first..shape.rows().min(first + height))
-                .map(|step| far_first(step, blank_row, shape.rows()));
+                .map(|step| in_turn(step, blank_row, shape.rows()));
             walk.extend(
                 rows.map(|row| shape.number(Cell { row, column })).filter(|&cell| cell != blank),
             );

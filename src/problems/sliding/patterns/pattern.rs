@@ -32,8 +32,10 @@ pub struct Pattern {
     split: u32,
     low_ranks: Vec<u32>,
     high_ranks: Vec<u32>,
-    /// By the rank of the occupied cells and the cell of the blank.
-    block_at: Vec<u32>,
+    /// By the rank of the occupied cells, their first block; and by that and the cell of the blank,
+    /// which of their blocks it is.
+    first_blocks: Vec<u32>,
+    regions: Vec<u8>,
     blocks: Vec<Block>,
     /// For each way to move a tile within the order, the new rank for each old one.
     turns: Vec<u16>,
@@ -68,7 +70,8 @@ impl Pattern {
             split: shape.cells() as u32 / 2,
             low_ranks: Vec::new(),
             high_ranks: Vec::new(),
-            block_at: Vec::new(),
+            first_blocks: Vec::new(),
+            regions: Vec::new(),
             blocks: Vec::new(),
             turns: Vec::new(),
             turn_at: [[0; MAX_TILES]; MAX_TILES],
@@ -83,7 +86,8 @@ impl Pattern {
         let sets = Combinations::new(cells, self.homes.count_ones() as usize)?;
         zeros(&mut self.low_ranks, 1 << self.split, budget)?;
         zeros(&mut self.high_ranks, 1 << (cells - self.split as usize), budget)?;
-        zeros(&mut self.block_at, sets.count() as usize * cells, budget)?;
+        zeros(&mut self.first_blocks, sets.count() as usize, budget)?;
+        zeros(&mut self.regions, sets.count() as usize * cells, budget)?;
         let mut previous_high = None;
         for (rank, occupied) in (0..).map_while(|rank| sets.unrank(rank)).enumerate() {
             budget.tick()?;
@@ -94,11 +98,13 @@ impl Pattern {
                 self.high_ranks[high] = rank as u32;
             }
             self.low_ranks[low] = rank as u32 - self.high_ranks[high];
+            self.first_blocks[rank] = self.blocks.len() as u32;
             let mut free = self.masks.all ^ occupied;
             while free != 0 {
                 let region = self.masks.flood(lowest(free), free);
+                let number = (self.blocks.len() as u32 - self.first_blocks[rank]) as u8;
                 Combinations::items(region)
-                    .for_each(|cell| self.block_at[rank * cells + cell] = self.blocks.len() as u32);
+                    .for_each(|cell| self.regions[rank * cells + cell] = number);
                 budget.reserve(&mut self.blocks, 1)?;
                 self.blocks.push(Block { occupied: occupied as u32, region: region as u32 });
                 free ^= region;
@@ -132,7 +138,8 @@ impl Pattern {
     fn block(&self, occupied: u32, blank: usize) -> usize {
         let (high, low) = (occupied >> self.split, occupied % (1 << self.split));
         let rank = self.high_ranks[high as usize] + self.low_ranks[low as usize];
-        self.block_at[rank as usize * self.shape.cells() + blank] as usize
+        self.first_blocks[rank as usize] as usize
+            + usize::from(self.regions[rank as usize * self.shape.cells() + blank])
     }
 
     pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {

@@ -1,0 +1,132 @@
+//! What the example programs share: input, output, limits and exit statuses.
+#![allow(dead_code, reason = "each program uses its own part")]
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Read, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use state_space_search::{Error, ErrorKind, Limits, Result};
+
+pub mod layers;
+pub mod solve;
+
+/// Ends a program: 0 answered, 2 bad input, 3 stopped by a limit, and 1 for any other failure.
+pub fn exit(result: Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    note(format_args!("error: {error}"));
+    ExitCode::from(match error.kind() {
+        ErrorKind::InvalidInput | ErrorKind::InvalidFile | ErrorKind::TooLarge => 2,
+        ErrorKind::Stopped(_) | ErrorKind::OutOfMemory => 3,
+        _ => 1,
+    })
+}
+
+/// Prints a line of the answer. If nobody reads it any more, the program ends quietly.
+pub fn say(line: impl Display) {
+    if let Err(error) = writeln!(io::stdout(), "{line}") {
+        let is_closed = error.kind() == io::ErrorKind::BrokenPipe;
+        if !is_closed {
+            note(format_args!("error: could not write the answer: {error}"));
+        }
+        std::process::exit(i32::from(!is_closed));
+    }
+}
+
+/// Prints a line on standard error.
+pub fn note(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
+}
+
+/// The words of the command line, or else standard input. A person at a terminal gets `prompt`.
+pub fn input(words: &[OsString], prompt: &str) -> Box<dyn Read> {
+    if !words.is_empty() && words != ["-"] {
+        return Box::new(io::Cursor::new(words.join(" ".as_ref()).into_encoded_bytes()));
+    }
+    if io::stdin().is_terminal() {
+        note(format_args!(
+            "{prompt}\nThen press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter)."
+        ));
+    }
+    Box::new(io::stdin())
+}
+
+/// All of an input as text, up to 1 MiB.
+pub fn text(input: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    input.take((1 << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > 1 << 20 {
+        return Err(Error::invalid_input("the input is over 1 MiB"));
+    }
+    Ok(from_utf16(&bytes)
+        .unwrap_or_else(|| String::from_utf8_lossy(&bytes).into())
+        .replace('\u{FEFF}', ""))
+}
+
+/// The text, if it begins with the byte order mark of UTF-16.
+pub fn from_utf16(bytes: &[u8]) -> Option<String> {
+    let unit = match bytes {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return None,
+    };
+    Some(String::from_utf16_lossy(
+        &bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>(),
+    ))
+}
+
+pub fn unreadable(error: io::Error) -> Error {
+    Error::invalid_input(format!("could not read the input: {error}"))
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum StrategyName {
+    Hash,
+    Bitset,
+    Rank,
+}
+
+#[derive(clap::Args)]
+pub struct LimitFlags {
+    /// Stop after this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Stop before the tables pass this size [default: the memory available, where that is known]
+    #[arg(long, value_name = "MIB")]
+    memory_limit: Option<u64>,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().map_err(|_| "this is not a number")?;
+    Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string())
+}
+
+impl LimitFlags {
+    /// Without a limit, a space that is too large would end with the process being killed.
+    pub fn memory(&self) -> u64 {
+        let available = || {
+            let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+            let kib = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+            Some(kib.split_whitespace().next()?.parse::<u64>().ok()? * 900)
+        };
+        self.memory_limit
+            .map(|mib| mib.saturating_mul(1 << 20))
+            .or_else(available)
+            .unwrap_or(u64::MAX)
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits::new().memory(self.memory()).time(self.time_limit.unwrap_or(Duration::MAX))
+    }
+}
+
+/// A bar on standard error, which shows only on a terminal.
+pub fn progress_bar(total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "{msg} {wide_bar} {percent}% {elapsed}"),
+        None => (ProgressBar::no_length(), "{msg} {human_pos} states {elapsed}"),
+    };
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+}

@@ -1,0 +1,58 @@
+//! Solves a Rush Hour level, and finds the hardest position of its cars.
+
+mod cli;
+mod models;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+use models::rush_hour::Level;
+use state_space_search::{Bfs, Census, Result, SearchProblem};
+
+/// Prints the fewest moves that bring car A to the right edge, or -1; then the moves, and the hardest
+/// position that the same cars can reach.
+#[derive(Parser)]
+struct Arguments {
+    /// Row after row: a capital letter for each cell of a car, . for empty, x for a wall; or - for
+    /// standard input
+    #[arg(default_value = "BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.")]
+    level: Vec<OsString>,
+    #[command(flatten)]
+    limits: cli::LimitFlags,
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let Level { rules, start } =
+        Level::parse(&cli::text(cli::input(&arguments.level, "Type the rows of a level."))?)?;
+    let limits = arguments.limits.limits();
+    let Some(path) = Bfs::new(&rules).limits(limits.clone()).solve(start.clone())?.into_result()?
+    else {
+        cli::say(-1);
+        return Ok(());
+    };
+    cli::say(path.len());
+    path.moves().iter().for_each(cli::say);
+
+    // Moves can be undone, so the hardest position is the farthest from all solved ones.
+    let (mut reachable, mut solved) =
+        (Census::new(&rules).limits(limits.clone()).begin([start])?, Vec::new());
+    while let Some(layer) = reachable.next_layer()? {
+        solved.extend(layer.filter(|state| rules.is_goal(state)));
+    }
+    reachable.stop().map_or(Ok(()), Err)?;
+    let space = Census::new(&rules).limits(limits).run(solved)?;
+    space.stop().map_or(Ok(()), Err)?;
+    let mut hardest = space.farthest();
+    cli::say(format_args!(
+        "\nOf {} positions, the hardest takes {} moves:",
+        space.total(),
+        hardest.depth()
+    ));
+    hardest.next().inspect(|state| cli::say(rules.draw(state)));
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    cli::exit(run(Arguments::parse()))
+}

@@ -1,0 +1,257 @@
+//! The public face of the cluster.
+
+use alloc::format;
+use alloc::vec::Vec;
+use core::hash::Hash;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::checkpoint::Checkpoints;
+use super::connect::{Hosts, connect};
+use super::council::Council;
+use super::mesh::Mesh;
+use super::worker::{Aim, Worker};
+use super::{Encode, launch, stable_hash};
+use crate::builder::{debug, setter};
+use crate::problem::{Identity, SearchProblem, checked_starts, hopeful_starts};
+use crate::run::{
+    Budget, Error, Limits, Outcome, Path, Report, Result, Stats, Stop, Watch, ignore,
+};
+use crate::search::step_to;
+use crate::visited::{Hashed, Strategy};
+
+const MAX_WORKERS: usize = 1024;
+
+/// A census or a breadth-first search whose states are divided among workers.
+///
+/// Every process makes the same call with the same starts, and gets the same answer. Limits work as
+/// elsewhere, and one process that reaches its own stops all. The memory limit and
+/// [`Stats::peak_bytes`] are those of a process; the other statistics are of the whole cluster.
+///
+/// ```
+/// use state_space_search::Backward;
+/// use state_space_search::cluster::Cluster;
+/// use state_space_search::problems::sliding::SlidingPuzzle;
+///
+/// let puzzle = SlidingPuzzle::eight();
+/// // Across hosts: `.hosts(addresses, process)` in place of `.threads(3)`.
+/// let census = Cluster::new(&puzzle).threads(3).census(puzzle.goals())?;
+/// assert_eq!((census.is_complete(), census.total()), (true, 181_440));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[must_use]
+pub struct Cluster<P, O = fn(&Stats)> {
+    problem: P,
+    limits: Limits,
+    observer: O,
+    site: Site,
+    timeout: Duration,
+    folder: Option<PathBuf>,
+}
+
+debug!(Cluster<P, O> { limits, site, timeout, folder });
+
+#[derive(Debug)]
+enum Site {
+    Threads(usize),
+    Hosts(Hosts),
+}
+
+/// The result of [`Cluster::census`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct ClusterCensus {
+    counts: Vec<u64>,
+    stop: Option<Stop>,
+    stats: Stats,
+    bytes_sent: u64,
+}
+
+impl ClusterCensus {
+    /// The number of states at depth 0, 1, 2 and so on, for each finished layer.
+    pub fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// The number of states in the finished layers.
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    /// Whether every state has been counted.
+    pub fn is_complete(&self) -> bool {
+        self.stop.is_none()
+    }
+
+    /// The limit that ended the census, if one did.
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    /// The work done. Layers that were loaded from checkpoints count as stored, but not as expanded.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The bytes that this process wrote to its sockets.
+    pub fn bytes_sent(&self) -> u64 {
+        self.bytes_sent
+    }
+}
+
+impl<P: SearchProblem> Cluster<P> {
+    /// A cluster for `problem`, which may be a reference: at first, one thread a core in this process.
+    pub fn new(problem: P) -> Self {
+        let (site, timeout) = (Site::Threads(0), Duration::from_secs(30));
+        Self { problem, limits: Limits::new(), observer: ignore, site, timeout, folder: None }
+    }
+}
+
+impl<P: SearchProblem, O: FnMut(&Stats)> Cluster<P, O> {
+    setter!(limits);
+    setter!(observer -> Cluster<P, F> { problem, limits, site, timeout, folder });
+
+    /// Makes this the process numbered `process`, from 0, of one for each address. It listens on its
+    /// own address alone, and only until all have met. Each process is one worker.
+    pub fn hosts(
+        mut self,
+        addresses: impl IntoIterator<Item = SocketAddr>,
+        process: usize,
+    ) -> Self {
+        self.site = Site::Hosts(Hosts { addresses: addresses.into_iter().collect(), process });
+        self
+    }
+
+    /// Runs this many workers in this process, with no network; 0 takes one a core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.site = Site::Threads(threads);
+        self
+    }
+
+    /// How long to wait for the others to join, and how long one may be silent; 30 seconds by
+    /// default. A process that is only busy is not silent.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout.max(Duration::from_millis(1));
+        self
+    }
+
+    /// Saves each finished layer in `folder`, and goes on from the last layer that all workers have
+    /// there. Files that are damaged, or of another problem, other starts or another number of
+    /// workers, are an error.
+    pub fn checkpoint(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+}
+
+impl<P, O: FnMut(&Stats)> Cluster<P, O>
+where
+    P: SearchProblem<State: Encode + Eq + Hash + Sync> + Identity + Sync,
+{
+    /// Counts the states that `starts` reach, layer by layer.
+    pub fn census(&mut self, starts: impl IntoIterator<Item = P::State>) -> Result<ClusterCensus> {
+        let starts = checked_starts(&self.problem, starts).collect::<Result<Vec<_>>>()?;
+        self.run(&starts, Aim::Count).map(|(census, _)| census)
+    }
+
+    /// A shortest path from `start` to a goal. It is the same for any number of workers, but need not
+    /// be the one that [`Bfs`](crate::Bfs) finds.
+    pub fn solve(&mut self, start: P::State) -> Result<Report<Path<P::State, P::Move>>> {
+        self.solve_any([start])
+    }
+
+    /// A shortest path from any of `starts` to a goal.
+    pub fn solve_any(
+        &mut self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<Report<Path<P::State, P::Move>>> {
+        let starts = hopeful_starts(&self.problem, starts).collect::<Result<Vec<_>>>()?;
+        let (census, mut states) = self.run(&starts, Aim::Goal)?;
+        let Some(start) = states.pop() else {
+            return Ok(Report::new(
+                census.stop.map_or(Outcome::Unreachable, Outcome::Stopped),
+                census.stats,
+            ));
+        };
+        let (mut path, set) = (Path::new(start)?, Hashed.new_set(&self.problem)?);
+        states
+            .iter()
+            .rev()
+            .try_for_each(|state| step_to(&self.problem, &set, &mut path, state, |_, _, _| ()))?;
+        Ok(Report::new(Outcome::Found(path), census.stats))
+    }
+
+    /// The layers, and the states of a path from the goal back, if there is one.
+    fn run(&mut self, starts: &[P::State], aim: Aim) -> Result<(ClusterCensus, Vec<P::State>)> {
+        let Self { problem, limits, observer, site, timeout, folder } = self;
+        let (workers, local) = match site {
+            Site::Hosts(hosts) => (hosts.addresses.len(), 1),
+            Site::Threads(0) => std::thread::available_parallelism()
+                .map_or((1, 1), |cores| (cores.get(), cores.get())),
+            Site::Threads(threads) => (*threads, *threads),
+        };
+        if workers > MAX_WORKERS {
+            return Err(Error::invalid_input(format!(
+                "{workers} workers were asked for; the most is {MAX_WORKERS}"
+            )));
+        }
+        let identity = format!(
+            "{workers} workers from starts {:016x} of {}",
+            digest(starts),
+            problem.identity()
+        );
+        let (mut budget, problem, folder) = (Budget::new(limits), &*problem, folder.as_deref());
+        let work = |mesh: &mut Mesh, limits: Limits, watch: Watch<'_>| {
+            let limits =
+                Limits { memory: limits.memory.map(|bytes| bytes / local as u64), ..limits };
+            let checkpoints = folder.map(|folder| Checkpoints {
+                folder,
+                identity: &identity,
+                worker: mesh.index(),
+            });
+            let mut worker =
+                Worker::new(problem, Council::new(mesh), checkpoints, Budget::new(&limits))?;
+            let (path, stop) = match worker.run(starts, aim, watch) {
+                Ok(path) => (path.unwrap_or_default(), None),
+                Err(error) => (Vec::new(), Some(error.into_stop()?)),
+            };
+            let stats = Stats { peak_bytes: worker.budget.stats.peak_bytes, ..worker.stats };
+            Ok((ClusterCensus { counts: worker.counts, stop, stats, bytes_sent: 0 }, path))
+        };
+        let Site::Hosts(hosts) = site else {
+            let other = |mesh: &mut Mesh| {
+                work(mesh, limits.clone(), &mut ignore).map(|(census, _)| census.stats.peak_bytes)
+            };
+            let ((mut census, path), peaks) =
+                launch::in_threads(workers, |mesh| work(mesh, limits.clone(), observer), other)?;
+            census.stats.peak_bytes += peaks.iter().sum::<u64>();
+            return Ok((census, path));
+        };
+        let sockets = match connect(hosts, &format!("{aim:?} on {identity}"), *timeout, &mut budget)
+        {
+            Ok(sockets) => sockets,
+            Err(error) => {
+                return Ok((
+                    ClusterCensus { stop: Some(error.into_stop()?), ..Default::default() },
+                    Vec::new(),
+                ));
+            }
+        };
+        let ((census, path), bytes_sent) = launch::on_network(hosts, sockets, *timeout, |mesh| {
+            work(mesh, budget.remaining(), observer)
+        })?;
+        Ok((ClusterCensus { bytes_sent, ..census }, path))
+    }
+}
+
+/// Depends on which starts there are, and not on their order or their repeats.
+fn digest<S: Encode>(starts: &[S]) -> u64 {
+    let hash = |start: &S| {
+        let mut bytes = Vec::new();
+        start.encode(&mut bytes);
+        stable_hash(&bytes)
+    };
+    let hashes: alloc::collections::BTreeSet<u64> = starts.iter().map(hash).collect();
+    hashes.into_iter().fold(0, u64::wrapping_add)
+}

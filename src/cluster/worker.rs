@@ -1,0 +1,331 @@
+//! One worker's share of a breadth-first search.
+//!
+//! A layer is built in rounds. In each, a worker expands some of its states and sends every successor
+//! to its owner, who keeps it if it is new. A worker sends only when the round before last has
+//! arrived, which bounds what is in flight however wide the layer is.
+
+use alloc::vec::Vec;
+use core::hash::Hash;
+use core::ops::Range;
+
+use super::checkpoint::Checkpoints;
+use super::council::{Council, undecodable};
+use super::{Encode, stable_hash};
+use crate::layers::{Batch, Fill, Parents, Solo};
+use crate::problem::{Forwards, SearchProblem};
+use crate::run::store::Store;
+use crate::run::{Budget, Error, Result, Stats, Stop, Watch};
+use crate::visited::{Hashed, HashedSet, Strategy};
+
+/// What a worker sends in a round, to all together.
+const ROUND_BYTES: usize = 512 << 10;
+
+/// Two rounds are in flight, and each is held by its sender, timely, the link and its receiver.
+const BUFFER_BYTES: u64 = 12 * ROUND_BYTES as u64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Aim {
+    Count,
+    Goal,
+}
+
+/// The part of the space that one worker owns.
+struct Share<'a, P: SearchProblem> {
+    problem: &'a P,
+    set: HashedSet<P::State>,
+    states: Store<P::State>,
+    batch: Batch<P::State, P::Move>,
+    encoded: Vec<u8>,
+}
+
+impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
+    #[inline(always)]
+    fn route(encoded: &mut Vec<u8>, state: &P::State, outboxes: &mut [Vec<u8>]) -> usize {
+        encoded.clear();
+        state.encode(encoded);
+        let owner = ((stable_hash(encoded) >> 32) * outboxes.len() as u64) >> 32;
+        outboxes[owner as usize].extend_from_slice(encoded);
+        encoded.len()
+    }
+
+    /// Expands a round's worth of `parents`, into an outbox for each owner.
+    fn expand(
+        &mut self,
+        parents: &mut Range<u64>,
+        outboxes: &mut [Vec<u8>],
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let share = ROUND_BYTES / outboxes.len() * 9 / 8;
+        for outbox in outboxes.iter_mut().filter(|_| parents.end - parents.start > 1000) {
+            outbox.try_reserve(share).map_err(|_| Error::allocation(share as u64))?;
+        }
+        let mut bytes = 0;
+        while bytes < ROUND_BYTES && !parents.is_empty() {
+            let states = self.states.run(parents.start..parents.end.min(parents.start + 256));
+            let taken = self.batch.expand::<P, Forwards>(
+                self.problem,
+                Parents { states, steps: &[] },
+                Fill::UntilFull,
+                budget,
+            )?;
+            parents.start += taken as u64;
+            bytes += self
+                .batch
+                .states
+                .iter()
+                .map(|state| Self::route(&mut self.encoded, state, outboxes))
+                .sum::<usize>();
+            self.batch.clear(budget);
+        }
+        Ok(())
+    }
+
+    /// Keeps those of the encoded states that are new.
+    fn take(&mut self, mut bytes: &[u8], sender: usize, budget: &mut Budget) -> Result<()> {
+        while !bytes.is_empty() {
+            let (before, first) = (bytes.len(), self.states.end());
+            let mut is_sound = true;
+            let decoded = core::iter::from_fn(|| {
+                let state = P::State::decode(Some(&mut bytes).filter(|bytes| !bytes.is_empty())?);
+                is_sound = state.is_some();
+                state
+            });
+            self.batch.refill(decoded, budget)?;
+            if !is_sound || bytes.len() == before {
+                return Err(undecodable(sender));
+            }
+            self.batch.sift_into(&mut self.set, &mut self.states, budget)?;
+            budget.charge(
+                self.states
+                    .iter(first..self.states.end())
+                    .map(|state| self.problem.heap_bytes(state))
+                    .sum(),
+            )?;
+            budget.check()?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Worker<'a, P: SearchProblem> {
+    share: Share<'a, P>,
+    council: Council<'a>,
+    checkpoints: Option<Checkpoints<'a>>,
+    /// Its statistics count this worker's own work.
+    pub budget: Budget,
+    /// The numbers of this worker's states in each finished layer.
+    layers: Vec<Range<u64>>,
+    /// Of all workers together.
+    pub counts: Vec<u64>,
+    pub stats: Stats,
+}
+
+impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
+    pub fn new(
+        problem: &'a P,
+        council: Council<'a>,
+        checkpoints: Option<Checkpoints<'a>>,
+        budget: Budget,
+    ) -> Result<Self> {
+        let Solo(set) = Solo::new(Hashed.new_set(problem)?);
+        let share =
+            Share { problem, set, states: Store::new(), batch: Batch::new(), encoded: Vec::new() };
+        Ok(Self {
+            share,
+            council,
+            checkpoints,
+            budget,
+            layers: Vec::new(),
+            counts: Vec::new(),
+            stats: Stats::default(),
+        })
+    }
+
+    /// Builds layers to the end, or to a goal; then it returns the states of a path, goal first.
+    pub fn run(
+        &mut self,
+        starts: &[P::State],
+        aim: Aim,
+        watch: Watch<'_>,
+    ) -> Result<Option<Vec<P::State>>> {
+        let saved = self
+            .budget
+            .charge(BUFFER_BYTES)
+            .and_then(|()| self.checkpoints.as_ref().map_or(Ok(0), Checkpoints::survey));
+        let saved = self.council.note(saved).unwrap_or(0);
+        let saved = self.gather(&saved)?.into_iter().min().unwrap_or(0);
+        loop {
+            let depth = self.layers.len() as u64;
+            match &self.checkpoints {
+                Some(checkpoints) if depth < saved => {
+                    let take = |bytes: &[u8], budget: &mut Budget| {
+                        self.share.take(bytes, checkpoints.worker, budget)
+                    };
+                    self.council.note(checkpoints.load(depth, &mut self.budget, take));
+                }
+                _ if depth == 0 => self.seed(starts),
+                _ => self.exchange(watch)?,
+            }
+            if !self.end_layer(depth >= saved)? {
+                return Ok(None);
+            }
+            watch(&self.stats);
+            let problem = self.share.problem;
+            if aim == Aim::Goal {
+                if let Some(goal) = self.least(depth as usize, |state| problem.is_goal(state))? {
+                    return self.trace(goal).map(Some);
+                }
+            } else if let (true, [.., previous, _]) = (problem.is_reversible(), &self.layers[..]) {
+                self.share.states.forget_before(previous.start, &mut self.budget, |state| {
+                    problem.heap_bytes(state)
+                });
+            }
+        }
+    }
+
+    fn own_stats(&self) -> Stats {
+        Stats { stored: self.share.states.end(), ..self.budget.stats }
+    }
+
+    fn gather<T: Encode>(&mut self, value: &T) -> Result<Vec<T>> {
+        let own = self.own_stats();
+        self.council.gather(value, &own)
+    }
+
+    fn outboxes(&self) -> Vec<Vec<u8>> {
+        alloc::vec![Vec::new(); self.council.mesh.workers()]
+    }
+
+    /// Every worker has all the starts, and keeps its own.
+    fn seed(&mut self, starts: &[P::State]) {
+        let (mut outboxes, own) = (self.outboxes(), self.council.mesh.index());
+        starts
+            .iter()
+            .for_each(|start| _ = Share::<P>::route(&mut self.share.encoded, start, &mut outboxes));
+        self.council.note(self.share.take(&outboxes[own], own, &mut self.budget));
+    }
+
+    /// Builds the next layer. Each round is sent before the last is received, so that the workers
+    /// compute while their packets travel.
+    fn exchange(&mut self, watch: Watch<'_>) -> Result<()> {
+        let mut parents = self.layers.last().cloned().unwrap_or_default();
+        self.send_round(&mut parents);
+        loop {
+            self.send_round(&mut parents);
+            if !self.receive_round()? {
+                return self.receive_round().map(drop);
+            }
+            watch(&self.stats);
+        }
+    }
+
+    fn send_round(&mut self, parents: &mut Range<u64>) {
+        let mut outboxes = self.outboxes();
+        if !self.council.is_troubled() {
+            self.council.note(self.share.expand(parents, &mut outboxes, &mut self.budget));
+        }
+        let own = self.own_stats();
+        self.council.send(outboxes.into_iter(), &own, !parents.is_empty());
+    }
+
+    /// Returns whether any worker had more to expand.
+    fn receive_round(&mut self) -> Result<bool> {
+        let round = self.council.receive()?;
+        (self.stats.expanded, self.stats.generated) = (round.expanded, round.generated);
+        self.council.note(self.check_limits(round.stored.saturating_sub(self.stats.stored)));
+        for (sender, bytes) in round.payloads.iter().enumerate() {
+            if !self.council.is_troubled() {
+                self.council.note(self.share.take(bytes, sender, &mut self.budget));
+            }
+        }
+        Ok(round.has_more)
+    }
+
+    /// Whether the layer being built may have `count` states.
+    fn check_limits(&self, count: u64) -> Result<()> {
+        if count > 0 && self.budget.is_too_deep(self.layers.len() as u64) {
+            return Err(Stop::Depth.into());
+        }
+        let has_room = self.stats.stored.saturating_add(count)
+            <= self.budget.limits.states.unwrap_or(u64::MAX);
+        if has_room { Ok(()) } else { Err(Stop::States.into()) }
+    }
+
+    /// Counts the layer just built, and saves it if it is new. `false` if it is empty everywhere.
+    fn end_layer(&mut self, is_new: bool) -> Result<bool> {
+        let layer = self.layers.last().map_or(0, |last| last.end)..self.share.states.end();
+        let count =
+            self.gather(&(layer.end - layer.start))?.into_iter().fold(0, u64::saturating_add);
+        if count == 0 {
+            return Ok(false);
+        }
+        let (depth, states) = (self.layers.len() as u64, self.share.states.iter(layer.clone()));
+        let checkpoints = self.checkpoints.as_ref().filter(|_| is_new);
+        let kept = (self.check_limits(count).and_then(|()| self.budget.check()))
+            .and_then(|()| self.budget.reserve(&mut self.layers, 1))
+            .and_then(|()| self.budget.reserve(&mut self.counts, 1))
+            .and_then(|()| {
+                checkpoints
+                    .map_or(Ok(()), |checkpoints| checkpoints.save(depth, states, &mut self.budget))
+            });
+        self.council.note(kept);
+        // The layer counts only once every worker has accepted it.
+        self.gather(&true)?;
+        self.layers.push(layer);
+        self.counts.push(count);
+        self.stats = Stats {
+            stored: self.stats.stored + count,
+            depth,
+            peak_bytes: self.budget.stats.peak_bytes,
+            ..self.stats
+        };
+        Ok(true)
+    }
+
+    /// Of all workers' states at `depth` that pass `test`, the one with the least bytes. That does not
+    /// depend on who owns what, so the path is the same for any number of workers.
+    fn least(
+        &mut self,
+        depth: usize,
+        test: impl Fn(&P::State) -> bool,
+    ) -> Result<Option<P::State>> {
+        let encoded = |state: &P::State| {
+            let mut bytes = Vec::new();
+            state.encode(&mut bytes);
+            bytes
+        };
+        let own = self
+            .share
+            .states
+            .iter(self.layers[depth].clone())
+            .filter(|state| test(state))
+            .map(encoded)
+            .min();
+        let least = self
+            .gather(&own)?
+            .into_iter()
+            .zip(0..)
+            .filter_map(|(bytes, sender)| Some((bytes?, sender)))
+            .min();
+        least
+            .map(|(bytes, sender)| {
+                P::State::decode(&mut &bytes[..]).ok_or_else(|| undecodable(sender))
+            })
+            .transpose()
+    }
+
+    /// No parents are sent or stored. Each layer is searched once more, for a state that leads on.
+    fn trace(&mut self, goal: P::State) -> Result<Vec<P::State>> {
+        let (problem, mut states) = (self.share.problem, alloc::vec![goal]);
+        for depth in (0..self.layers.len() - 1).rev() {
+            let leads_on = |state: &P::State| {
+                let mut is_parent = false;
+                problem.successors(state, |_, next| is_parent |= states.last() == Some(&next));
+                is_parent
+            };
+            let parent = self.least(depth, leads_on)?.ok_or_else(Error::unrepeatable)?;
+            states.push(parent);
+        }
+        Ok(states)
+    }
+}

@@ -1,0 +1,146 @@
+//! Searches under an allocator that counts, and that fails on purpose. It is a program of its own
+//! because an allocator is global.
+
+#[macro_use]
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use state_space_search::problems::sliding::{Manhattan, SlidingBoard};
+use state_space_search::*;
+use support::sliding;
+
+thread_local! {
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+    /// The allocations that still succeed.
+    static ALLOWED: Cell<u64> = const { Cell::new(u64::MAX) };
+}
+
+struct Moody;
+
+// SAFETY: every call goes to the system's allocator unchanged, or reports failure.
+unsafe impl GlobalAlloc for Moody {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let Some(allowed) = ALLOWED.get().checked_sub(1) else { return std::ptr::null_mut() };
+        ALLOWED.set(allowed);
+        HELD.set(HELD.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(HELD.get()));
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Moody = Moody;
+
+/// Calls `test` with each engine, as a function from limits to its statistics.
+fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
+    let puzzle = &sliding(shape);
+    let start = Census::new(puzzle).run(puzzle.goals()).unwrap().farthest().next().unwrap();
+    fn stats<T, U>(report: Result<Report<T, U>>) -> Result<Stats> {
+        report.and_then(|report| Ok((report.stats, report.into_result()?).0))
+    }
+    let manhattan = &Manhattan::new(puzzle.goal());
+    each!(strategy in [Hashed, PermutationRank] => {
+        test(&|limits| stats(Bfs::new(puzzle).visited(strategy).limits(limits).solve(start)));
+        test(&|limits| stats(Bfs::new(puzzle).visited(strategy).limits(limits).all_paths([start])));
+        test(&|limits| stats(Bidirectional::new(puzzle).visited(strategy).limits(limits).solve(start)));
+        test(&|limits| stats(AStar::new(puzzle).heuristic(manhattan).visited(strategy).limits(limits).solve(start)));
+        test(&|limits| Ok(Dijkstra::new(puzzle).visited(strategy).limits(limits).costs([start])?.stats()));
+    });
+    each!(strategy in [Hashed, PermutationRank, puzzle.bit_parallel().unwrap()] => {
+        test(&|limits| Ok(Distances::new(puzzle).visited(strategy.clone()).limits(limits).build()?.stats()));
+        test(&|limits| {
+            let space = Census::new(puzzle).visited(strategy.clone()).limits(limits).run([start])?;
+            space.stop().map_or(Ok(space.stats()), |stop| Err(stop.into()))
+        });
+    });
+    test(&|limits| stats(IdaStar::new(puzzle).heuristic(manhattan).limits(limits).solve(start)));
+}
+
+/// The result, and the most bytes that `work` held.
+fn measured<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    let before = HELD.get();
+    PEAK.set(before);
+    (work(), (PEAK.get() - before) as u64)
+}
+
+#[test]
+fn every_allocation_may_fail() {
+    each_search("2x3", |search| {
+        let attempt = |allowed| {
+            ALLOWED.set(allowed);
+            let result = search(Limits::new());
+            ALLOWED.set(u64::MAX);
+            result.err()
+        };
+        let errors: Vec<_> = (0..).map_while(attempt).collect();
+        assert!(
+            errors.len() > 3 && errors.iter().all(|error| error.kind() == ErrorKind::OutOfMemory)
+        );
+    });
+}
+
+/// What is not counted: the path, and the ordinals that it is replayed from.
+const ANSWER_BYTES: u64 = 2048;
+
+#[test]
+fn peak_bytes_are_true_and_a_limit_holds() {
+    each_search("3x3", |search| {
+        let (stats, real) = measured(|| search(Limits::new()).unwrap());
+        assert!(real.abs_diff(stats.peak_bytes) <= ANSWER_BYTES, "{real} against {stats}");
+        for limit in [real / 50, real / 3, real * 9 / 10] {
+            let (result, real) = measured(|| search(Limits::new().memory(limit)));
+            assert!(real <= limit + ANSWER_BYTES, "{real} against {limit}");
+            assert!(result.is_ok() || result == Err(Stop::Memory.into()));
+        }
+    });
+}
+
+#[test]
+fn the_limit_sees_states_on_the_heap() {
+    struct Words;
+    impl SearchProblem for Words {
+        type State = Vec<u64>;
+        type Move = ();
+        fn successors(&self, word: &Vec<u64>, mut emit: impl FnMut((), Vec<u64>)) {
+            (1..=2).for_each(|child| emit((), vec![word[0] * 2 + child; 1000]));
+        }
+        fn is_goal(&self, _: &Vec<u64>) -> bool {
+            false
+        }
+        fn heap_bytes(&self, word: &Vec<u64>) -> u64 {
+            8 * word.len() as u64
+        }
+    }
+    const LIMIT: u64 = 4 << 20;
+    let limits = || Limits::new().memory(LIMIT);
+    let by_layers =
+        measured(|| Bfs::new(Words).limits(limits()).solve(vec![0]).unwrap().into_result().err());
+    let by_cost = measured(|| {
+        Dijkstra::new(UnitCost(Words)).limits(limits()).solve(vec![0]).unwrap().into_result().err()
+    });
+    for (stop, real) in [by_layers, by_cost] {
+        assert!(
+            stop == Some(Stop::Memory) && (LIMIT * 9 / 10..LIMIT * 21 / 20).contains(&real),
+            "{real}"
+        );
+    }
+}
+
+#[test]
+fn a_reused_searcher_allocates_no_new_table() {
+    let puzzle = sliding("3x3");
+    let start = puzzle.state(&"103/425/786".parse::<SlidingBoard>().unwrap()).unwrap();
+    let mut search = Bfs::new(&puzzle).visited(Bitset);
+    let [first, second] = [(); 2].map(|()| measured(|| search.solve(start).unwrap()).1);
+    assert!(first > 5_000_000 && second < 5_000, "{first} then {second}");
+}

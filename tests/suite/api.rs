@@ -1,0 +1,120 @@
+//! Promises about types.
+
+use std::fmt::Debug;
+
+use state_space_search::problems::pieces::*;
+use state_space_search::problems::sliding::*;
+use state_space_search::problems::{Cell, Direction, Shape};
+use state_space_search::rank::*;
+use state_space_search::visited::{Bitmap, HashedSet, Indexed, IndexedSet};
+use state_space_search::*;
+
+type P = SlidingPuzzle;
+type Solution = Path<Tiles, Slide>;
+
+// These fail at compile time.
+const fn shareable<T: Send + Sync + Debug>() {}
+const fn value<T: Send + Sync + Debug + Clone + Eq>() {}
+
+const _: () = {
+    value::<(
+        Error,
+        ErrorKind,
+        Stop,
+        Stats,
+        Solution,
+        Outcome<Solution>,
+        Report<Solution, Partial<Tiles, Slide, u32>>,
+    )>();
+    value::<(
+        Shape,
+        Cell,
+        Direction,
+        SlidingBoard,
+        P,
+        SlidingPuzzle<u128>,
+        Tiles,
+        Slide,
+        Unsolvable,
+        TableProgress,
+    )>();
+    value::<(
+        PieceBoard,
+        PieceConnection,
+        Step,
+        Manhattan,
+        LinearConflict,
+        TileCode,
+        TileRank,
+        PieceMask,
+        PieceRank,
+    )>();
+    value::<(
+        Hashed,
+        Bitset,
+        PermutationRank,
+        Permutations,
+        PackedPermutations,
+        Combinations,
+        MixedRadix,
+        OneThread,
+        Threads,
+    )>();
+    shareable::<(
+        Limits,
+        Budget,
+        Bfs<P>,
+        BfsRun<P>,
+        Bidirectional<P>,
+        Dijkstra<P>,
+        AStar<P, Manhattan>,
+        IdaStar<P>,
+        Checker<P>,
+    )>();
+    shareable::<(
+        Census<P>,
+        Space<P>,
+        Space<P, Hashed, fn(&Stats), Threads>,
+        Distances<P>,
+        DistanceTable<P, PermutationRank>,
+    )>();
+    shareable::<(
+        CostMap<P>,
+        AllPaths<P, HashedSet<Tiles>>,
+        IndexedSet<TileRank>,
+        Indexed<TileBitmaps>,
+        Bitmap,
+    )>();
+    shareable::<(Solver, Patterns, PatternHeuristic, PatternMemo, Gathering)>();
+};
+
+/// It has no `Hash`, no `Eq`, no `Debug` and no `Send`, and its moves cannot be cloned.
+#[derive(Clone)]
+struct Bare(std::rc::Rc<u64>);
+struct Opaque;
+
+#[test]
+fn a_bound_is_asked_for_only_where_it_is_used() {
+    let problem =
+        FnProblem::new(|n: &Bare, go| go(Opaque, Bare(((*n.0 + 3) % 10).into())), |n| *n.0 == 1);
+    let dense = Bitset::by(10, |n: &Bare| *n.0);
+    let report = Bfs::new(&problem).visited(dense).solve(Bare(0.into())).unwrap();
+    assert_eq!(report.into_result().unwrap().map(|path| path.len()), Some(7));
+    assert_eq!(
+        Dijkstra::new(UnitCost(&problem))
+            .visited(dense)
+            .costs([Bare(0.into())])
+            .unwrap()
+            .cost(&Bare(9.into())),
+        Some(3)
+    );
+}
+
+#[test]
+fn errors_and_stops_pass_through_the_question_mark() {
+    fn boxed(report: Report<u64>) -> Result<Option<u64>, Box<dyn std::error::Error + Send + Sync>> {
+        Ok(report.into_result()?)
+    }
+    let stopped = Report::new(Outcome::Stopped(Stop::Depth), Stats::default());
+    assert_eq!(boxed(stopped).unwrap_err().to_string(), Error::from(Stop::Depth).to_string());
+}

@@ -1,0 +1,247 @@
+//! Searches that go wrong elsewhere.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use state_space_search::visited::{Indexed, Indexer};
+use state_space_search::*;
+
+use crate::support::graph::{Chain, Graph};
+use crate::support::models::rush_hour::Level;
+use crate::support::{agreed, answer, outcome, replay, sliding};
+
+/// The outcome, in moves, of each algorithm that looks for a path.
+pub fn everywhere<P>(problem: &P, starts: &[P::State], limits: &Limits) -> Vec<Outcome<usize>>
+where
+    P: Backward<State: Eq + std::hash::Hash + Send + Sync, Move: Send + Sync> + Sync,
+{
+    let (starts, limits, unit) = (|| starts.to_vec(), || limits.clone(), UnitCost(problem));
+    vec![
+        outcome(Bfs::new(problem).limits(limits()).solve_any(starts())).map(|path| path.len()),
+        outcome(Bfs::new(problem).limits(limits()).threads(2).distance_any(starts()))
+            .map(|moves| moves as usize),
+        outcome(Bfs::new(problem).limits(limits()).all_paths(starts()))
+            .map(|all| all.cost() as usize),
+        outcome(Bidirectional::new(problem).limits(limits()).solve_any(starts()))
+            .map(|path| path.len()),
+        outcome(Dijkstra::new(unit).limits(limits()).solve_any(starts())).map(|path| path.len()),
+        outcome(AStar::new(unit).limits(limits()).solve_any(starts())).map(|path| path.len()),
+        outcome(IdaStar::new(unit).limits(limits()).solve_any(starts())).map(|path| path.len()),
+    ]
+}
+
+#[test]
+fn the_smallest_problems() {
+    let (lone, pair) = (Graph::<u32>::new(&[], 0), Graph::new(&[(0, 1, 1u32)], 1));
+    assert_eq!(agreed(everywhere(&lone, &[0], &Limits::new())), Outcome::Found(0));
+    assert_eq!(
+        agreed(everywhere(&lone, &[0], &Limits::new().depth(0).states(1))),
+        Outcome::Found(0)
+    );
+    assert_eq!(agreed(everywhere(&pair, &[], &Limits::new())), Outcome::Unreachable);
+    assert_eq!(agreed(everywhere(&pair, &[0, 0], &Limits::new())), Outcome::Found(1));
+    assert_eq!(answer(Bfs::new(&pair).all_paths([0, 0])).unwrap().count(), Ok(1));
+}
+
+struct Identical(u64);
+
+impl Indexer<u64> for Identical {
+    fn bound(&self) -> u64 {
+        self.0
+    }
+
+    fn index(&self, &n: &u64) -> u64 {
+        n
+    }
+
+    fn unindex(&self, index: u64) -> Option<u64> {
+        Some(index)
+    }
+}
+
+/// Quadratic time would take hours here, and recursion would overflow the stack.
+#[test]
+fn a_chain_of_a_million_states() {
+    const LAST: u64 = 999_999;
+    let (chain, dense) = (Chain { goal: Some(LAST) }, Indexed::new(&Identical(LAST + 1)));
+    let all = answer(Bfs::new(chain).all_paths([0])).unwrap();
+    let lengths = [
+        answer(Bfs::new(chain).solve(0)).unwrap().cost(),
+        answer(Bfs::new(chain).visited(dense).threads(2).solve(0)).unwrap().cost(),
+        answer(Bidirectional::new(chain).solve(0)).unwrap().cost(),
+        answer(Dijkstra::new(chain).visited(dense).solve(0)).unwrap().cost(),
+        answer(IdaStar::new(chain).heuristic_fn(|n| LAST - n).solve(0)).unwrap().cost(),
+        all.paths().map(|path| path.len() as u64).sum(),
+        Census::new(chain).visited(dense).run([0]).unwrap().farthest().depth(),
+        Distances::new(chain).visited(dense).build().unwrap().path(&0).unwrap().unwrap().cost(),
+        Distances::new(chain).build().unwrap().distance(&0).unwrap().unwrap(),
+    ];
+    assert_eq!(agreed(lengths), LAST);
+}
+
+#[test]
+fn a_state_with_a_hundred_thousand_successors() {
+    let hub = FnProblem::new(
+        |&n: &u32, go| (1..=if n == 0 { 100_000 } else { 1 }).for_each(|i| go(i, n + i * 2)),
+        |&n| n == 200_002,
+    );
+    assert_eq!(answer(Bfs::new(&hub).solve(0)).unwrap().moves(), [100_000, 1]);
+    assert_eq!(answer(Bfs::new(&hub).threads(2).solve(0)).unwrap().moves(), [100_000, 1]);
+    assert_eq!(answer(IdaStar::new(UnitCost(&hub)).solve(0)).unwrap().moves(), [100_000, 1]);
+}
+
+#[test]
+fn a_searcher_answers_again_as_a_new_one_does() {
+    let puzzle = sliding("3x3");
+    let [easy, medium, hard] = ["103/425/786", "123/450/678", "867/254/301"]
+        .map(|board| puzzle.state(&board.parse().unwrap()).unwrap());
+    let limits = Limits::new().states(100_000);
+    each!(strategy in [Hashed, Bitset, PermutationRank] => {
+        let bfs = || Bfs::new(&puzzle).visited(strategy).limits(limits.clone());
+        let both = || Bidirectional::new(&puzzle).visited(strategy).limits(limits.clone());
+        let by_cost = || Dijkstra::new(&puzzle).visited(strategy).limits(limits.clone());
+        let mut reused = (bfs(), both(), by_cost());
+        assert_eq!(outcome(bfs().solve(hard)), Outcome::Stopped(Stop::States));
+        for start in [easy, easy, medium, hard, easy, medium, medium] {
+            assert_eq!(reused.0.solve(start), bfs().solve(start));
+            assert_eq!(reused.1.solve(start), both().solve(start));
+            assert_eq!(reused.2.solve(start), by_cost().solve(start));
+        }
+    });
+}
+
+#[test]
+fn the_goal_test_runs_once_a_distinct_state() {
+    let tested = RefCell::new(HashSet::new());
+    let torus = FnProblem::new(
+        |&(x, y): &(u8, u8), go| {
+            [(1, 0), (0, 1), (1, 1), (29, 0)]
+                .into_iter()
+                .for_each(|(dx, dy)| go((), ((x + dx) % 30, (y + dy) % 30)))
+        },
+        |&cell| !tested.borrow_mut().insert(cell),
+    );
+    let check = |outcome: Outcome<usize>| {
+        assert_eq!((outcome, tested.take().len()), (Outcome::Unreachable, 900))
+    };
+    check(outcome(Bfs::new(&torus).solve_any([(0, 0), (0, 0)])).map(|path| path.len()));
+    check(outcome(Dijkstra::new(UnitCost(&torus)).solve((0, 0))).map(|path| path.len()));
+    let uneven = |&(x, y): &(u8, u8)| u32::from(x) * u32::from(y) % 7;
+    check(
+        outcome(AStar::new(UnitCost(&torus)).heuristic_fn(uneven).solve((0, 0)))
+            .map(|path| path.len()),
+    );
+}
+
+#[test]
+fn a_goal_with_no_predecessors_ends_an_endless_search() {
+    let walled =
+        FnProblem::new(|&n: &i64, go| go((), n + 1), |&n| n < 0).backward([-1, -2, -3], |_, _| {});
+    let report = Bidirectional::new(walled).solve(0).unwrap();
+    assert_eq!(report.outcome, Outcome::Unreachable);
+    assert!(report.stats.stored < 10);
+}
+
+#[test]
+fn water_jugs_are_not_taken_for_reversible() {
+    let pour = |&(a, b): &(u8, u8), go: &mut dyn FnMut(u8, (u8, u8))| {
+        let (into_b, into_a) = (a.min(3 - b), b.min(5 - a));
+        let moves =
+            [(5, b), (a, 3), (0, b), (a, 0), (a - into_b, b + into_b), (a + into_a, b - into_a)];
+        (0..).zip(moves).for_each(|(step, next)| go(step, next));
+    };
+    assert_eq!(bfs((0, 0), pour, |&(a, _)| a == 4).unwrap().unwrap().len(), 6);
+    assert_eq!(bfs((0, 0), pour, |&jugs| jugs == (1, 1)), Ok(None));
+    let space = Census::new(FnProblem::new(pour, |_| false)).run([(0, 0)]).unwrap();
+    assert_eq!((space.is_complete(), space.total()), (true, 16));
+}
+
+#[test]
+fn rush_hour_takes_51_moves_among_4780_states() {
+    let Level { rules, start } = Level::parse("BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.").unwrap();
+    let solve = |threads| answer(Bfs::new(&rules).threads(threads).solve(start.clone())).unwrap();
+    assert_eq!(replay(&rules, std::slice::from_ref(&start), &agreed([1, 2].map(solve))), 51);
+    assert_eq!(answer(Dijkstra::new(UnitCost(&rules)).solve(start.clone())).unwrap().cost(), 51);
+    assert_eq!(Census::new(&rules).run([start]).unwrap().total(), 4780);
+}
+
+#[test]
+fn a_path_under_symmetry_is_made_of_real_moves() {
+    const JUMPS: [(i32, i32); 8] =
+        [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)];
+    let canonical = |&(x, y): &(i32, i32)| (x.abs().min(y.abs()), x.abs().max(y.abs()));
+    let jumps = |&(x, y): &(i32, i32), go: &mut dyn FnMut((i32, i32), (i32, i32))| {
+        JUMPS.iter().for_each(|&jump| go(jump, (x + jump.0, y + jump.1)))
+    };
+    let knight = FnProblem::new(jumps, |cell| canonical(cell) == (0, 0))
+        .backward([(0, 0)], |cell, back| jumps(cell, &mut |_, other| back(other)));
+    let (start, symmetric) = ((-17, 9), Hashed::by_key(canonical));
+    let (plain, folded) = (
+        Bfs::new(&knight).solve(start).unwrap(),
+        Bfs::new(&knight).visited(symmetric).solve(start).unwrap(),
+    );
+    assert!(folded.stats.stored < plain.stats.stored);
+    let lengths = [
+        replay(&knight, &[start], &answer(Ok(plain)).unwrap()),
+        replay(&knight, &[start], &answer(Ok(folded)).unwrap()),
+        replay(
+            &knight,
+            &[start],
+            &answer(Bidirectional::new(&knight).visited(symmetric).solve(start)).unwrap(),
+        ),
+        replay(
+            &knight,
+            &[start],
+            &answer(Dijkstra::new(UnitCost(&knight)).visited(symmetric).solve(start)).unwrap(),
+        ),
+    ];
+    assert_eq!(agreed(lengths), 10);
+}
+
+#[test]
+fn a_broken_problem_is_an_error() {
+    let chain = Chain { goal: Some(20) };
+    let too_low = Bitset::by(10, |&n: &u64| n);
+    let errors = [
+        Bfs::new(chain).visited(too_low).solve(0).unwrap_err(),
+        Bfs::new(chain).visited(too_low).threads(2).solve(0).unwrap_err(),
+        Dijkstra::new(chain).visited(too_low).solve(0).unwrap_err(),
+        Census::new(chain).visited(Indexed::new(&Identical(10))).run([0]).unwrap_err(),
+    ];
+    assert_eq!(
+        agreed(errors).to_string(),
+        "a state has index 10, which is not below the bound of 10"
+    );
+
+    let stack = FnProblem::new(|_: &Vec<u8>, _: &mut dyn FnMut((), _)| {}, |_| false);
+    let error = Bfs::new(stack)
+        .visited(PermutationRank::of_len(3).unwrap())
+        .solve(vec![1, 2, 3])
+        .unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidProblem);
+
+    let mut calls = 0;
+    let fickle = |&n: &u32, go: &mut dyn FnMut((), u32)| {
+        calls += 1;
+        go((), n + calls);
+    };
+    assert!(bfs(0, fickle, |&n| n == 6).unwrap_err().to_string().contains("same order"));
+}
+
+#[test]
+fn a_panic_on_a_worker_thread_reaches_the_caller() {
+    let tree = FnProblem::new(
+        |&n: &u64, go| {
+            assert!(n != 90_001, "the user's own bug");
+            (1..=2).for_each(|child| go((), (2 * n + child).min(1 << 20)));
+        },
+        |_| false,
+    );
+    let runs: [&dyn Fn() -> bool; 2] = [&|| Bfs::new(&tree).threads(4).solve(0).is_ok(), &|| {
+        Census::new(&tree).visited(Indexed::new(&Identical(2 << 20))).threads(4).run([0]).is_ok()
+    }];
+    for run in runs {
+        let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&"the user's own bug"));
+    }
+}

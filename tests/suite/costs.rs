@@ -1,0 +1,139 @@
+//! Costs that go wrong elsewhere.
+
+use state_space_search::heuristic::{FnHeuristic, Max, Sum};
+use state_space_search::*;
+
+use crate::support::graph::Graph;
+use crate::support::{agreed, answer};
+
+/// The cheapest path from node 0, on which Dijkstra, A*, IDA* and all best paths must agree.
+fn cheapest<C: Cost>(
+    edges: &[(usize, usize, C)],
+    goal: usize,
+) -> Result<Option<(C, Vec<usize>)>, ErrorKind> {
+    let graph = Graph::new(edges, goal);
+    let paths = [
+        Dijkstra::new(&graph).solve(0).map(|report| answer(Ok(report))),
+        AStar::new(&graph).solve(0).map(|report| answer(Ok(report))),
+        IdaStar::new(&graph).solve(0).map(|report| answer(Ok(report))),
+        Dijkstra::new(&graph)
+            .all_paths([0])
+            .map(|report| answer(Ok(report)).and_then(|all| all.paths().next())),
+    ];
+    agreed(paths.map(|path| {
+        path.map(|path| path.map(|path| (path.cost(), path.into_moves())))
+            .map_err(|error| error.kind())
+    }))
+}
+
+#[test]
+fn a_sum_never_wraps() {
+    assert_eq!(cheapest(&[(0, 1, 200u8), (1, 2, 100), (0, 2, 250)], 2), Ok(Some((250, vec![2]))));
+    assert_eq!(cheapest(&[(0, 1, 200u8), (1, 2, 100)], 2), Err(ErrorKind::Overflow));
+    assert_eq!(cheapest(&[(0, 1, f64::MAX), (1, 2, f64::MAX)], 2), Err(ErrorKind::Overflow));
+    assert_eq!(cheapest(&[(0, 1, u128::MAX - 1), (1, 2, 1)], 2), Ok(Some((u128::MAX, vec![0, 1]))));
+    assert_eq!(cheapest(&[(0, 1, u64::MAX - 1), (1, 2, 1)], 2), Ok(Some((u64::MAX, vec![0, 1]))));
+    // The only sum that overflows leads back to the start, so nothing was missed.
+    assert_eq!(cheapest(&[(0, 1, 200u8), (1, 0, 200)], 2), Ok(None));
+    let error = Dijkstra::new(Graph::new(&[(0, 1, 200u8), (1, 2, 100)], 2)).costs([0]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Overflow);
+}
+
+#[test]
+fn negative_and_nan_values_are_errors() {
+    assert_eq!(cheapest(&[(0, 1, -1)], 1), Err(ErrorKind::InvalidProblem));
+    assert_eq!(cheapest(&[(0, 1, f32::NAN)], 1), Err(ErrorKind::InvalidProblem));
+    let graph = Graph::new(&[(0, 1, 1.0)], 1);
+    for bad in [-1.0, f64::NAN] {
+        let (bad, good) = (FnHeuristic(move |_: &usize| bad), FnHeuristic(|_: &usize| 0.0));
+        assert_eq!(
+            AStar::new(&graph).heuristic(Max(good, bad)).solve(0).unwrap_err().kind(),
+            ErrorKind::InvalidProblem
+        );
+        assert_eq!(
+            IdaStar::new(&graph).heuristic(Sum(bad, good)).solve(0).unwrap_err().kind(),
+            ErrorKind::InvalidProblem
+        );
+    }
+    assert_eq!(answer(AStar::new(&graph).heuristic_fn(|_| f64::INFINITY).solve(0)), None);
+}
+
+#[test]
+fn the_cheaper_of_two_moves_is_named() {
+    assert_eq!(cheapest(&[(0, 1, 5), (0, 1, 1)], 1), Ok(Some((1, vec![1]))));
+}
+
+#[test]
+fn a_goal_counts_when_it_is_expanded() {
+    assert_eq!(cheapest(&[(0, 2, 1000), (0, 1, 100), (1, 2, 100)], 2), Ok(Some((200, vec![1, 2]))));
+}
+
+#[test]
+fn an_inconsistent_heuristic_reopens_states() {
+    let graph = Graph::new(&[(0, 1, 3), (1, 2, 3), (2, 3, 3), (0, 2, 8), (0, 3, 10)], 3);
+    let estimate = |&node: &usize| [9, 6, 0, 0][node];
+    assert_eq!(answer(AStar::new(&graph).heuristic_fn(estimate).solve(0)).unwrap().cost(), 9);
+    assert_eq!(answer(IdaStar::new(&graph).heuristic_fn(estimate).solve(0)).unwrap().cost(), 9);
+}
+
+#[test]
+fn a_loop_of_no_cost_ends() {
+    let edges = [(0, 1, 1), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)];
+    let all = answer(Dijkstra::new(Graph::new(&edges, 3)).all_paths([0])).unwrap();
+    assert_eq!(all.paths().map(Path::into_moves).collect::<Vec<_>>(), [vec![0, 1, 4], vec![0, 5]]);
+    assert_eq!(all.states().count(), 4);
+    assert!(all.count().unwrap_err().to_string().contains("infinitely many"));
+}
+
+/// The loop comes only after so many visits that IDA* has stopped looking for loops.
+#[test]
+fn ida_star_gets_past_a_late_loop_of_no_cost() {
+    struct Tree;
+    impl SearchProblem for Tree {
+        type State = u32;
+        type Move = u32;
+        fn successors(&self, &n: &u32, mut emit: impl FnMut(u32, u32)) {
+            if n == (1 << 18) - 2 {
+                emit(0, n);
+            }
+            (0..2).for_each(|bit| emit(1, 2 * n + bit));
+        }
+        fn is_goal(&self, &n: &u32) -> bool {
+            n == (1 << 19) - 4
+        }
+    }
+    impl Weighted for Tree {
+        type Cost = u32;
+        fn cost(&self, _: &u32, &cost: &u32, _: &u32) -> u32 {
+            cost
+        }
+    }
+    assert_eq!(
+        answer(IdaStar::new(Tree).solve(1)).map(|path| (path.cost(), path.len())),
+        Some((18, 18))
+    );
+}
+
+#[test]
+fn paths_across_an_open_grid_are_counted_at_once() {
+    let count = |side: i32| {
+        let steps = |&(x, y): &(i32, i32), go: &mut dyn FnMut((), (i32, i32))| {
+            let cells = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+            cells
+                .into_iter()
+                .filter(|&(x, y)| x.min(y) >= 0 && x.max(y) < side)
+                .for_each(|cell| go((), cell));
+        };
+        let all = answer(
+            Bfs::new(FnProblem::new(steps, |&cell| cell == (side - 1, side - 1)))
+                .all_paths([(0, 0)]),
+        )
+        .unwrap();
+        assert_eq!((all.states().count() as i32, all.paths().take(5).count()), (side * side, 5));
+        all.count().map_err(|error| error.kind())
+    };
+    assert_eq!(count(20), Ok(35_345_263_800));
+    // C(68, 34), which is beyond a u64.
+    assert_eq!(count(35), Ok(28_453_041_475_240_576_740));
+    assert_eq!(count(70), Err(ErrorKind::Overflow));
+}

@@ -1,0 +1,131 @@
+//! The examples, as a user runs them.
+
+use crate::census::known;
+use crate::support::programs::{run, start};
+
+#[test]
+fn the_judges_get_only_their_number() {
+    for strategy in ["hash", "bitset", "rank"] {
+        let answer = |example, input| run(example, &["--strategy", strategy], input).answer();
+        assert_eq!(answer("eight_puzzle", "1 0 3\n4 2 5\n7 8 6\n"), "3\n");
+        assert_eq!(answer("eight_puzzle", "3 6 0\n8 1 2\n7 4 5\n"), "-1\n");
+        assert_eq!(answer("piece_connection", "*...*\n.....\n.....\n.....\n*...*\n"), "12\n");
+    }
+}
+
+#[test]
+fn a_path_and_statistics_come_on_request() {
+    let ended = run("eight_puzzle", &["123/456/708", "--path", "--stats"], "");
+    assert!(ended.err.contains("expanded 1,"));
+    assert_eq!(ended.answer(), "1\n\n1 2 3\n4 5 6\n7 0 8\n\nmove 1: 8 left\n1 2 3\n4 5 6\n7 8 0\n");
+    assert_eq!(
+        run("piece_connection", &["*.*", "--path"], "").answer(),
+        "1\n\n*.*\n\nmove 1: row 1, column 3 left\n**.\n"
+    );
+    assert!(run("eight_puzzle", &["360/812/745", "--stats"], "").err.contains("parity"));
+}
+
+#[test]
+fn the_status_tells_bad_input_from_a_limit() {
+    const FIFTEEN: &str = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1";
+    run("eight_puzzle", &["1 1 3/4 2 5/7 8 6"], "").assert_failed(2, "repeats");
+    run("eight_puzzle", &[], vec![b' '; 2 << 20]).assert_failed(2, "1 MiB");
+    run("eight_puzzle", &[FIFTEEN, "--strategy", "bitset"], "").assert_failed(2, "PiB");
+    run("eight_puzzle", &[FIFTEEN, "--memory-limit", "8"], "").assert_failed(3, "memory limit");
+    run("piece_connection", &["...../....."], "").assert_failed(2, "no pieces");
+    run("sliding_puzzle", &[FIFTEEN, "--time-limit", "0.01"], "").assert_failed(3, "time limit");
+    run("sliding_puzzle", &["123/450", "--goal", "12/30"], "").assert_failed(2, "goal is 2x2");
+    run("census", &["sliding:6x6"], "").assert_failed(2, "too large");
+    run("census", &["cube3"], "").assert_failed(2, "cube2");
+    run("rush_hour", &["AA.B/..../B.../...."], "").assert_failed(2, "car B");
+    run("maze", &["-"], "S.#").assert_failed(2, "no E");
+}
+
+#[test]
+fn a_census_prints_its_layers_and_nothing_else() {
+    let lines = |counts: &[u64]| {
+        counts
+            .iter()
+            .enumerate()
+            .map(|(depth, count)| format!("{depth} {count}\n"))
+            .collect::<String>()
+    };
+    for space in ["sliding:3x3", "pieces:5x5:4", "pancake:8", "hanoi:8", "cube2"] {
+        let ended = run("census", &[space, "--threads", "2"], "");
+        assert!(ended.err.contains("a hardest state") && ended.err.contains("###"));
+        assert_eq!(ended.answer(), lines(&known(space)));
+    }
+    for space in ["sliding:3x4", "sliding:4x4", "sliding:5x5"] {
+        let stopped = run("census", &[space, "--max-depth", "9"], "");
+        stopped.assert_failed(3, "depth limit");
+        assert_eq!(stopped.out, lines(&known(space)[..10]));
+    }
+}
+
+#[test]
+fn a_bad_line_does_not_stop_the_others() {
+    let input = "# three boards\n1 0 3 4 2 5 7 8 6\n\n1 1 2 0\n213/456/780\r\n1 2/0 3";
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{input}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [input.as_bytes(), &utf16] {
+        let ended = run("sliding_puzzle", &["--lines"], input);
+        ended.assert_failed(2, "line 4: tile 1");
+        assert_eq!(ended.out, "3\nerror\n-1\n1\n");
+    }
+}
+
+#[test]
+fn tables_are_kept_between_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = || {
+        run(
+            "sliding_puzzle",
+            &["0 5 3 2 1/9 4 8 7 6", "--tables", folder.path().to_str().unwrap()],
+            "",
+        )
+    };
+    assert_eq!([solve().answer(), solve().answer()], ["55\n"; 2]);
+    let file = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+    std::fs::write(&file, "SSSEARCH").unwrap();
+    solve().assert_failed(2, "truncated");
+}
+
+#[test]
+fn the_other_examples_answer() {
+    assert_eq!(run("water_jugs", &[], "").answer().lines().count(), 6);
+    assert_eq!(
+        run("compare_strategies", &[], "")
+            .answer()
+            .lines()
+            .filter(|line| line.contains(" 181440 "))
+            .count(),
+        3
+    );
+    let rush_hour = run("rush_hour", &[], "").answer();
+    assert!(
+        rush_hour.starts_with("51\n")
+            && rush_hour.contains("Of 4780 positions, the hardest takes 51 moves")
+    );
+    let maze = run("maze", &["-", "--turn-cost", "10"], "...\nS#E\n...\n.#.").answer();
+    assert_eq!(maze, "34\nOOO\nS#E\nOOO\n.#.\ntiles on best paths: 8\nbest paths: 2\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_an_example_quietly() {
+    let commands: [&[&str]; 8] = [
+        &["eight_puzzle", "867254301", "--path"],
+        &["piece_connection", "*...*", "--path"],
+        &["water_jugs"],
+        &["compare_strategies"],
+        &["census", "sliding:3x4"],
+        &["rush_hour"],
+        &["sliding_puzzle", "867254301", "--path"],
+        &["maze"],
+    ];
+    for command in commands {
+        let mut running = start(command[0], &command[1..]);
+        drop(running.0.stdout.take());
+        let ended = running.wait();
+        assert_eq!((ended.status, &ended.err[..]), (Some(0), ""), "{command:?}");
+    }
+}

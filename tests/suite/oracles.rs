@@ -1,0 +1,184 @@
+//! Every algorithm, under every strategy, against naive answers on random graphs.
+
+use std::task::Poll;
+
+use proptest::prelude::*;
+use state_space_search::{
+    AStar, Bfs, Bidirectional, Bitset, Census, Dijkstra, Distances, Hashed, IdaStar, Limits,
+    Outcome, Path, Stop, UnitCost,
+};
+
+use crate::support::graph::{Graph, graphs};
+use crate::support::{agreed, answer, outcome, replay, seeded};
+
+fn cost_of(graph: &Graph, starts: &[usize], path: Option<Path<usize, usize, u32>>) -> Option<u32> {
+    let path = path?;
+    replay(graph, starts, &path);
+    assert_eq!(path.cost(), path.moves().iter().map(|&edge| graph.edges[edge].2).sum::<u32>());
+    Some(path.cost())
+}
+
+/// The nodes at each distance.
+fn layers(distances: &[Option<u32>]) -> Vec<Vec<usize>> {
+    let at = |depth| {
+        (0..distances.len()).filter(|&node| distances[node] == Some(depth)).collect::<Vec<_>>()
+    };
+    (0..).map(at).take_while(|layer| !layer.is_empty()).collect()
+}
+
+/// Admissible, and with its uneven share of the truth far from consistent.
+fn shaky_estimate(graph: &Graph, shares: u64) -> impl Fn(&usize) -> u32 + Copy + use<> {
+    let exact = graph.reversed().costs_from(&graph.goals);
+    let estimates: [u32; 40] = std::array::from_fn(|node| {
+        exact.get(node).copied().flatten().unwrap_or(999) * (shares >> node & 3) as u32 / 3
+    });
+    move |&node| estimates[node]
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn bfs_finds_one_shortest_path_however_it_is_run((graph, starts) in graphs(40), quota in 1..5u64) {
+        let (starts, by_number) = (|| starts.clone(), Bitset::by(40, |&node: &usize| node as u64));
+        let path = agreed(each!(strategy in [Hashed, Hashed::by_key(|node: &usize| node.to_string()), by_number, graph.dense()] => {
+            let search = || Bfs::new(&graph).visited(strategy.clone());
+            let mut run = search().begin(starts()).unwrap();
+            let stepped = loop {
+                let before = run.stats().expanded;
+                match run.step(quota).unwrap() {
+                    Poll::Ready(report) => break answer(Ok(report)),
+                    Poll::Pending => prop_assert_eq!(run.stats().expanded, before + quota),
+                }
+            };
+            prop_assert_eq!(answer(search().distance_any(starts())), stepped.as_ref().map(Path::cost));
+            agreed([stepped, answer(search().solve_any(starts())), answer(search().threads(3).solve_any(starts()))])
+        }));
+        let length = path.map(|path| replay(&graph, &starts(), &path) as u32);
+        prop_assert_eq!(length, graph.unweighted().best_cost(&starts()));
+    }
+
+    #[test]
+    fn bidirectional_search_finds_a_shortest_path((graph, starts) in graphs(40)) {
+        let path = agreed(each!(strategy in [Hashed, graph.dense()] => answer(Bidirectional::new(&graph).visited(strategy).solve_any(starts.clone()))));
+        prop_assert_eq!(path.map(|path| replay(&graph, &starts, &path) as u32), graph.unweighted().best_cost(&starts));
+    }
+
+    #[test]
+    fn a_limit_stops_bfs_exactly_when_it_is_passed((graph, starts) in graphs(30), limit in 0..8u32) {
+        let depths = graph.unweighted().costs_from(&starts);
+        let expected = match graph.unweighted().best_cost(&starts) {
+            Some(moves) if moves <= limit => Outcome::Found(moves.into()),
+            _ if depths.contains(&Some(limit + 1)) => Outcome::Stopped(Stop::Depth),
+            _ => Outcome::Unreachable,
+        };
+        let search = |limits| Bfs::new(&graph).limits(limits).distance_any(starts.clone()).unwrap();
+        prop_assert_eq!(search(Limits::new().depth(limit.into())).outcome, expected);
+        let by_cost = Dijkstra::new(UnitCost(&graph)).limits(Limits::new().depth(limit.into())).solve_any(starts.clone());
+        prop_assert_eq!(outcome(by_cost).map(|path| path.len() as u64), expected);
+        let free = search(Limits::new());
+        prop_assert_eq!(search(Limits::new().states(free.stats.stored)).outcome, free.outcome);
+        if let Some(fewer) = free.stats.stored.checked_sub(1) {
+            let stopped = search(Limits::new().states(fewer));
+            prop_assert_eq!((stopped.outcome, stopped.stats.stored), (Outcome::Stopped(Stop::States), fewer));
+        }
+    }
+
+    #[test]
+    fn a_census_gives_each_layer((graph, starts) in graphs(40), threads in 1..4usize, limit in 0..6usize) {
+        let expected = layers(&graph.unweighted().costs_from(&starts));
+        each!(strategy in [Hashed, Bitset::by(40, |&node: &usize| node as u64), graph.dense(), graph.bitmaps()] => {
+            let census = || Census::new(&graph).visited(strategy.clone()).threads(threads);
+            let (mut space, mut found) = (census().begin(starts.clone()).unwrap(), Vec::new());
+            while let Some(layer) = space.next_layer().unwrap() {
+                prop_assert_eq!((layer.depth(), layer.size()), (found.len() as u64, expected[found.len()].len() as u64));
+                found.push(layer.collect::<Vec<_>>());
+            }
+            prop_assert!(space.is_complete());
+            prop_assert_eq!(space.farthest().collect::<Vec<_>>(), found.last().cloned().unwrap_or_default());
+            let stopped = census().limits(Limits::new().depth(limit as u64)).run(starts.clone()).unwrap();
+            prop_assert_eq!(stopped.stop(), (expected.len() > limit + 1).then_some(Stop::Depth));
+            prop_assert_eq!(stopped.counts(), &space.counts()[..expected.len().min(limit + 1)]);
+            prop_assert_eq!(stopped.farthest().collect::<Vec<_>>(), found.get(limit).or(found.last()).cloned().unwrap_or_default());
+            found.iter_mut().for_each(|layer| layer.sort_unstable());
+            prop_assert_eq!(&found, &expected);
+        });
+    }
+
+    #[test]
+    fn a_table_knows_every_distance((graph, _) in graphs(40), threads in 1..4usize, is_compact: bool) {
+        let expected = graph.unweighted().reversed().costs_from(&graph.goals);
+        let mut is_dense = false;
+        each!(strategy in [Hashed, Bitset::by(40, |&node: &usize| node as u64), graph.dense(), graph.bitmaps()] => {
+            let builder = Distances::new(&graph).visited(strategy).threads(threads);
+            let table = if is_compact { builder.compact() } else { builder }.build();
+            let may_be_compact = std::mem::replace(&mut is_dense, true) && graph.is_reversible;
+            prop_assert_eq!(table.is_ok(), !is_compact || may_be_compact);
+            for (table, node) in table.iter().flat_map(|table| (0..graph.nodes).map(move |node| (table, node))) {
+                let path = answer(Bfs::new(&graph).solve(node));
+                prop_assert_eq!(table.distance(&node)?, expected[node].map(u64::from));
+                prop_assert_eq!(table.best_move(&node)?, path.as_ref().and_then(|path| path.moves().first().copied()));
+                prop_assert_eq!(table.path(&node)?, path);
+            }
+        });
+    }
+
+    #[test]
+    fn searches_by_cost_find_the_least((graph, starts) in graphs(40), shares: u64) {
+        let (best, estimate) = (graph.best_cost(&starts), shaky_estimate(&graph, shares));
+        let paths = agreed(each!(strategy in [Hashed, graph.dense()] => {
+            let map = Dijkstra::new(&graph).visited(strategy.clone()).costs(starts.clone())?;
+            for (node, cost) in graph.costs_from(&starts).into_iter().enumerate() {
+                prop_assert_eq!((map.cost(&node), map.path(&node)?.map(|path| (path.cost(), *path.end()))), (cost, cost.map(|cost| (cost, node))));
+            }
+            let guided = AStar::new(&graph).heuristic_fn(estimate).visited(strategy.clone()).solve_any(starts.clone());
+            [answer(Dijkstra::new(&graph).visited(strategy).solve_any(starts.clone())), answer(guided)]
+        }));
+        prop_assert_eq!(paths.map(|path| cost_of(&graph, &starts, path)), [best; 2]);
+
+        let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, f64::from(cost) / 4.0)).collect();
+        let floats = Graph { edges, nodes: graph.nodes, goals: graph.goals.clone(), is_reversible: false };
+        let path = answer(AStar::new(floats).heuristic_fn(|node| f64::from(estimate(node)) / 4.0).solve_any(starts));
+        prop_assert_eq!(path.map(|path| path.cost() * 4.0), best.map(f64::from));
+    }
+
+    #[test]
+    fn a_stopped_astar_gives_a_true_bound((graph, starts) in graphs(40), shares: u64, states in 1..12u64) {
+        let search = AStar::new(&graph).heuristic_fn(shaky_estimate(&graph, shares));
+        let report = search.limits(Limits::new().states(states)).solve_any(starts.clone())?;
+        prop_assert_eq!(report.partial.is_some(), matches!(report.outcome, Outcome::Stopped(_)));
+        if let Some(partial) = report.partial {
+            prop_assert!(graph.best_cost(&starts).is_none_or(|best| partial.lower_bound <= best));
+            replay(&Graph { goals: vec![*partial.path.end()], ..graph.clone() }, &starts, &partial.path);
+        }
+    }
+
+    #[test]
+    fn all_best_paths_are_those_of_an_exhaustive_listing((graph, mut starts) in graphs(8), shares: u64) {
+        starts.sort_unstable();
+        starts.dedup();
+        let best = graph.best_cost(&starts);
+        let from = |&start: &usize| graph.simple_paths(start, &[]).into_iter().filter(|path| Some(path.1) == best).map(move |path| (start, path.0));
+        let expected: Vec<_> = starts.iter().flat_map(from).collect();
+        let listed = |path: Path<usize, usize, u32>| (*path.start(), path.into_moves());
+        for estimate in [shaky_estimate(&graph, shares), shaky_estimate(&graph, 0)] {
+            let first = answer(IdaStar::new(&graph).heuristic_fn(estimate).solve_any(starts.clone()));
+            prop_assert_eq!(cost_of(&graph, &starts, first.clone()), best);
+            prop_assert_eq!(first.map(listed), expected.first().cloned());
+        }
+        each!(strategy in [Hashed, graph.dense()] => {
+            let all = answer(Dijkstra::new(&graph).visited(strategy).all_paths(starts.clone()));
+            prop_assert_eq!(all.as_ref().map(|all| all.cost()), best);
+            prop_assert_eq!(&all.iter().flat_map(|all| all.paths()).map(listed).collect::<Vec<_>>(), &expected);
+            if let Some((all, Ok(count))) = all.as_ref().map(|all| (all, all.count())) {
+                prop_assert_eq!(count, expected.len() as u128);
+                for node in 0..graph.nodes {
+                    let is_used = expected.iter().any(|(start, edges)| *start == node || edges.iter().any(|&edge| graph.edges[edge].1 == node));
+                    prop_assert_eq!([all.contains(&node), all.states().any(|&other| other == node)], [is_used; 2]);
+                }
+            }
+            let has_free_edges = graph.edges.iter().filter(|edge| edge.2 == 0).count() > 1;
+            prop_assert!(has_free_edges || all.is_none_or(|all| all.count().is_ok()));
+        });
+    }
+}

@@ -1,0 +1,66 @@
+//! What the test programs share.
+#![allow(dead_code, reason = "each test program uses its own part")]
+
+pub mod graph;
+#[path = "../../examples/models/mod.rs"]
+pub mod models;
+pub mod programs;
+
+use std::fmt::Debug;
+
+use proptest::test_runner::{Config, RngSeed};
+use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
+use state_space_search::{Outcome, Path, Report, Result, SearchProblem};
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more of them.
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1035), failure_persistence: None, ..Config::default() }
+}
+
+pub fn sliding(shape: &str) -> SlidingPuzzle {
+    SlidingPuzzle::new(&SlidingBoard::solved(shape.parse().unwrap()).unwrap()).unwrap()
+}
+
+pub fn outcome<T, U>(report: Result<Report<T, U>>) -> Outcome<T> {
+    report.unwrap().outcome
+}
+
+/// The answer of a search that must not have stopped.
+pub fn answer<T, U>(report: Result<Report<T, U>>) -> Option<T> {
+    report.unwrap().into_result().unwrap()
+}
+
+/// Checks move by move that `path` leads from one of `starts` to a goal, and returns its length.
+pub fn replay<P, C>(problem: &P, starts: &[P::State], path: &Path<P::State, P::Move, C>) -> u64
+where
+    P: SearchProblem<State: PartialEq + Debug, Move: PartialEq>,
+{
+    assert!(starts.contains(path.start()) && problem.is_goal(path.end()));
+    assert_eq!(path.states().len(), path.len() + 1);
+    for (step, pair) in path.moves().iter().zip(path.states().windows(2)) {
+        let mut is_legal = false;
+        problem.successors(&pair[0], |other, next| is_legal |= other == *step && next == pair[1]);
+        assert!(is_legal, "no such move from {:?} to {:?}", pair[0], pair[1]);
+    }
+    path.len() as u64
+}
+
+/// Evaluates `$body` with each of the strategies as `$name`, and gives the results as an array.
+#[allow(unused_macros, reason = "each test program uses its own part")]
+macro_rules! each {
+    ($name:ident in [$($strategy:expr),*] => $body:expr) => {
+        [$({ let $name = $strategy; $body }),*]
+    };
+}
+
+/// The value that all of `results` have.
+#[track_caller]
+pub fn agreed<T: PartialEq + Debug>(results: impl IntoIterator<Item = T>) -> T {
+    results
+        .into_iter()
+        .reduce(|first, other| {
+            assert_eq!(first, other);
+            first
+        })
+        .unwrap()
+}
