@@ -1,4 +1,53 @@
 //! Describe a problem once, and get shortest solutions or a map of its whole state space.
+//!
+//! ```
+//! // Measure 4 litres with jugs of 5 and 3.
+//! let path = state_space_search::bfs(
+//!     (0, 0),
+//!     |&(a, b), go| {
+//!         let poured = i32::min(a, 3 - b);
+//!         go("fill A", (5, b));
+//!         go("empty B", (a, 0));
+//!         go("pour A into B", (a - poured, b + poured));
+//!     },
+//!     |&(a, _)| a == 4,
+//! )?;
+//! assert_eq!(path.map(|path| path.len()), Some(6));
+//! # Ok::<(), state_space_search::Error>(())
+//! ```
+//!
+//! [`bfs`], [`dijkstra`] and [`astar`] take closures. For everything else, implement
+//! [`SearchProblem`] or wrap the closures in [`FnProblem`], and hand the problem to a builder:
+//!
+//! | To get | Use | The problem also needs |
+//! |---|---|---|
+//! | the fewest moves | [`Bfs`] | |
+//! | the same, from both ends | [`Bidirectional`] | [`Backward`] |
+//! | the least cost | [`Dijkstra`] | [`Weighted`] or [`UnitCost`] |
+//! | the same, guided | [`AStar`], or in little memory [`IdaStar`] | also a [`Heuristic`] |
+//! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`] | |
+//! | all states, layer by layer | [`Census`] | |
+//! | every state's distance to a goal | [`Distances`] | [`Backward`] |
+//!
+//! The builders share their verbs. `.visited(..)` picks a [strategy](visited), `.limits(..)` sets
+//! [`Limits`], `.observer(..)` reports progress, and `.solve(start)` returns a [`Report`], whose
+//! [`Outcome`] is found, unreachable or stopped. [`Checker`] tests a problem of your own,
+//! [`problems`] has two that are ready-made, and the [`manual`] has the rest.
+//!
+//! # Promises
+//!
+//! - A path is a shortest one and replays move by move. For one algorithm it is the same on every
+//!   run, under every strategy and with any number of threads.
+//! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
+//!   [`Error`]s, not panics. The library never prints.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | time limits, files, huge pages, AVX2 where present; without it, `no_std + alloc` |
+//! | `parallel` | `.threads(n)` on [`Bfs`], [`Census`] and [`Distances`] |
+//! | `cluster` | the `cluster` module: the census and BFS across hosts |
 
 #![no_std]
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
@@ -16,6 +65,8 @@ mod container;
 mod explore;
 pub mod heuristic;
 mod layers;
+#[cfg(any(doc, doctest))]
+pub mod manual;
 mod problem;
 pub mod problems;
 pub mod rank;

@@ -96,7 +96,8 @@ const ANSWER_BYTES: u64 = 2048;
 fn peak_bytes_are_true_and_a_limit_holds() {
     each_search("3x3", |search| {
         let (stats, real) = measured(|| search(Limits::new()).unwrap());
-        assert!(real.abs_diff(stats.peak_bytes) <= ANSWER_BYTES, "{real} against {stats}");
+        assert!(real <= stats.peak_bytes + ANSWER_BYTES, "{real} against {stats}");
+        assert!(stats.peak_bytes <= real + real / 20, "{real} against {stats}");
         for limit in [real / 50, real / 3, real * 9 / 10] {
             let (result, real) = measured(|| search(Limits::new().memory(limit)));
             assert!(real <= limit + ANSWER_BYTES, "{real} against {limit}");

@@ -36,7 +36,9 @@ pub(super) struct Mesh {
 
 impl Mesh {
     pub fn new(allocator: Allocator, alarm: Alarm) -> Self {
-        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, None);
+        // Spinning would take the core from the threads that carry the packets.
+        let config = timely::WorkerConfig::default().idle_spin(Duration::ZERO);
+        let mut worker = Worker::new(config, allocator, None);
         let (mut input, arrived, frontier) =
             (InputHandleVec::new(), Rc::<RefCell<Vec<_>>>::default(), Rc::<Cell<u64>>::default());
         let (inbox, progress) = (arrived.clone(), frontier.clone());

@@ -29,25 +29,29 @@ pub(super) enum Aim {
     Goal,
 }
 
+/// Encodes each state into the outbox of its owner, and returns the bytes of all.
+#[inline]
+fn route<S: Encode>(states: &[S], outboxes: &mut [Vec<u8>]) -> usize {
+    let (mut encoded, mut bytes) = (Vec::with_capacity(64), 0);
+    for state in states {
+        encoded.clear();
+        state.encode(&mut encoded);
+        let owner = ((stable_hash(&encoded) >> 32) * outboxes.len() as u64) >> 32;
+        outboxes[owner as usize].extend_from_slice(&encoded);
+        bytes += encoded.len();
+    }
+    bytes
+}
+
 /// The part of the space that one worker owns.
 struct Share<'a, P: SearchProblem> {
     problem: &'a P,
     set: HashedSet<P::State>,
     states: Store<P::State>,
     batch: Batch<P::State, P::Move>,
-    encoded: Vec<u8>,
 }
 
 impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
-    #[inline(always)]
-    fn route(encoded: &mut Vec<u8>, state: &P::State, outboxes: &mut [Vec<u8>]) -> usize {
-        encoded.clear();
-        state.encode(encoded);
-        let owner = ((stable_hash(encoded) >> 32) * outboxes.len() as u64) >> 32;
-        outboxes[owner as usize].extend_from_slice(encoded);
-        encoded.len()
-    }
-
     /// Expands a round's worth of `parents`, into an outbox for each owner.
     fn expand(
         &mut self,
@@ -69,12 +73,7 @@ impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
                 budget,
             )?;
             parents.start += taken as u64;
-            bytes += self
-                .batch
-                .states
-                .iter()
-                .map(|state| Self::route(&mut self.encoded, state, outboxes))
-                .sum::<usize>();
+            bytes += route(&self.batch.states, outboxes);
             self.batch.clear(budget);
         }
         Ok(())
@@ -128,8 +127,7 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         budget: Budget,
     ) -> Result<Self> {
         let Solo(set) = Solo::new(Hashed.new_set(problem)?);
-        let share =
-            Share { problem, set, states: Store::new(), batch: Batch::new(), encoded: Vec::new() };
+        let share = Share { problem, set, states: Store::new(), batch: Batch::new() };
         Ok(Self {
             share,
             council,
@@ -199,9 +197,7 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
     /// Every worker has all the starts, and keeps its own.
     fn seed(&mut self, starts: &[P::State]) {
         let (mut outboxes, own) = (self.outboxes(), self.council.mesh.index());
-        starts
-            .iter()
-            .for_each(|start| _ = Share::<P>::route(&mut self.share.encoded, start, &mut outboxes));
+        route(starts, &mut outboxes);
         self.council.note(self.share.take(&outboxes[own], own, &mut self.budget));
     }
 

@@ -13,13 +13,14 @@ use super::solo::Solo;
 use super::{Batch, Fill, Frontier, Team};
 use crate::problem::{Direction, SearchProblem};
 use crate::run::bits::ones;
+use crate::run::cpu::tuned;
 use crate::run::pool::Pool;
 use crate::run::store::Store;
 use crate::run::{Budget, Result, try_push};
 use crate::visited::VisitedSet;
 
 /// The successors a thread in a round: enough to outweigh waking it, few enough to stay in cache.
-const ROUND_STATES: u64 = 1 << 16;
+const ROUND_STATES: u64 = 1 << 15;
 
 /// Below this many successors, a round stays on the calling thread.
 const SHARED_STATES: usize = 2048;
@@ -122,17 +123,26 @@ impl<S: Clone, V: VisitedSet<S>> Shard<S, V> {
         budget: &mut Budget,
     ) -> Result<()> {
         budget.check()?;
-        let (places, mut count) = (resized(&mut self.places, batch.tokens.len(), budget)?, 0);
-        for (place, &token) in batch.tokens.iter().enumerate() {
-            places[count] = place as u32;
-            count += usize::from(is_own(token));
-        }
-        let Batch { states, tokens, kept, .. } = &mut self.own;
+        let (Batch { states, tokens, kept, .. }, places) = (&mut self.own, &mut self.places);
         tokens.clear();
-        budget.reserve(tokens, count)?;
-        budget.reserve(states, count)?;
-        tokens.extend(places[..count].iter().map(|&place| batch.tokens[place as usize]));
-        states.extend(places[..count].iter().map(|&place| batch.states[place as usize].clone()));
+        places.clear();
+        budget.reserve(tokens, batch.tokens.len())?;
+        budget.reserve(states, batch.tokens.len())?;
+        budget.reserve(places, batch.tokens.len())?;
+        tuned(
+            #[inline(always)]
+            || {
+                for (chunk, first) in batch.tokens.chunks(64).zip((0..).step_by(64)) {
+                    let own = chunk
+                        .iter()
+                        .rfold(0, |own: u64, &token| own * 2 + u64::from(is_own(token)));
+                    let mut rest = ones(own);
+                    places.extend((0..own.count_ones()).map(|_| first + rest.next().unwrap_or(0)));
+                }
+                tokens.extend(places.iter().map(|&place| batch.tokens[place as usize]));
+                states.extend(places.iter().map(|&place| batch.states[place as usize].clone()));
+            },
+        );
         let before = self.states.end();
         sift(&mut self.solo.0, &mut self.states, states, tokens, kept, budget)?;
         let new = self.states.iter(before..self.states.end());

@@ -239,7 +239,7 @@ impl Budget {
 
     /// Has `reserve` add to a buffer's capacity. Both sizes are charged for a moment, since an
     /// allocator may have to copy.
-    #[cold]
+    #[inline(never)]
     pub(crate) fn regrow<T>(
         &mut self,
         old: usize,

@@ -10,12 +10,16 @@ pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
     {
         use std::is_x86_feature_detected as has;
 
+        static HAS_ALL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
+        });
+
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_extensions<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
 
-        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+        if *HAS_ALL {
             // SAFETY: the processor has every extension that the function was compiled for.
             return unsafe { with_extensions(work) };
         }

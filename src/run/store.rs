@@ -178,6 +178,9 @@ impl<T> Store<T> {
     #[inline]
     pub fn forget_before(&mut self, id: u64, budget: &mut Budget, heap_bytes: impl Fn(&T) -> u64) {
         let ids = self.first..id.min(self.end);
+        if ids.is_empty() {
+            return;
+        }
         budget.release(self.runs(ids.clone(), u64::MAX).flatten().map(heap_bytes).sum());
         self.drop_before(ids.end);
         for segment in Self::locate(ids.start).0..Self::locate(ids.end).0 {

@@ -113,7 +113,10 @@ fn random_boards_are_the_solvable_ones_and_never_change() {
         assert_eq!(drawn, map.states().map(|tiles| puzzle.board(tiles).unwrap()).collect());
         assert_eq!(drawn.len(), reachable);
     }
-    assert_eq!(format!("{:#}", SlidingBoard::random(SlidingPuzzle::eight().goal(), 7)), "PINNED");
+    assert_eq!(
+        format!("{:#}", SlidingBoard::random(SlidingPuzzle::eight().goal(), 7)),
+        "3 7 0/8 1 5/2 4 6"
+    );
 }
 
 #[test]

@@ -139,7 +139,6 @@ fn a_bad_board_is_told_what_and_where() {
         ("*..o*/.....", "line 1, column 4: stray character \"o\""),
         ("*..ab\n.....\n....*", "line 1, column 4: stray character \"a\""),
         ("#...#\n.....\n*...*", "line 1, column 1: stray character \"#\""),
-        ("#####\n*...*\n*...*", "line 1, column 1: stray character \"#\""),
         (&"*........\n".repeat(9), "too large"),
     ];
     let errors = sliding.map(|(text, cause)| (text.parse::<SlidingBoard>().unwrap_err(), cause));

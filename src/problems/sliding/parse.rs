@@ -42,11 +42,10 @@ impl FromStr for SlidingBoard {
 /// Splits rows such as `103` into digits. Beyond ten cells, tiles have two digits and need spaces.
 fn cells(rows: &[Row]) -> Vec<Row> {
     let words = || rows.iter().flatten().filter(|token| !token.text.is_empty());
-    let is_long = |token: &Token| token.text.chars().count() > 1;
-    let is_compact = words().count() == rows.len() && words().any(is_long);
-    if is_compact
-        && (rows.len() <= 10 || words().filter(|token| is_long(token)).count() == rows.len())
-    {
+    let longer = |len: usize| words().filter(|token| token.text.chars().count() > len).count();
+    let is_word_a_row = words().count() == rows.len() && longer(1) > 0;
+    let is_line_of_rows = rows.len() == 1 && longer(2) == 3 && words().count() == 3;
+    if is_word_a_row && (rows.len() <= 10 || longer(1) == rows.len()) || is_line_of_rows {
         return words().map(|token| token.characters().collect()).collect();
     }
     rows.to_vec()

@@ -1,0 +1,23 @@
+//! The manual: the pages of `docs/`, whose code is tested from here. It holds no items.
+
+#[doc = include_str!("../docs/modelling.md")]
+pub mod modelling {}
+
+#[doc = include_str!("../docs/choosing.md")]
+pub mod choosing {}
+
+#[doc = include_str!("../docs/examples.md")]
+pub mod examples {}
+
+#[doc = include_str!("../docs/board-formats.md")]
+pub mod board_formats {}
+
+#[doc = include_str!("../docs/file-formats.md")]
+pub mod file_formats {}
+
+#[doc = include_str!("../docs/clusters.md")]
+pub mod clusters {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
