@@ -1,5 +1,6 @@
 //! The public face of the cluster.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 use core::hash::Hash;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use super::checkpoint::Checkpoints;
 use super::connect::{Hosts, connect};
 use super::council::Council;
+use super::encode::encoded;
 use super::mesh::Mesh;
 use super::worker::{Aim, Worker};
 use super::{Encode, launch, stable_hash};
@@ -196,12 +198,17 @@ where
                 "{workers} workers were asked for; the most is {MAX_WORKERS}"
             )));
         }
+        if starts.iter().any(|start| encoded(start).is_empty()) {
+            return Err(Error::invalid_problem(
+                "a state encodes to no bytes; it must take at least one",
+            ));
+        }
         let identity = format!(
             "{workers} workers from starts {:016x} of {}",
             digest(starts),
             problem.identity()
         );
-        let (mut budget, problem, folder) = (Budget::new(limits), &*problem, folder.as_deref());
+        let (budget, problem, folder) = (Budget::new(limits), &*problem, folder.as_deref());
         let work = |mesh: &mut Mesh, limits: Limits, watch: Watch<'_>| {
             let limits =
                 Limits { memory: limits.memory.map(|bytes| bytes / local as u64), ..limits };
@@ -228,8 +235,7 @@ where
             census.stats.peak_bytes += peaks.iter().sum::<u64>();
             return Ok((census, path));
         };
-        let sockets = match connect(hosts, &format!("{aim:?} on {identity}"), *timeout, &mut budget)
-        {
+        let sockets = match connect(hosts, &format!("{aim:?} on {identity}"), *timeout, &budget) {
             Ok(sockets) => sockets,
             Err(error) => {
                 return Ok((
@@ -247,11 +253,6 @@ where
 
 /// Depends on which starts there are, and not on their order or their repeats.
 fn digest<S: Encode>(starts: &[S]) -> u64 {
-    let hash = |start: &S| {
-        let mut bytes = Vec::new();
-        start.encode(&mut bytes);
-        stable_hash(&bytes)
-    };
-    let hashes: alloc::collections::BTreeSet<u64> = starts.iter().map(hash).collect();
+    let hashes: BTreeSet<u64> = starts.iter().map(|start| stable_hash(&encoded(start))).collect();
     hashes.into_iter().fold(0, u64::wrapping_add)
 }

@@ -9,6 +9,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
+use super::encode::encoded;
 use super::{Encode, failure, stable_hash};
 use crate::run::{Budget, Result};
 
@@ -67,7 +68,7 @@ pub(super) fn connect(
     hosts: &Hosts,
     job: &str,
     timeout: Duration,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Vec<Option<TcpStream>>> {
     hosts.check()?;
     let (own, began) = (hosts.addresses[hosts.process], Instant::now());
@@ -127,8 +128,7 @@ impl Handshake<'_> {
     }
 
     fn greet(&mut self, mut socket: TcpStream, dialled: Option<usize>) {
-        let mut bytes = Vec::new();
-        self.greeting.encode(&mut bytes);
+        let bytes = encoded(&self.greeting);
         if socket.set_nonblocking(true).and_then(|()| socket.write_all(&bytes)).is_ok() {
             self.pending.push(Pending { socket, dialled, greeting: Vec::new() });
         }

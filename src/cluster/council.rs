@@ -7,6 +7,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use super::encode::encoded;
 use super::mesh::Mesh;
 use super::{Encode, failure};
 use crate::run::{Error, ErrorKind, Result, Stats, Stop};
@@ -93,9 +94,7 @@ impl<'a> Council<'a> {
 
     /// Everybody's `value`, by sender.
     pub fn gather<T: Encode>(&mut self, value: &T, own: &Stats) -> Result<Vec<T>> {
-        let mut bytes = Vec::new();
-        value.encode(&mut bytes);
-        self.send(core::iter::repeat_n(bytes, self.mesh.workers()), own, false);
+        self.send(core::iter::repeat_n(encoded(value), self.mesh.workers()), own, false);
         let values = self.receive()?.payloads.into_iter().enumerate();
         values
             .map(|(sender, bytes)| T::decode(&mut &bytes[..]).ok_or_else(|| undecodable(sender)))

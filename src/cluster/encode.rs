@@ -37,6 +37,12 @@ pub trait Encode: Sized {
     fn decode(bytes: &mut &[u8]) -> Option<Self>;
 }
 
+pub(super) fn encoded(value: &impl Encode) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    value.encode(&mut bytes);
+    bytes
+}
+
 macro_rules! little_endian {
     ($($int:ty)*) => {$(
         impl Encode for $int {

@@ -10,6 +10,7 @@ use core::ops::Range;
 
 use super::checkpoint::Checkpoints;
 use super::council::{Council, undecodable};
+use super::encode::encoded;
 use super::{Encode, stable_hash};
 use crate::layers::{Batch, Fill, Parents, Solo};
 use crate::problem::{Forwards, SearchProblem};
@@ -285,18 +286,14 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         depth: usize,
         test: impl Fn(&P::State) -> bool,
     ) -> Result<Option<P::State>> {
-        let encoded = |state: &P::State| {
-            let mut bytes = Vec::new();
-            state.encode(&mut bytes);
-            bytes
-        };
-        let own = self
-            .share
-            .states
-            .iter(self.layers[depth].clone())
-            .filter(|state| test(state))
-            .map(encoded)
-            .min();
+        let mut own = None;
+        let scan = self.share.states.iter(self.layers[depth].clone()).try_for_each(|state| {
+            if test(state) {
+                own = own.take().into_iter().chain([encoded(state)]).min();
+            }
+            self.budget.tick()
+        });
+        self.council.note(scan);
         let least = self
             .gather(&own)?
             .into_iter()

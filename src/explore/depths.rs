@@ -63,7 +63,7 @@ impl Depths {
             let (mut wider, width) =
                 (Self::new(self.slots, Encoding::Exact(width * 2), budget)?, usize::from(width));
             for (from, to) in self.bytes.chunks(width).zip(wider.bytes.chunks_mut(width * 2)) {
-                budget.tick()?;
+                budget.chore()?;
                 to[..width].copy_from_slice(from);
             }
             core::mem::replace(self, wider).bytes.free(budget);

@@ -114,17 +114,17 @@ fn record<P: Backward, V: VisitedSet<P::State>>(
         Entries::Dense { set, depths } => {
             depths.make_room(depth, budget)?;
             for state in wave.listed() {
-                budget.tick()?;
+                budget.chore()?;
                 depths.set(Stretch { first: set.token(state)?, bits: 1 }, depth);
             }
             wave.stretches().filter(|stretch| stretch.bits != 0).try_for_each(|stretch| {
                 depths.set(stretch, depth);
-                budget.tick()
+                budget.chore()
             })
         }
         Entries::Listed { states, ends } => {
             for state in wave.listed() {
-                budget.tick().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
+                budget.chore().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
                 states.add(state.clone(), budget)?;
             }
             budget.push(ends, states.states.end())

@@ -40,7 +40,8 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Wave<P, T, D> {
         let (set, stored) = (sweep.team.set(), budget.stats.stored);
         let mut engine = match (set.indexer(), starts.peek()) {
             (Some(indexer), Some(Ok(start)))
-                if indexer.covers(start) && indexer.unindex(indexer.index(start)).is_some() =>
+                if indexer.covers(start)
+                    && set.token(start).is_ok_and(|index| indexer.unindex(index).is_some()) =>
             {
                 match bitmap_moves::<P, D>(problem, set) {
                     Some(moves) => Engine::Bitmaps(Bitmaps::new(
@@ -57,7 +58,7 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Wave<P, T, D> {
         let mut seed = |insert: &mut dyn FnMut(u64, &mut Budget) -> Result<bool>| {
             starts.try_for_each(|start| {
                 let start = start?;
-                budget.tick().and_then(|()| check_covered(set, &start))?;
+                budget.chore().and_then(|()| check_covered(set, &start))?;
                 let is_new = insert(set.token(&start)?, budget)?;
                 budget.accept(is_new.into())
             })

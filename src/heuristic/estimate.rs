@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use crate::problem::{Cost, checked_cost};
-use crate::run::Result;
+use crate::problem::{Cost, Weighted, checked_cost};
+use crate::run::{Error, Result};
 
 /// A lower bound on the cost `C` from a state `S` to a goal, with moves `M`.
 ///
@@ -96,6 +96,22 @@ pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
     }
     checked_cost(heuristic.estimate(memo), "an estimate")
         .map(|estimate| C::ZERO.checked_add(estimate))
+}
+
+/// The memo of a start. A goal that is called a dead end is the usual sign of a wrong abstraction,
+/// which would otherwise pass for a proof.
+pub(crate) fn evaluate_start<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
+    problem: &P,
+    heuristic: &H,
+    start: &P::State,
+) -> Result<H::Memo> {
+    let memo = heuristic.evaluate(start);
+    if remaining(heuristic, &memo)?.is_none() && problem.is_goal(start) {
+        return Err(Error::invalid_problem(
+            "the heuristic calls a goal a dead end; a pattern database's abstraction must lead into its table",
+        ));
+    }
+    Ok(memo)
 }
 
 /// The estimate 0, and the default: with it, A* is Dijkstra's algorithm and IDA* is iterative

@@ -10,6 +10,6 @@ mod estimate;
 mod pattern_database;
 
 pub use combine::{Max, Sum};
-pub(crate) use estimate::remaining;
 pub use estimate::{FnHeuristic, Heuristic, NoHeuristic};
+pub(crate) use estimate::{evaluate_start, remaining};
 pub use pattern_database::PatternDatabase;

@@ -17,7 +17,7 @@ use crate::run::cpu::tuned;
 use crate::run::pool::Pool;
 use crate::run::store::Store;
 use crate::run::{Budget, Result, try_push};
-use crate::visited::VisitedSet;
+use crate::visited::{Internal, VisitedSet};
 
 /// The successors a thread in a round: enough to outweigh waking it, few enough to stay in cache.
 const ROUND_STATES: u64 = 1 << 15;
@@ -248,6 +248,6 @@ where
     }
 
     fn recycle(&mut self, budget: &mut Budget) {
-        self.shards[0].solo.0.recycle(budget);
+        self.shards[0].solo.0.recycle(Internal, budget);
     }
 }

@@ -7,7 +7,7 @@ use crate::run::bits::ones;
 use crate::run::cpu::tuned;
 use crate::run::store::Store;
 use crate::run::{Budget, Result};
-use crate::visited::{Stored, VisitedSet};
+use crate::visited::{Internal, Stored, VisitedSet};
 
 /// How far the prefetches run ahead of the insertions.
 const LOOKAHEAD: usize = 24;
@@ -28,12 +28,14 @@ pub fn sift<S: Clone, V: VisitedSet<S>>(
         #[inline(always)]
         || match V::READS_STORED {
             false => Ok(mark_new(set, Stored(store), states, tokens, places)),
-            true if set.reads_stored_now() => store_new(set, store, states, tokens, places, budget),
+            true if set.reads_stored_now(Internal) => {
+                store_new(set, store, states, tokens, places, budget)
+            }
             true => Ok(list_new(set, Stored(store), states, tokens, places)),
         },
     )?;
     kept.truncate(count);
-    if !set.reads_stored_now() {
+    if !set.reads_stored_now(Internal) {
         append(store, states, kept, budget)?;
     }
     states.clear();
@@ -53,7 +55,7 @@ fn mark_new<S>(
     let mut count = 0;
     for ((states, tokens), first) in states.chunks(64).zip(tokens.chunks(64)).zip((0..).step_by(64))
     {
-        for bit in ones(set.insert_all(tokens, states, stored)) {
+        for bit in ones(set.insert_all(Internal, tokens, states, stored)) {
             places[count] = first + bit;
             count += 1;
         }

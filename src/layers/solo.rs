@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::{Batch, Fill, Frontier, Team};
 use crate::problem::{Direction, SearchProblem};
 use crate::run::{Budget, Result};
-use crate::visited::VisitedSet;
+use crate::visited::{Internal, VisitedSet};
 
 /// One set, whose store of states is the frontier itself.
 pub struct Solo<V>(pub V);
@@ -16,7 +16,7 @@ impl<V> Solo<V> {
     where
         V: VisitedSet<S>,
     {
-        set.waive_slots();
+        set.waive_slots(Internal);
         Self(set)
     }
 }
@@ -74,6 +74,6 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> Team<P> for Solo<V> {
     }
 
     fn recycle(&mut self, budget: &mut Budget) {
-        self.0.recycle(budget);
+        self.0.recycle(Internal, budget);
     }
 }

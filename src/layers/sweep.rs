@@ -59,7 +59,7 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
             if self.batch.states.is_empty() {
                 break;
             }
-            budget.tick()?;
+            budget.check()?;
             if goal.is_some() {
                 // The rest are only checked, so that a bad start is an error wherever it stands.
                 self.batch.clear(budget);
@@ -129,7 +129,11 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
         let states = &self.frontier.states;
         let allowed = first..states.end().min(first.saturating_add(budget.states_left()));
         let mut id = first;
-        for run in states.runs(allowed.clone(), u64::MAX) {
+        // The goal test may be slow, and a round of several threads is long.
+        for run in states.runs(allowed.clone(), budget.pace().ticks.clamp(16, 512) as u64) {
+            if id > first {
+                budget.check()?;
+            }
             if let Some(place) = tuned(
                 #[inline(always)]
                 || run.iter().position(&mut *is_goal),

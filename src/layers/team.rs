@@ -61,13 +61,19 @@ pub trait Team<P: SearchProblem> {
 ///
 /// Builders carry it as a type, so that `Send + Sync` is asked of a problem only after
 /// `.threads(n)`. It cannot be implemented outside this crate.
-pub trait Threading<P: SearchProblem, V: Strategy<P>> {
+pub trait Threading<P: SearchProblem, V: Strategy<P>>: Sealed {
     #[doc(hidden)]
     type Team: Team<P, Set = V::Set>;
 
     #[doc(hidden)]
     fn team(&self, problem: &P, strategy: &V) -> Result<Self::Team>;
 }
+
+pub trait Sealed {}
+
+impl Sealed for OneThread {}
+#[cfg(feature = "parallel")]
+impl Sealed for Threads {}
 
 /// The default [`Threading`]: all work is done on the calling thread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -128,7 +128,7 @@ pub trait SearchProblem {
 /// instead.
 #[diagnostic::on_unimplemented(
     message = "this search needs to know what the moves of `{Self}` cost",
-    note = "if every move costs 1, pass `UnitCost(problem)`; otherwise implement `Weighted`"
+    note = "if every move costs 1, pass `UnitCost(problem)`; otherwise implement `Weighted`, or on an `FnProblem` call `.weighted(..)`"
 )]
 pub trait Weighted: SearchProblem {
     /// Any integer or float type, or a [`Cost`] of your own.
@@ -142,7 +142,7 @@ pub trait Weighted: SearchProblem {
 /// [`DistanceTable`](crate::DistanceTable).
 #[diagnostic::on_unimplemented(
     message = "this search starts from the goals, and `{Self}` does not list them",
-    note = "implement `Backward`: the list of goals, and the states that lead to a state"
+    note = "implement `Backward`: the list of goals, and the states that lead to a state; or on an `FnProblem` call `.backward(..)`"
 )]
 pub trait Backward: SearchProblem {
     /// Every goal, in the same order each time: an array, a `Vec` or any iterator.
@@ -157,7 +157,7 @@ pub trait Backward: SearchProblem {
 /// A problem with a name, so that a file or a peer of another problem can be refused.
 #[diagnostic::on_unimplemented(
     message = "files and clusters need a name for the problem `{Self}`",
-    note = "implement `Identity`, with a text that changes whenever the rules or the goal do"
+    note = "implement `Identity`, with a text that changes whenever the rules or the goal do; or on an `FnProblem` call `.named(..)`"
 )]
 pub trait Identity {
     /// A text that is the same on every host and in every run, and differs whenever the rules or

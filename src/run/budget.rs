@@ -36,6 +36,7 @@ pub struct Budget {
     used: u64,
     next_watch: u64,
     ticks_left: u32,
+    chores: u8,
     #[cfg(feature = "std")]
     clock: Option<Clock>,
 }
@@ -51,6 +52,7 @@ impl Budget {
             used: 0,
             next_watch: WATCH_EVERY,
             ticks_left: 1,
+            chores: 0,
             #[cfg(feature = "std")]
             clock: limits.time.and_then(Clock::start),
         }
@@ -65,6 +67,10 @@ impl Budget {
     /// Counts `bytes` as held, or fails if that would pass the memory limit.
     #[inline]
     pub fn charge(&mut self, bytes: u64) -> Result<()> {
+        // Lets the calls for states with nothing on the heap compile away.
+        if bytes == 0 {
+            return Ok(());
+        }
         if bytes > self.room() {
             return Err(Stop::Memory.into());
         }
@@ -113,7 +119,7 @@ impl Budget {
     }
 
     /// Adds the work of a search that ran under [`remaining`](Self::remaining).
-    pub fn add(&mut self, part: &Stats) {
+    pub fn add_stats(&mut self, part: &Stats) {
         self.stats.expanded += part.expanded;
         self.stats.generated += part.generated;
         self.stats.stored += part.stored;
@@ -155,10 +161,25 @@ impl Budget {
         }
     }
 
-    /// [`tick`](Self::tick) after a long step or a pause: always reads the clock.
-    pub(crate) fn check(&mut self) -> Result<()> {
-        self.ticks_left = 1;
-        self.tick()
+    /// [`tick`](Self::tick) after a long step or a pause. It always reads the clock, and leaves the
+    /// pace of the expansions as it is.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.pace().is_cancelled() {
+            return Err(Stop::Cancelled.into());
+        }
+        #[cfg(feature = "std")]
+        if self.clock.as_ref().is_some_and(|clock| clock.remaining().is_zero()) {
+            return Err(Stop::Time.into());
+        }
+        Ok(())
+    }
+
+    /// [`tick`](Self::tick) for a step of bookkeeping. Such steps are quick, and must not lead the
+    /// clock to expect quick expansions.
+    #[inline]
+    pub(crate) fn chore(&mut self) -> Result<()> {
+        self.chores = self.chores.wrapping_add(1);
+        if self.chores == 0 { self.check() } else { Ok(()) }
     }
 
     #[cold]

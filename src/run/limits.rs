@@ -57,7 +57,8 @@ impl Limits {
     /// Holds at most `bytes` bytes: the library's tables, while they are set up and grow too, plus
     /// the [`heap_bytes`](crate::SearchProblem::heap_bytes) of the states in them.
     ///
-    /// The path returned, and whatever the problem and the heuristic own, are not counted.
+    /// The path returned, and whatever the problem and the heuristic own, are not counted. The
+    /// successors of one state are counted once they are all made.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
@@ -67,7 +68,7 @@ impl Limits {
     /// steps of a stepped search included.
     ///
     /// The clock is read about every millisecond, and never without this limit. Freeing the
-    /// tables comes on top.
+    /// tables, or a layer of states that own memory, comes on top.
     #[cfg(feature = "std")]
     pub fn time(mut self, time: core::time::Duration) -> Self {
         self.time = Some(time);

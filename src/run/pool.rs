@@ -59,13 +59,20 @@ impl Pool {
         let queue = Mutex::new(Ok(items));
         let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
         let next = || lock().as_mut().ok()?.next();
-        let work = |share: &mut Share| {
-            while let Some(item) = next() {
-                if let Err(error) = job(item, &mut share.0) {
-                    *lock() = Err(error);
+        let work =
+            |share: &mut Share| {
+                while let Some(item) = next() {
+                    if let Err(error) = job(item, &mut share.0) {
+                        let mut queue = lock();
+                        // A fault outranks a limit that another thread has reached meanwhile.
+                        if queue.as_ref().err().is_none_or(|first: &Error| {
+                            matches!(first.kind(), ErrorKind::Stopped(_))
+                        }) {
+                            *queue = Err(error);
+                        }
+                    }
                 }
-            }
-        };
+            };
         let mut shares = Vec::new();
         for _ in 0..self.threads {
             super::try_push(&mut shares, Share(budget.fork(self.threads)))?;

@@ -44,7 +44,7 @@ impl<T> Store<T> {
     {
         let mut store = Self::new();
         while store.end < len {
-            budget.tick()?;
+            budget.chore()?;
             store.extend(
                 &[(); 256][..(len - store.end).min(256) as usize],
                 |()| item.clone(),

@@ -224,7 +224,8 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
     }
 
     /// The paths, made one at a time, in the order of the starts and the successors. None visits a
-    /// state twice, so the listing ends even where the count is infinite.
+    /// state twice, so the listing ends even where the count is infinite. Many loops of cost zero can
+    /// make it slow, since it then tries ways that lead only back.
     pub fn paths(&self) -> impl Iterator<Item = CostedPath<P>>
     where
         P::Move: Clone,

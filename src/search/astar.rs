@@ -6,7 +6,7 @@ use crate::builder::{debug, setter};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::problem::{Weighted, hopeful_starts};
 use crate::run::{Budget, Limits, Outcome, Path, Report, Result, Spares, Stats, ignore};
-use crate::visited::{Hashed, Strategy, VisitedSet};
+use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
 ///
@@ -105,7 +105,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
             let path = search.tree.path(problem, closest)?;
             report.partial = Some(Partial { lower_bound: search.lower_bound, path });
         }
-        search.tree.table.set.recycle(&mut budget);
+        search.tree.table.set.recycle(Internal, &mut budget);
         self.spares = budget.spares;
         Ok(report)
     }

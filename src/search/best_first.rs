@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::CostedPath;
 use super::open_list::{Entry, OpenList};
 use super::replay::step_to;
-use crate::heuristic::{Heuristic, remaining};
+use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::problem::{Cost, Weighted, checked_cost};
 use crate::run::cpu::{inlined, tuned};
 use crate::run::store::Store;
@@ -114,9 +114,9 @@ where
     ) -> Result<()> {
         for start in starts {
             let start = start?;
-            budget.tick()?;
+            budget.chore()?;
             check_covered(&self.tree.table.set, &start)?;
-            let memo = self.heuristic.evaluate(&start);
+            let memo = evaluate_start(self.problem, self.heuristic, &start)?;
             if let Insertion::New(id) = self.tree.table.add(start, budget)? {
                 let entry = Entry { id: id as u32, depth: 0, cost: P::Cost::ZERO, last: None };
                 self.admit(entry, id as u32, memo, budget)?;
@@ -143,6 +143,7 @@ where
                 }
                 // Small searches go one state at a time, so that they expand none in vain.
                 let most = (budget.stats.expanded / 256 + 1).min(MAX_BATCH as u64) as usize;
+                let most = most.min(budget.pace().ticks);
                 let popped = self.open.pop_into(&mut self.popped, most, budget);
                 let Some(priority) =
                     popped.filter(|&priority| bound.is_none_or(|bound| priority <= bound))
@@ -188,6 +189,7 @@ where
         for (from, entry) in self.popped.iter().enumerate() {
             let id = u64::from(entry.id);
             if entry.cost > nodes[id].cost {
+                budget.chore()?;
                 continue;
             }
             if priority > self.lower_bound {
@@ -220,6 +222,7 @@ where
                 |step, state| {
                     let collected = table.set.token(&state).and_then(|token| {
                         table.set.prefetch(token);
+                        budget.charge(problem.heap_bytes(&state))?;
                         budget.push(tokens, token)?;
                         budget.push(successors, Successor { from: from as u32, step, state })
                     });
@@ -243,6 +246,7 @@ where
         self.tree.table.reserve(&self.tokens, budget)?;
         let mut successors = core::mem::take(&mut self.successors);
         for (place, Successor { from, step, state }) in successors.drain(..).enumerate() {
+            budget.release(self.problem.heap_bytes(&state));
             let Entry { id: parent, depth, cost, .. } = self.popped[from as usize];
             let price = self.problem.cost(&self.tree.table.states[parent.into()], &step, &state);
             let Some(cost) = cost.checked_add(checked_cost(price, "the cost of a move")?) else {

@@ -5,7 +5,7 @@ use crate::builder::{debug, setter};
 use crate::layers::{Paths, Progress, Solo, Sweep};
 use crate::problem::{Backward, Backwards, Direction, Forwards, hopeful_starts};
 use crate::run::{Budget, Error, Limits, Path, Report, Result, Spares, Stats, Watch, ignore};
-use crate::visited::{Hashed, Strategy, VisitedSet};
+use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
 
 /// Bidirectional breadth-first search: a path with the fewest moves, found from the starts and the
 /// goals at once. Where the layers grow steadily, it visits about the square root of the states
@@ -76,8 +76,8 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
         };
         let mut budget = Budget::reusing(&self.limits, &mut self.spares);
         let path = sides.search(&self.problem, starts, &mut budget, &mut self.observer);
-        sides.ahead.team.0.recycle(&mut budget);
-        sides.behind.team.0.recycle(&mut budget);
+        sides.ahead.team.0.recycle(Internal, &mut budget);
+        sides.behind.team.0.recycle(Internal, &mut budget);
         self.spares = core::mem::take(&mut budget.spares);
         budget.report(path)
     }

@@ -7,7 +7,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::CostedPath;
 use super::line::Line;
-use crate::heuristic::{Heuristic, remaining};
+use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::problem::{Cost, Weighted, checked_cost};
 use crate::run::cpu::{inlined, tuned};
 use crate::run::{Budget, Error, ErrorKind, Result, Stop, Watch};
@@ -111,7 +111,7 @@ impl<'a, P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>
         watch: Watch<'_>,
     ) -> Result<Option<CostedPath<P>>> {
         budget.tick()?;
-        let memo = self.heuristic.evaluate(start);
+        let memo = evaluate_start(self.problem, self.heuristic, start)?;
         if !remaining(self.heuristic, &memo)?.is_some_and(|estimate| cut.admits(estimate)) {
             return Ok(None);
         }

@@ -4,14 +4,14 @@ use core::cell::RefCell;
 use core::hash::Hash;
 
 use super::{AStar, Bfs};
-use crate::problem::{Cost, FnProblem, SearchProblem, Weighted};
+use crate::problem::{Cost, FnProblem};
 use crate::run::{Path, Result};
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
 ///
 /// `successors` gets a state, and a function to call with each move and the state it leads to; it
-/// must answer alike each time. For limits or another strategy, give the same closures to
-/// [`FnProblem`] and that to [`Bfs`].
+/// must answer alike each time. For limits or another strategy, make an [`FnProblem`] of
+/// such closures and give that to [`Bfs`].
 ///
 /// ```
 /// let path = state_space_search::bfs(
@@ -34,7 +34,7 @@ pub fn bfs<S: Clone + Eq + Hash, M>(
 }
 
 /// A cheapest path from `start` to a goal, or `None` if there is none. As [`bfs`], but each move
-/// comes with its cost.
+/// comes with its cost. For limits, see [`FnProblem::weighted`].
 ///
 /// ```
 /// let path = state_space_search::dijkstra(
@@ -79,6 +79,7 @@ pub fn astar<S: Clone + Eq + Hash, M, C: Cost>(
         },
         |s| is_goal.borrow_mut()(s),
     );
+    let problem = problem.weighted(|_, priced, _| priced.cost);
     let report = AStar::new(problem).heuristic_fn(|s| estimate.borrow_mut()(s)).solve(start)?;
     Ok(report.into_result()?.map(|path| path.map_moves(|priced| priced.step)))
 }
@@ -87,16 +88,4 @@ pub fn astar<S: Clone + Eq + Hash, M, C: Cost>(
 struct Priced<M, C> {
     step: M,
     cost: C,
-}
-
-impl<S, M, C: Cost, F, G> Weighted for FnProblem<S, Priced<M, C>, F, G>
-where
-    Self: SearchProblem<State = S, Move = Priced<M, C>>,
-{
-    type Cost = C;
-
-    #[inline(always)]
-    fn cost(&self, _: &S, priced: &Priced<M, C>, _: &S) -> C {
-        priced.cost
-    }
 }

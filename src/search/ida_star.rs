@@ -91,7 +91,7 @@ fn deepen<P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost
     let mut distinct = Numbered::new(Hashed.new_set(problem)?);
     for start in hopeful_starts(problem, starts) {
         let start = start?;
-        budget.tick().and_then(|()| budget.charge(problem.heap_bytes(&start)))?;
+        budget.chore().and_then(|()| budget.charge(problem.heap_bytes(&start)))?;
         distinct.add(start, budget)?;
     }
     let mut descent = Descent::new(problem, heuristic, budget)?;

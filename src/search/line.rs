@@ -146,7 +146,7 @@ impl<S: Eq + Hash, M> Line<S, M> {
     fn chain(&mut self, first: usize, budget: &mut Budget) -> Result<()> {
         let mask = self.heads.len() - 1;
         for (at, place) in self.places.iter_mut().enumerate().skip(first) {
-            budget.tick()?;
+            budget.chore()?;
             place.hash = hash_of(&place.state) as u32;
             place.next =
                 core::mem::replace(&mut self.heads[place.hash as usize & mask], at as u32 + 1);

@@ -105,7 +105,7 @@ impl<E> HashTable<E> {
         if (least.max(entries * 3 / 4)..=entries * 2).contains(&capacity) {
             self.room = 0;
             for stretch in self.buckets.chunks_mut(1 << 10) {
-                budget.tick()?;
+                budget.chore()?;
                 stretch.iter_mut().for_each(|bucket| {
                     bucket.0.get_mut()[..Self::FIRST_ENTRY].fill(MaybeUninit::new(0))
                 });

@@ -4,7 +4,7 @@ use core::fmt;
 use core::hash::{BuildHasher, Hash};
 
 use super::hash_table::{HashTable, Vacancy};
-use super::{Insertion, Stored, Strategy, VisitedSet};
+use super::{Insertion, Internal, Stored, Strategy, VisitedSet};
 use crate::problem::SearchProblem;
 use crate::run::{Budget, Error, ErrorKind, Result};
 
@@ -182,7 +182,7 @@ fn refill<S, E>(
     const CHUNK: usize = 32;
     let (mut offset, mut hashes) = (0, [0; CHUNK]);
     for states in stored.0.runs(stored.ids(), CHUNK as u64) {
-        budget.tick()?;
+        budget.chore()?;
         for (state, hash) in states.iter().zip(&mut hashes) {
             *hash = key.hash(state);
             table.prefetch(*hash);
@@ -250,12 +250,12 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
         if self.is_copying() { self.copies.prefetch(token) } else { self.ids.prefetch(token) }
     }
 
-    fn waive_slots(&mut self) {
+    fn waive_slots(&mut self, _: Internal) {
         self.may_copy = true;
     }
 
     #[inline(always)]
-    fn reads_stored_now(&self) -> bool {
+    fn reads_stored_now(&self, _: Internal) -> bool {
         !self.is_copying()
     }
 }

@@ -1,8 +1,9 @@
 //! The dense set: one bit for each index.
 
+use alloc::sync::Arc;
 use core::slice;
 
-use super::{Indexer, Insertion, Stored, Strategy, VisitedSet, checked_indices};
+use super::{Indexer, Insertion, Internal, Stored, Strategy, VisitedSet, checked_indices};
 use crate::problem::SearchProblem;
 use crate::run::bits::Bits;
 use crate::run::{Budget, Result};
@@ -19,7 +20,34 @@ impl<I> Indexed<I> {
     pub fn new(indexer: I) -> Self {
         Self(indexer)
     }
+
+    /// The same strategy under a type that can be written down, as a struct's field needs, at the
+    /// price of one indirect call a batch.
+    ///
+    /// ```
+    /// use state_space_search::problems::pieces::PieceConnection;
+    /// use state_space_search::visited::AnyIndexed;
+    /// use state_space_search::{Bfs, BfsRun, Bitset};
+    ///
+    /// struct Game {
+    ///     check: BfsRun<PieceConnection, AnyIndexed<u64>>,
+    /// }
+    ///
+    /// let (level, masks) = (PieceConnection::new("3x3".parse()?, 2)?, Bitset::by(512, |&mask: &u64| mask));
+    /// let mut game = Game { check: Bfs::new(level).visited(masks.erased()).begin([0b101])? };
+    /// assert!(game.check.step(100)?.is_ready());
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn erased<S>(self) -> AnyIndexed<S>
+    where
+        I: Indexer<S> + Send + Sync + 'static,
+    {
+        Indexed(Arc::new(self.0))
+    }
 }
+
+/// Any dense strategy for states `S`, from [`Indexed::erased`].
+pub type AnyIndexed<S> = Indexed<Arc<dyn Indexer<S> + Send + Sync>>;
 
 /// A strategy whose sets have an [`Indexer`], so that its tables can be saved.
 #[diagnostic::on_unimplemented(
@@ -97,11 +125,11 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
     }
 
     #[inline(always)]
-    fn insert_all(&mut self, tokens: &[u64], _: &[S], _: Stored<'_, S>) -> u64 {
+    fn insert_all(&mut self, _: Internal, tokens: &[u64], _: &[S], _: Stored<'_, S>) -> u64 {
         self.bits.insert_all(tokens)
     }
 
-    fn recycle(&mut self, budget: &mut Budget) {
+    fn recycle(&mut self, _: Internal, budget: &mut Budget) {
         core::mem::replace(&mut self.bits, Bits::empty()).recycle(budget);
     }
 }

@@ -1,8 +1,8 @@
 //! Numbering states, for the dense strategies.
 
 use alloc::format;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::convert::Infallible;
 
 use super::{BitmapMoves, VisitedSet};
 use crate::run::{Error, Result};
@@ -61,7 +61,9 @@ pub trait Indexer<S> {
 }
 
 /// The type of the indexer of a set that has none.
-impl<S> Indexer<S> for Infallible {
+pub(super) enum NoIndexer {}
+
+impl<S> Indexer<S> for NoIndexer {
     fn bound(&self) -> u64 {
         match *self {}
     }
@@ -71,41 +73,48 @@ impl<S> Indexer<S> for Infallible {
     }
 }
 
-impl<S, I: Indexer<S>> Indexer<S> for &I {
-    #[inline]
-    fn bound(&self) -> u64 {
-        (**self).bound()
-    }
+macro_rules! forward {
+    ($pointer:ty) => {
+        impl<S, I: Indexer<S> + ?Sized> Indexer<S> for $pointer {
+            #[inline]
+            fn bound(&self) -> u64 {
+                (**self).bound()
+            }
 
-    #[inline]
-    fn index(&self, state: &S) -> u64 {
-        (**self).index(state)
-    }
+            #[inline]
+            fn index(&self, state: &S) -> u64 {
+                (**self).index(state)
+            }
 
-    #[inline]
-    fn unindex(&self, index: u64) -> Option<S> {
-        (**self).unindex(index)
-    }
+            #[inline]
+            fn unindex(&self, index: u64) -> Option<S> {
+                (**self).unindex(index)
+            }
 
-    #[inline]
-    fn covers(&self, state: &S) -> bool {
-        (**self).covers(state)
-    }
+            #[inline]
+            fn covers(&self, state: &S) -> bool {
+                (**self).covers(state)
+            }
 
-    #[inline(always)]
-    fn index_all(&self, states: &[S], indices: &mut [u64]) {
-        (**self).index_all(states, indices);
-    }
+            #[inline(always)]
+            fn index_all(&self, states: &[S], indices: &mut [u64]) {
+                (**self).index_all(states, indices);
+            }
 
-    #[inline(always)]
-    fn unindex_all(&self, indices: &[u64], states: &mut Vec<S>) {
-        (**self).unindex_all(indices, states);
-    }
+            #[inline(always)]
+            fn unindex_all(&self, indices: &[u64], states: &mut Vec<S>) {
+                (**self).unindex_all(indices, states);
+            }
 
-    fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
-        (**self).bitmap_moves()
-    }
+            fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
+                (**self).bitmap_moves()
+            }
+        }
+    };
 }
+
+forward!(&I);
+forward!(Arc<I>);
 
 /// [`Indexer::index_all`], with every index below the bound.
 #[inline(always)]
@@ -118,7 +127,9 @@ pub(crate) fn checked_indices<S>(
     fn out_of_range(index: u64, bound: u64) -> Error {
         Error::invalid_problem(match index {
             u64::MAX => "a state has no index: it is not an arrangement of the size given".into(),
-            _ => format!("a state has index {index}, which is not below the bound of {bound}"),
+            _ => format!(
+                "a state has index {index}, which is not below the bound of {bound}; `Checker::index` names the state"
+            ),
         })
     }
     indexer.index_all(states, indices);

@@ -1,10 +1,10 @@
 //! The traits behind every strategy.
 
-use core::convert::Infallible;
 use core::fmt;
 use core::ops::Range;
 
 use super::Indexer;
+use super::indexer::NoIndexer;
 use crate::problem::SearchProblem;
 use crate::run::store::Store;
 use crate::run::{Budget, Result};
@@ -114,17 +114,17 @@ pub trait VisitedSet<S> {
     /// bitmaps of its own, in place of the set.
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
-        None::<&Infallible>
+        None::<&NoIndexer>
     }
 
     /// Tells a new set that only new or seen matters, and not the slots.
     #[doc(hidden)]
-    fn waive_slots(&mut self) {}
+    fn waive_slots(&mut self, _: Internal) {}
 
     /// Whether [`insert`](Self::insert) looks at the stored states, until the next `reserve`.
     #[doc(hidden)]
     #[inline(always)]
-    fn reads_stored_now(&self) -> bool {
+    fn reads_stored_now(&self, _: Internal) -> bool {
         Self::READS_STORED
     }
 
@@ -132,7 +132,13 @@ pub trait VisitedSet<S> {
     /// the answer is set if state `i` was new.
     #[doc(hidden)]
     #[inline(always)]
-    fn insert_all(&mut self, tokens: &[u64], states: &[S], stored: Stored<'_, S>) -> u64 {
+    fn insert_all(
+        &mut self,
+        _: Internal,
+        tokens: &[u64],
+        states: &[S],
+        stored: Stored<'_, S>,
+    ) -> u64 {
         let each =
             tokens.iter().zip(states).map(|(&token, state)| self.insert(token, state, stored));
         each.enumerate().fold(0, |new, (bit, insertion)| new | u64::from(insertion.is_new()) << bit)
@@ -140,8 +146,12 @@ pub trait VisitedSet<S> {
 
     /// Hands the set's table back to the searcher, for its next query.
     #[doc(hidden)]
-    fn recycle(&mut self, _: &mut Budget) {}
+    fn recycle(&mut self, _: Internal, _: &mut Budget) {}
 }
+
+/// An argument that users cannot name, which keeps the hidden methods of [`VisitedSet`] ours.
+#[derive(Debug)]
+pub struct Internal;
 
 /// The answer of [`VisitedSet::insert`], with the state's slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

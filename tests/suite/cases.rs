@@ -210,7 +210,7 @@ fn a_broken_problem_is_an_error() {
     ];
     assert_eq!(
         agreed(errors).to_string(),
-        "a state has index 10, which is not below the bound of 10"
+        "a state has index 10, which is not below the bound of 10; `Checker::index` names the state"
     );
 
     let stack = FnProblem::new(|_: &Vec<u8>, _: &mut dyn FnMut((), _)| {}, |_| false);

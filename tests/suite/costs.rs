@@ -137,3 +137,14 @@ fn paths_across_an_open_grid_are_counted_at_once() {
     assert_eq!(count(35), Ok(28_453_041_475_240_576_740));
     assert_eq!(count(70), Err(ErrorKind::Overflow));
 }
+
+#[test]
+fn a_goal_that_is_called_a_dead_end_is_an_error() {
+    let graph = Graph::new(&[(0, 1, 1.0)], 1);
+    let never = |_: &usize| f64::INFINITY;
+    let errors = [
+        AStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
+        IdaStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
+    ];
+    assert_eq!(agreed(errors).kind(), ErrorKind::InvalidProblem);
+}

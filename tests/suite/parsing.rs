@@ -40,6 +40,8 @@ fn every_form_of_a_sliding_board_is_read() {
         "103/425/786",
         "103\n425\n786",
         "103 425 786",
+        "1.0,0.0,3.0\n4.0,2.0,5.0\n7.0,8.0,6.0",
+        "[\n[\n1,\n0,\n3\n],\n[\n4,\n2,\n5\n],\n[\n7,\n8,\n6\n]\n]",
         "1,0,3\n4,2,5\n7,8,6",
         "[[1,0,3],[4,2,5],[7,8,6]]",
         "[[1, 0, 3],\n [4, 2, 5],\n [7, 8, 6]]",
@@ -127,6 +129,7 @@ fn a_bad_board_is_told_what_and_where() {
         ("1 2 3\n4 5? 6\n7 8 0", "line 2, column 4: stray character \"?\""),
         ("1 2 3/4 -5 6/7 8 0", "line 1, column 9: stray character \"-\""),
         ("1 2 99999999999999999999 0", "line 1, column 5: this number is too large"),
+        ("1\n0\n3\n4\n2\n5\n7\n8\n6", "a square or one column"),
         ("1 2 3 4 5 0", "could be 2x3, 3x2 or 1x6"),
         ("4\n1 0 3\n4 2 5\n7 8 6", "row 1 has 1 cells"),
         ("1 0 3\n4 2 5\n7 8 6\n\n1 0 3\n4 2 5\n7 8 6", "repeats"),
@@ -135,6 +138,8 @@ fn a_bad_board_is_told_what_and_where() {
     ];
     let pieces = [
         ("...../.....", "no pieces"),
+        ("NaN,0,1\n0,0,0\n1,0,1", "line 1, column 1: stray character \"N\""),
+        ("#REF!,0,1\n0,0,0\n1,0,1", "line 1, column 1: stray character \"#\""),
         ("*...*\n....\n*...*", "line 2, column 1: row 2 has 4 cells, but another has 5"),
         ("*..o*/.....", "line 1, column 4: stray character \"o\""),
         ("*..ab\n.....\n....*", "line 1, column 4: stray character \"a\""),

@@ -189,8 +189,8 @@ impl fmt::Display for SlidingBoard {
             };
             write!(f, "{gap}{tile:width$}")?;
         }
-        // Without the slash, nine numbers in a row would be read back as 3x3.
-        f.write_str(if self.shape.rows() == 1 && self.shape.cells() > 5 { "/" } else { "" })
+        // Without the slash, nine numbers in a line could be a 3x3 board.
+        f.write_str(if self.shape.is_line() && self.shape.cells() > 5 { "/" } else { "" })
     }
 }
 

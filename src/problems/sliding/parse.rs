@@ -29,8 +29,8 @@ impl FromStr for SlidingBoard {
 
     fn from_str(input: &str) -> Result<Self> {
         let rows = text::rows(input, |quoted| quoted.trim().len() > 2)?;
-        let is_one_row = text::marks_one_row(input);
-        let read = |rows: &[Row]| board(&cells(rows), is_one_row);
+        let is_line = text::marks_one_row(input);
+        let read = |rows: &[Row]| board(&cells(rows), is_line);
         // A size is made of numbers that the tiles repeat, so no text has both readings.
         read(&rows).or_else(|error| {
             let columns_of = |_: &Row| cells(&rows[1..])[0].len();
@@ -51,7 +51,7 @@ fn cells(rows: &[Row]) -> Vec<Row> {
     rows.to_vec()
 }
 
-fn board(rows: &[Row], is_one_row: bool) -> Result<SlidingBoard> {
+fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
     let mut rows = rows.to_vec();
     // `1,0,3,4,2,5,7,8,6,` ends in punctuation, since it has its blank already.
     if let [row] = &mut rows[..]
@@ -66,7 +66,11 @@ fn board(rows: &[Row], is_one_row: bool) -> Result<SlidingBoard> {
     if tiles.len() > MAX_CELLS {
         return Err(too_large(tiles.len()));
     }
-    let shape = if rows.len() > 1 || is_one_row {
+    if columns == 1 && matches!(rows.len(), 9 | 16 | 25) && !is_line {
+        let message = "a cell a line could be a square or one column; write a row a line, or put / at the end for one column";
+        return Err(Error::invalid_input(message));
+    }
+    let shape = if rows.len() > 1 || is_line {
         Shape::new(rows.len(), columns)
     } else {
         flat_shape(columns)
@@ -75,21 +79,15 @@ fn board(rows: &[Row], is_one_row: bool) -> Result<SlidingBoard> {
 }
 
 fn tile(token: &Token) -> Result<u8> {
-    // A spreadsheet may write 7 as 7.0.
-    let digits = token.text.strip_suffix(".0").filter(|digits| !digits.is_empty());
-    match digits.unwrap_or(&token.text) {
-        "" | "x" | "X" | "_" | "__" | "." => Ok(0),
-        digits => match token
-            .characters()
-            .take(digits.len())
-            .find(|c| !c.text.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            Some(stray) => Err(stray.error(format_args!(
-                "stray character {:?}; a tile is a number, and the blank is 0, x, _ or .",
-                stray.text
-            ))),
-            None => digits.parse().map_err(|_| token.error("this number is too large for a tile")),
-        },
+    if matches!(&token.text[..], "" | "x" | "X" | "_" | "__" | ".") {
+        return Ok(0);
+    }
+    match token.characters().find(|c| !c.text.starts_with(|c: char| c.is_ascii_digit())) {
+        Some(stray) => Err(stray.error(format_args!(
+            "stray character {:?}; a tile is a number, and the blank is 0, x, _ or .",
+            stray.text
+        ))),
+        None => token.text.parse().map_err(|_| token.error("this number is too large for a tile")),
     }
 }
 

@@ -151,7 +151,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
                 budget.remaining().states(allowed.min(left)),
                 &mut self.observer,
             )?;
-            budget.add(&report.stats);
+            budget.add_stats(&report.stats);
             *visits -= report.stats.stored;
             if report.outcome != Outcome::Stopped(Stop::States) || left <= allowed {
                 return Ok(report.into_result()?);
@@ -165,7 +165,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             }
             _ => search(puzzle, conflicts(), start, budget.remaining(), &mut self.observer)?,
         };
-        budget.add(&report.stats);
+        budget.add_stats(&report.stats);
         Ok(report.into_result()?)
     }
 

@@ -39,8 +39,9 @@ impl Token {
 pub fn rows(text: &str, is_quoted_row: impl Fn(&str) -> bool) -> Result<Vec<Row>> {
     check_size(text.len())?;
     let text: String = text.chars().flat_map(plain).collect();
+    let text = join_listed_cells(&text.replace("\r\n", "\n"));
     let (mut rows, mut tokens) = (Vec::new(), 0);
-    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+    for (line, number) in text.split(['\n', '\r']).zip(1..) {
         let line = without_comment(line);
         if rows.is_empty() && is_title(line) {
             continue;
@@ -62,7 +63,44 @@ pub fn rows(text: &str, is_quoted_row: impl Fn(&str) -> bool) -> Result<Vec<Row>
         return Err(Error::invalid_input("the input holds no board"));
     }
     trim_empty_columns(&mut rows);
+    strip_decimals(&mut rows);
     Ok(rows)
+}
+
+/// Indented JSON gives each cell a line of its own. Within one list, those lines are one row.
+fn join_listed_cells(text: &str) -> String {
+    let is_listed = |list: &str| {
+        list.contains(',')
+            && list
+                .lines()
+                .all(|line| !line.trim().trim_end_matches(',').contains([',', ' ', '\t', '#']))
+    };
+    let pieces = text.split_inclusive(['[', ']']).scan(false, |is_open, piece| {
+        let is_list = core::mem::replace(is_open, piece.ends_with('[')) && piece.ends_with(']');
+        Some(if is_list && is_listed(piece) { piece.replace('\n', " ") } else { piece.into() })
+    });
+    pieces.collect()
+}
+
+/// A spreadsheet may write every 7 as 7.0.
+fn strip_decimals(rows: &mut [Row]) {
+    let is_whole =
+        |text: &str| text.strip_suffix(".0").is_some_and(|digits| digits.parse::<u8>().is_ok());
+    if rows.iter().flatten().all(|token| token.text.is_empty() || is_whole(&token.text)) {
+        rows.iter_mut()
+            .flatten()
+            .for_each(|token| token.text.truncate(token.text.len().saturating_sub(2)));
+    }
+}
+
+/// Whether most of the line's words are cells, as in `NaN,0,3`.
+fn is_mostly_cells(line: &str) -> bool {
+    let words = line.split(|c| " \t,;[]\"".contains(c)).filter(|word| !word.is_empty());
+    let cells = words
+        .clone()
+        .filter(|word| word.chars().all(|c| c.is_ascii_digit() || "*./".contains(c)))
+        .count();
+    cells * 2 > words.count()
 }
 
 /// Whether a `/` ends the board's line, which says that it is one row and not a square.
@@ -70,12 +108,13 @@ pub fn marks_one_row(text: &str) -> bool {
     text.lines().map(without_comment).any(|line| line.trim_end().ends_with('/') && !is_title(line))
 }
 
-/// `#` begins a comment, except in a line such as `#..#`, which somebody meant as a row.
+/// `#` begins a comment, except in rows such as `#..#` and a spreadsheet's `#N/A,0,3`.
 fn without_comment(line: &str) -> &str {
     let Some((before, after)) = line.split_once('#') else { return line };
     let is_drawing = after.chars().all(|c| "#.* ".contains(c)) && line.contains(['.', '*']);
     let is_attached = before.ends_with(['.', '*']);
-    if is_drawing || is_attached { line } else { before }
+    let is_cell = after.starts_with(|c: char| c.is_ascii_uppercase()) && is_mostly_cells(line);
+    if is_drawing || is_attached || is_cell { line } else { before }
 }
 
 /// Words rather than cells. A row with a slip in it must not pass for a title and be dropped.
@@ -86,6 +125,7 @@ fn is_title(line: &str) -> bool {
     let has_word = line.split(|c: char| !c.is_alphabetic()).any(|word| word.len() >= 3);
     let letters = count(char::is_alphabetic);
     has_two_letters
+        && !is_mostly_cells(line)
         && letters > count(|c| matches!(c, '*' | '.'))
         && (has_word || letters > count(|c| c.is_ascii_digit()))
 }
