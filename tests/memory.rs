@@ -1,5 +1,9 @@
 //! Searches under an allocator that counts, and that fails on purpose. It is a program of its own
 //! because an allocator is global.
+#![allow(
+    clippy::clone_on_copy,
+    reason = "`each!` runs one body on strategies that are `Copy` or not"
+)]
 
 #[macro_use]
 mod support;

@@ -1,4 +1,8 @@
 //! The tests of the public API, as one program so that it is linked once.
+#![allow(
+    clippy::clone_on_copy,
+    reason = "`each!` runs one body on strategies that are `Copy` and on some that are not"
+)]
 
 #[macro_use]
 #[path = "../support/mod.rs"]
