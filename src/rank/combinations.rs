@@ -69,7 +69,7 @@ impl Combinations {
     }
 
     /// The [`rank`](Self::rank) of each set, or `u64::MAX` where it has none, written to the slice
-    /// beside it. It is about twice as fast for sets of up to eight items.
+    /// beside it. It is unrolled for sets of up to eight items.
     #[inline(always)]
     pub fn rank_all(&self, sets: &[u64], ranks: &mut [u64]) {
         match self.chosen {

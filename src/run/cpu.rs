@@ -3,7 +3,7 @@
 /// Runs `work`, compiled a second time for processors with AVX2, BMI and POPCNT if this is one.
 ///
 /// Only what is inlined into `work` gains, which takes in a problem's own small methods. Packed
-/// states are mostly shifts and bit scans, and these are a fifth shorter there.
+/// states are mostly shifts and bit scans, and these take fewer instructions there.
 #[inline(always)]
 pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]

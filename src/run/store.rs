@@ -14,7 +14,7 @@ const SEGMENT_BYTES: usize = 64 << 10;
 /// the directory, empty, so that an item's number is its address.
 ///
 /// A hashed search reads or writes an item for every successor. One range check in place of the
-/// lengths of nested vectors makes it a sixth faster, and is the reason for `unsafe` here.
+/// lengths of nested vectors shortens that loop, and is the reason for `unsafe` here.
 pub struct Store<T> {
     /// Exactly the items `first..end` are initialised, and every place in `first..capacity` exists.
     head: Segment<T>,

@@ -2,7 +2,7 @@
 //!
 //! | Strategy | Needs | Memory |
 //! |---|---|---|
-//! | [`Hashed`] | `Eq + Hash`, or a key function | the states reached, and 6 to 25 bytes each |
+//! | [`Hashed`] | `Eq + Hash`, or a key function | the states reached, and 6 to 50 bytes each |
 //! | [`Bitset`] | an injective index below a bound | a bit an index |
 //! | [`PermutationRank`] | the state as an arrangement | a bit an arrangement |
 //!

@@ -19,7 +19,7 @@ type Solution = Path<SlidingBoard, Slide, u32>;
 /// have cost a fair part of what pattern databases would, it builds those, and keeps them for later
 /// boards. If they do not fit the memory limit, it goes on without. The path is the same either way.
 ///
-/// Any 4x4 board takes seconds at most. A random board of 20 cells or more can take hours: set a
+/// A random 4x4 board takes a fraction of a second. One of 20 cells or more can take hours: set a
 /// time limit.
 ///
 /// ```
@@ -49,7 +49,7 @@ enum Method {
 /// The group size of the tables that are built for one run.
 const QUICK_GROUPS: usize = 6;
 
-/// Building this many table entries takes about half as long as one visit under linear conflict.
+/// The trial gets one visit for this many table entries, which is about a fifth of the build's time.
 const ENTRIES_A_VISIT: u64 = 8;
 
 impl SlidingBoard {
@@ -88,7 +88,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     }
 
     /// Keeps the tables in `folder` between runs. Since they are then built only once, they are
-    /// larger: for 4x4, 300 MiB.
+    /// larger: for 4x4, 370 MiB.
     #[cfg(feature = "std")]
     pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.plan.folder = Some(folder.into());
