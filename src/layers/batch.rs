@@ -210,6 +210,7 @@ pub struct Parents<'a, S, M> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fill {
     UntilFull,
+    #[cfg(feature = "parallel")]
     Everything,
 }
 
