@@ -147,7 +147,7 @@ pub fn overheads() -> Vec<Score> {
     [one_move, watched.run()].concat()
 }
 
-/// The shapes below and above those of [`headline`]. The peer needs 10 GiB and minutes for 3x4, so
+/// The shapes below and above those of [`headline`]. The peer would need gigabytes and minutes for 3x4, so
 /// it sits that one out.
 pub fn growth() -> Vec<Score> {
     let small = sliding("2x4 sliding, 36 moves", &HARDEST_2X4.parse().unwrap(), 1);

@@ -88,7 +88,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     }
 
     /// Keeps the tables in `folder` between runs. Since they are then built only once, they are
-    /// larger: for 4x4, 370 MiB.
+    /// larger: for 4x4, 374 MiB.
     #[cfg(feature = "std")]
     pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.plan.folder = Some(folder.into());
