@@ -7,7 +7,7 @@
 macro_rules! setter {
     (limits) => {
         /// Sets the [`Limits`](crate::Limits). There are none by default.
-        pub fn limits(mut self, limits: $crate::run::Limits) -> Self {
+        pub fn limits(mut self, limits: $crate::control::Limits) -> Self {
             self.limits = limits;
             self
         }
@@ -22,7 +22,7 @@ macro_rules! setter {
     (observer -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
         /// Calls `observer` with the statistics so far, on the calling thread: after each layer
         /// or iteration, and in between about every 65,536 expansions.
-        pub fn observer<F: FnMut(&$crate::run::Stats)>(self, observer: F) -> $name<$($parameter),*> {
+        pub fn observer<F: FnMut(&$crate::control::Stats)>(self, observer: F) -> $name<$($parameter),*> {
             $name { observer, $($field: self.$field),* }
         }
     };
@@ -45,7 +45,7 @@ macro_rules! setter {
         /// are those of one thread. A panic in the problem's code is passed on to the caller.
         #[cfg(feature = "parallel")]
         pub fn threads(self, threads: usize) -> $name<$($parameter),*> {
-            $name { threads: $crate::layers::Threads(threads), $($field: self.$field),* }
+            $name { threads: $crate::engine::layered::Threads(threads), $($field: self.$field),* }
         }
     };
 }

@@ -7,11 +7,11 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use crate::builder::debug;
+use crate::control::{Budget, Error, Limits, Result};
 use crate::heuristic::{Heuristic, remaining};
 use crate::problem::{Backward, Cost, SearchProblem, Weighted, checked_starts};
-use crate::run::{Budget, Error, Limits, Result};
 use crate::search::Dijkstra;
-use crate::visited::numbered::Numbered;
+use crate::visited::StateRegistry;
 use crate::visited::{DenseStrategy, Hashed, HashedSet, Indexer, Strategy, VisitedSet};
 
 /// Finds the mistakes that make a search silently wrong, and names the state.
@@ -35,7 +35,7 @@ use crate::visited::{DenseStrategy, Hashed, HashedSet, Indexer, Strategy, Visite
 /// ```
 pub struct Checker<P: SearchProblem> {
     problem: P,
-    table: Numbered<P::State, HashedSet<P::State>>,
+    table: StateRegistry<P::State, HashedSet<P::State>>,
     /// The states below this number are checked, and all their successors are in the table.
     explored: u64,
 }
@@ -59,7 +59,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         states: u64,
     ) -> Result<Self> {
         let (mut table, mut budget) =
-            (Numbered::new(Hashed.new_set(&problem)?), Budget::new(&Limits::new()));
+            (StateRegistry::new(Hashed.new_set(&problem)?), Budget::new(&Limits::new()));
         for start in checked_starts(&problem, starts) {
             table.add(start?, &mut budget)?;
         }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
 
-use crate::run::{Budget, Error, ErrorKind, Result};
+use crate::control::{Budget, Error, ErrorKind, Result};
 
 const MAGIC: [u8; 8] = *b"SSSEARCH";
 const VERSION: u32 = 1;
@@ -152,7 +152,7 @@ impl Reader {
         if saved != identity.as_bytes() {
             let brief = |text: &str| text.chars().take(200).collect::<String>();
             let (saved, wanted) = (brief(&String::from_utf8_lossy(&saved)), brief(identity));
-            let mut budget = Budget::new(&crate::run::Limits::new());
+            let mut budget = Budget::new(&crate::control::Limits::new());
             return Err(
                 reader.refuse(format_args!("is of {saved:?}, not of {wanted:?}"), &mut budget)
             );

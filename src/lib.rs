@@ -62,27 +62,28 @@ mod checker;
 pub mod cluster;
 #[cfg(feature = "std")]
 mod container;
+mod control;
+mod engine;
 mod explore;
 pub mod heuristic;
-mod layers;
 #[cfg(any(doc, doctest))]
 pub mod manual;
+mod memory;
 mod problem;
 pub mod problems;
 pub mod rank;
-mod run;
 mod search;
 pub mod visited;
 
 pub use checker::Checker;
+pub use control::{Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Stats, Stop};
+#[cfg(feature = "parallel")]
+pub use engine::layered::Threads;
+pub use engine::layered::{OneThread, Threading};
 pub use explore::{Census, DistanceTable, Distances, Layer, Space};
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
-#[cfg(feature = "parallel")]
-pub use layers::Threads;
-pub use layers::{OneThread, Threading};
 pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
-pub use run::{Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Stats, Stop};
 pub use search::{
     AStar, AllPaths, Bfs, BfsRun, Bidirectional, CostMap, Dijkstra, IdaStar, Partial, astar, bfs,
     dijkstra,

@@ -8,19 +8,19 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::all_to_all::AllToAll;
 use super::checkpoint::Checkpoints;
 use super::connect::{Hosts, connect};
-use super::council::Council;
 use super::encode::encoded;
-use super::mesh::Mesh;
+use super::status::StatusExchange;
 use super::worker::{Aim, Worker};
 use super::{Encode, launch, stable_hash};
 use crate::builder::{debug, setter};
-use crate::problem::{Identity, SearchProblem, checked_starts, hopeful_starts};
-use crate::run::{
-    Budget, Error, Limits, Outcome, Path, Report, Result, Stats, Stop, Watch, ignore,
+use crate::control::{
+    Budget, Error, Limits, Observer, Outcome, Path, Report, Result, Stats, Stop, ignore,
 };
-use crate::search::step_to;
+use crate::engine::replay::step_to;
+use crate::problem::{Identity, SearchProblem, checked_starts, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
 
 const MAX_WORKERS: usize = 1024;
@@ -209,17 +209,21 @@ where
             problem.identity()
         );
         let (budget, problem, folder) = (Budget::new(limits), &*problem, folder.as_deref());
-        let work = |mesh: &mut Mesh, limits: Limits, watch: Watch<'_>| {
+        let work = |peers: &mut AllToAll, limits: Limits, observer: Observer<'_>| {
             let limits =
                 Limits { memory: limits.memory.map(|bytes| bytes / local as u64), ..limits };
             let checkpoints = folder.map(|folder| Checkpoints {
                 folder,
                 identity: &identity,
-                worker: mesh.index(),
+                worker: peers.index(),
             });
-            let mut worker =
-                Worker::new(problem, Council::new(mesh), checkpoints, Budget::new(&limits))?;
-            let (path, stop) = match worker.run(starts, aim, watch) {
+            let mut worker = Worker::new(
+                problem,
+                StatusExchange::new(peers),
+                checkpoints,
+                Budget::new(&limits),
+            )?;
+            let (path, stop) = match worker.run(starts, aim, observer) {
                 Ok(path) => (path.unwrap_or_default(), None),
                 Err(error) => (Vec::new(), Some(error.into_stop()?)),
             };
@@ -227,11 +231,11 @@ where
             Ok((ClusterCensus { counts: worker.counts, stop, stats, bytes_sent: 0 }, path))
         };
         let Site::Hosts(hosts) = site else {
-            let other = |mesh: &mut Mesh| {
-                work(mesh, limits.clone(), &mut ignore).map(|(census, _)| census.stats.peak_bytes)
+            let other = |peers: &mut AllToAll| {
+                work(peers, limits.clone(), &mut ignore).map(|(census, _)| census.stats.peak_bytes)
             };
             let ((mut census, path), peaks) =
-                launch::in_threads(workers, |mesh| work(mesh, limits.clone(), observer), other)?;
+                launch::in_threads(workers, |peers| work(peers, limits.clone(), observer), other)?;
             census.stats.peak_bytes += peaks.iter().sum::<u64>();
             return Ok((census, path));
         };
@@ -244,8 +248,8 @@ where
                 ));
             }
         };
-        let ((census, path), bytes_sent) = launch::on_network(hosts, sockets, *timeout, |mesh| {
-            work(mesh, budget.remaining(), observer)
+        let ((census, path), bytes_sent) = launch::on_network(hosts, sockets, *timeout, |peers| {
+            work(peers, budget.remaining(), observer)
         })?;
         Ok((ClusterCensus { bytes_sent, ..census }, path))
     }

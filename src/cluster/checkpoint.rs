@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Encode;
 use crate::container::{Kind, Reader, Writer, io_error};
-use crate::run::{Budget, Error, ErrorKind, Result};
+use crate::control::{Budget, Error, ErrorKind, Result};
 
 /// States are saved in chunks of about this size, so that neither side holds a layer twice.
 const CHUNK_BYTES: usize = 64 << 10;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::encode::encoded;
 use super::{Encode, failure, stable_hash};
-use crate::run::{Budget, Result};
+use crate::control::{Budget, Result};
 
 const MAGIC: u64 = u64::from_le_bytes(*b"SSSCLUST");
 const GREETING_BYTES: usize = 40;
@@ -44,7 +44,7 @@ impl Hosts {
                 addresses.len()
             ),
         };
-        Err(crate::run::Error::invalid_input(message))
+        Err(crate::control::Error::invalid_input(message))
     }
 }
 

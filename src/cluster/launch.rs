@@ -16,11 +16,11 @@ use timely::communication::Hooks;
 use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
 use timely::communication::allocator::{Allocator, ProcessBuilder};
 
+use super::all_to_all::AllToAll;
 use super::connect::Hosts;
 use super::failure;
 use super::link::{Alarm, Link, Wire};
-use super::mesh::Mesh;
-use crate::run::{Error, ErrorKind, Result};
+use crate::control::{Error, ErrorKind, Result};
 
 fn could_not_start(error: io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("could not start the cluster's threads: {error}"))
@@ -34,26 +34,26 @@ fn local(builder: ProcessBuilder) -> Allocator {
     Allocator::Process(builder.build())
 }
 
-/// Runs `work` on a mesh. A panic is caught and handed back, since timely aborts the process if it is
-/// dropped during one. Returns also whether the mesh was closed in agreement.
-fn on_mesh<R>(
+/// Runs `work` among its peers. A panic is caught and handed back, since timely aborts the process if it is
+/// dropped during one. Returns also whether the exchange was closed in agreement.
+fn with_peers<R>(
     allocator: Allocator,
     alarm: &Alarm,
-    work: impl FnOnce(&mut Mesh) -> Result<R>,
+    work: impl FnOnce(&mut AllToAll) -> Result<R>,
 ) -> (thread::Result<Result<R>>, bool) {
-    let mut mesh = Mesh::new(allocator, alarm.clone());
-    let result = catch_unwind(AssertUnwindSafe(|| work(&mut mesh)));
+    let mut peers = AllToAll::new(allocator, alarm.clone());
+    let result = catch_unwind(AssertUnwindSafe(|| work(&mut peers)));
     if result.is_err() {
         _ = alarm.set(failure("a worker panicked"));
     }
-    (result, mesh.close().is_ok())
+    (result, peers.close().is_ok())
 }
 
 /// Runs `workers` workers as threads: `first` on the calling one, and `other` on the rest.
 pub(super) fn in_threads<R, T: Send>(
     workers: usize,
-    first: impl FnOnce(&mut Mesh) -> Result<R>,
-    other: impl Fn(&mut Mesh) -> Result<T> + Sync,
+    first: impl FnOnce(&mut AllToAll) -> Result<R>,
+    other: impl Fn(&mut AllToAll) -> Result<T> + Sync,
 ) -> Result<(R, Vec<T>)> {
     let (alarm, other) = (&Alarm::default(), &other);
     let mut allocators = allocators(workers).into_iter();
@@ -62,7 +62,7 @@ pub(super) fn in_threads<R, T: Send>(
         let spawn = |_| {
             let (sender, receiver) = mpsc::channel();
             let work = move || {
-                receiver.recv().ok().map(|allocator| on_mesh(local(allocator), alarm, other).0)
+                receiver.recv().ok().map(|allocator| with_peers(local(allocator), alarm, other).0)
             };
             thread::Builder::new().spawn_scoped(scope, work).map(|thread| (sender, thread))
         };
@@ -73,7 +73,7 @@ pub(super) fn in_threads<R, T: Send>(
             .iter()
             .zip(allocators)
             .for_each(|((sender, _), allocator)| _ = sender.send(allocator));
-        let own = on_mesh(local(own), alarm, first).0;
+        let own = with_peers(local(own), alarm, first).0;
         let others: thread::Result<Vec<_>> = threads
             .into_iter()
             .filter_map(|(_, thread)| thread.join().unwrap_or_else(|panic| Some(Err(panic))))
@@ -94,7 +94,7 @@ pub(super) fn on_network<R>(
     hosts: &Hosts,
     sockets: Vec<Option<TcpStream>>,
     timeout: Duration,
-    work: impl FnOnce(&mut Mesh) -> Result<R>,
+    work: impl FnOnce(&mut AllToAll) -> Result<R>,
 ) -> Result<(R, u64)> {
     let alarm = Alarm::default();
     let wire = |(peer, socket): (usize, Option<_>)| {
@@ -130,14 +130,14 @@ pub(super) fn on_network<R>(
             1,
             Hooks::default(),
         )?;
-        let farewell = |mesh: &mut Mesh| {
-            let result = work(mesh);
+        let farewell = |peers: &mut AllToAll| {
+            let result = work(peers);
             // After this, a peer that sees the connection end knows that the last round was whole.
             all().filter(|_| alarm.get().is_none()).for_each(|wire| wire.farewell());
             result
         };
         let (result, is_agreed) =
-            on_mesh(Allocator::Tcp(built.remove(0).build()), &alarm, farewell);
+            with_peers(Allocator::Tcp(built.remove(0).build()), &alarm, farewell);
         all().filter(|_| !is_agreed).for_each(|wire| wire.cut());
         drop((threads, keep_beating));
         Ok(result)

@@ -19,7 +19,7 @@ use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
 
 use super::failure;
-use crate::run::Error;
+use crate::control::Error;
 
 const MAX_FRAME: usize = 256 << 10;
 const HEADER_BYTES: usize = 48;

@@ -3,25 +3,25 @@
 //!
 //! Links are neither authenticated nor encrypted: they belong on a trusted network.
 
-// How the parts fit: `connect` makes the sockets and `link` guards them. `mesh` puts timely on top
-// and offers one operation, a round in which every worker sends a packet to every other. `council`
+// How the parts fit: `connect` makes the sockets and `link` guards them. `all_to_all` puts timely on top
+// and offers one operation, a round in which every worker sends a packet to every other. `status`
 // adds to each packet how its sender is doing, so that all workers stop or fail together. `worker`
 // builds layers out of rounds, and `checkpoint` saves them.
 
+mod all_to_all;
 mod builder;
 mod checkpoint;
 mod connect;
-mod council;
 mod encode;
 mod launch;
 mod link;
-mod mesh;
+mod status;
 mod worker;
 
 pub use builder::{Cluster, ClusterCensus};
 pub use encode::Encode;
 
-use crate::run::{Error, ErrorKind};
+use crate::control::{Error, ErrorKind};
 
 fn failure(message: impl Into<alloc::borrow::Cow<'static, str>>) -> Error {
     Error::new(ErrorKind::Cluster, message)

@@ -9,13 +9,13 @@ use core::hash::Hash;
 use core::ops::Range;
 
 use super::checkpoint::Checkpoints;
-use super::council::{Council, undecodable};
 use super::encode::encoded;
+use super::status::{StatusExchange, undecodable};
 use super::{Encode, stable_hash};
-use crate::layers::{Batch, Fill, Parents, Solo};
+use crate::control::{Budget, Error, Observer, Result, Stats, Stop};
+use crate::engine::layered::{Batch, Fill, Parents, SerialExpander};
+use crate::memory::SegmentedVec;
 use crate::problem::{Forwards, SearchProblem};
-use crate::run::store::Store;
-use crate::run::{Budget, Error, Result, Stats, Stop, Watch};
 use crate::visited::{Hashed, HashedSet, Strategy};
 
 /// What a worker sends in a round, to all together.
@@ -48,7 +48,7 @@ fn route<S: Encode>(states: &[S], outboxes: &mut [Vec<u8>]) -> usize {
 struct Share<'a, P: SearchProblem> {
     problem: &'a P,
     set: HashedSet<P::State>,
-    states: Store<P::State>,
+    states: SegmentedVec<P::State>,
     batch: Batch<P::State, P::Move>,
 }
 
@@ -109,7 +109,7 @@ impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
 
 pub(super) struct Worker<'a, P: SearchProblem> {
     share: Share<'a, P>,
-    council: Council<'a>,
+    status: StatusExchange<'a>,
     checkpoints: Option<Checkpoints<'a>>,
     /// Its statistics count this worker's own work.
     pub budget: Budget,
@@ -123,15 +123,15 @@ pub(super) struct Worker<'a, P: SearchProblem> {
 impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
     pub fn new(
         problem: &'a P,
-        council: Council<'a>,
+        status: StatusExchange<'a>,
         checkpoints: Option<Checkpoints<'a>>,
         budget: Budget,
     ) -> Result<Self> {
-        let Solo(set) = Solo::new(Hashed.new_set(problem)?);
-        let share = Share { problem, set, states: Store::new(), batch: Batch::new() };
+        let SerialExpander(set) = SerialExpander::new(Hashed.new_set(problem)?);
+        let share = Share { problem, set, states: SegmentedVec::new(), batch: Batch::new() };
         Ok(Self {
             share,
-            council,
+            status,
             checkpoints,
             budget,
             layers: Vec::new(),
@@ -145,13 +145,13 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         &mut self,
         starts: &[P::State],
         aim: Aim,
-        watch: Watch<'_>,
+        observer: Observer<'_>,
     ) -> Result<Option<Vec<P::State>>> {
         let saved = self
             .budget
             .charge(BUFFER_BYTES)
             .and_then(|()| self.checkpoints.as_ref().map_or(Ok(0), Checkpoints::survey));
-        let saved = self.council.note(saved).unwrap_or(0);
+        let saved = self.status.note(saved).unwrap_or(0);
         let saved = self.gather(&saved)?.into_iter().min().unwrap_or(0);
         loop {
             let depth = self.layers.len() as u64;
@@ -160,15 +160,15 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
                     let take = |bytes: &[u8], budget: &mut Budget| {
                         self.share.take(bytes, checkpoints.worker, budget)
                     };
-                    self.council.note(checkpoints.load(depth, &mut self.budget, take));
+                    self.status.note(checkpoints.load(depth, &mut self.budget, take));
                 }
                 _ if depth == 0 => self.seed(starts),
-                _ => self.exchange(watch)?,
+                _ => self.exchange(observer)?,
             }
             if !self.end_layer(depth >= saved)? {
                 return Ok(None);
             }
-            watch(&self.stats);
+            observer(&self.stats);
             let problem = self.share.problem;
             if aim == Aim::Goal {
                 if let Some(goal) = self.least(depth as usize, |state| problem.is_goal(state))? {
@@ -188,23 +188,23 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
 
     fn gather<T: Encode>(&mut self, value: &T) -> Result<Vec<T>> {
         let own = self.own_stats();
-        self.council.gather(value, &own)
+        self.status.gather(value, &own)
     }
 
     fn outboxes(&self) -> Vec<Vec<u8>> {
-        alloc::vec![Vec::new(); self.council.mesh.workers()]
+        alloc::vec![Vec::new(); self.status.peers.workers()]
     }
 
     /// Every worker has all the starts, and keeps its own.
     fn seed(&mut self, starts: &[P::State]) {
-        let (mut outboxes, own) = (self.outboxes(), self.council.mesh.index());
+        let (mut outboxes, own) = (self.outboxes(), self.status.peers.index());
         route(starts, &mut outboxes);
-        self.council.note(self.share.take(&outboxes[own], own, &mut self.budget));
+        self.status.note(self.share.take(&outboxes[own], own, &mut self.budget));
     }
 
     /// Builds the next layer. Each round is sent before the last is received, so that the workers
     /// compute while their packets travel.
-    fn exchange(&mut self, watch: Watch<'_>) -> Result<()> {
+    fn exchange(&mut self, observer: Observer<'_>) -> Result<()> {
         let mut parents = self.layers.last().cloned().unwrap_or_default();
         self.send_round(&mut parents);
         loop {
@@ -212,27 +212,27 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
             if !self.receive_round()? {
                 return self.receive_round().map(drop);
             }
-            watch(&self.stats);
+            observer(&self.stats);
         }
     }
 
     fn send_round(&mut self, parents: &mut Range<u64>) {
         let mut outboxes = self.outboxes();
-        if !self.council.is_troubled() {
-            self.council.note(self.share.expand(parents, &mut outboxes, &mut self.budget));
+        if !self.status.has_pending_error() {
+            self.status.note(self.share.expand(parents, &mut outboxes, &mut self.budget));
         }
         let own = self.own_stats();
-        self.council.send(outboxes.into_iter(), &own, !parents.is_empty());
+        self.status.send(outboxes.into_iter(), &own, !parents.is_empty());
     }
 
     /// Returns whether any worker had more to expand.
     fn receive_round(&mut self) -> Result<bool> {
-        let round = self.council.receive()?;
+        let round = self.status.receive()?;
         (self.stats.expanded, self.stats.generated) = (round.expanded, round.generated);
-        self.council.note(self.check_limits(round.stored.saturating_sub(self.stats.stored)));
+        self.status.note(self.check_limits(round.stored.saturating_sub(self.stats.stored)));
         for (sender, bytes) in round.payloads.iter().enumerate() {
-            if !self.council.is_troubled() {
-                self.council.note(self.share.take(bytes, sender, &mut self.budget));
+            if !self.status.has_pending_error() {
+                self.status.note(self.share.take(bytes, sender, &mut self.budget));
             }
         }
         Ok(round.has_more)
@@ -265,7 +265,7 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
                 checkpoints
                     .map_or(Ok(()), |checkpoints| checkpoints.save(depth, states, &mut self.budget))
             });
-        self.council.note(kept);
+        self.status.note(kept);
         // The layer counts only once every worker has accepted it.
         self.gather(&true)?;
         self.layers.push(layer);
@@ -293,7 +293,7 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
             }
             self.budget.tick()
         });
-        self.council.note(scan);
+        self.status.note(scan);
         let least = self
             .gather(&own)?
             .into_iter()

@@ -3,13 +3,13 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::wave::Wave;
 use crate::builder::{debug, setter};
+use crate::control::{Budget, Error, Limits, Result, Stats, Stop, ignore, try_push};
 #[cfg(feature = "parallel")]
-use crate::layers::Threads;
-use crate::layers::{OneThread, Threading};
+use crate::engine::layered::Threads;
+use crate::engine::layered::Wave;
+use crate::engine::layered::{OneThread, Threading};
 use crate::problem::{Forwards, SearchProblem, checked_starts};
-use crate::run::{Budget, Error, Limits, Result, Stats, Stop, ignore, try_push};
 use crate::visited::{Hashed, Strategy};
 
 /// Visits every state that some starts reach, layer by layer. The goal plays no part.

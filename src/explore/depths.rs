@@ -1,8 +1,8 @@
 //! A depth for each slot, in as few bytes as will do. These bytes are also the body of a table file.
 
-use super::Stretch;
-use crate::run::zeroed::Zeroed;
-use crate::run::{Budget, Result};
+use crate::control::{Budget, Result};
+use crate::memory::bits::IndexWord;
+use crate::memory::zeroed::Zeroed;
 
 /// A slot holds its depth plus 1, and 0 if it has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Depths {
 
     /// Slots that are out of range are passed over. The stretch lies within one word of 64 slots.
     #[inline]
-    pub fn set(&mut self, stretch: Stretch, depth: u64) {
+    pub fn set(&mut self, stretch: IndexWord, depth: u64) {
         match self.encoding {
             Encoding::Exact(width) => {
                 for slot in stretch.indices().filter(|&slot| slot < self.slots) {

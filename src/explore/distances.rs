@@ -2,17 +2,17 @@
 
 use alloc::vec::Vec;
 
-use super::Stretch;
 use super::depths::{Depths, Encoding};
 use super::table::{DistanceTable, Entries};
-use super::wave::Wave;
 use crate::builder::{debug, setter};
+use crate::control::{Budget, Error, Limits, Result, Stats, ignore};
 #[cfg(feature = "parallel")]
-use crate::layers::Threads;
-use crate::layers::{OneThread, Team, Threading};
+use crate::engine::layered::Threads;
+use crate::engine::layered::Wave;
+use crate::engine::layered::{OneThread, Team, Threading};
+use crate::memory::bits::IndexWord;
 use crate::problem::{Backward, Backwards, checked_starts};
-use crate::run::{Budget, Error, Limits, Result, Stats, ignore};
-use crate::visited::numbered::Numbered;
+use crate::visited::StateRegistry;
 use crate::visited::{Hashed, Indexer, Strategy, VisitedSet};
 
 /// Builds or loads a [`DistanceTable`]: the fewest moves from every state to a goal.
@@ -85,7 +85,7 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
             Some(slots) => {
                 Entries::Dense { depths: Depths::new(slots, encoding, &mut budget)?, set }
             }
-            None => Entries::Listed { states: Numbered::new(set), ends: Vec::new() },
+            None => Entries::Listed { states: StateRegistry::new(set), ends: Vec::new() },
         };
         let (team, goals) =
             (threads.team(&problem, &strategy)?, checked_starts(&problem, problem.goals()));
@@ -115,7 +115,7 @@ fn record<P: Backward, V: VisitedSet<P::State>>(
             depths.make_room(depth, budget)?;
             for state in wave.listed() {
                 budget.chore()?;
-                depths.set(Stretch { first: set.token(state)?, bits: 1 }, depth);
+                depths.set(IndexWord { first: set.token(state)?, bits: 1 }, depth);
             }
             wave.stretches().filter(|stretch| stretch.bits != 0).try_for_each(|stretch| {
                 depths.set(stretch, depth);

@@ -4,16 +4,16 @@ use alloc::vec::Vec;
 
 use super::depths::{Depths, Encoding};
 use crate::builder::debug;
+use crate::control::{Error, Path, Result, Stats};
 use crate::problem::SearchProblem;
-use crate::run::{Error, Path, Result, Stats};
-use crate::visited::numbered::Numbered;
+use crate::visited::StateRegistry;
 use crate::visited::{Hashed, Strategy, VisitedSet, check_covered};
 
 pub(super) enum Entries<S, V> {
     /// The set is there for its indexer alone.
     Dense { set: V, depths: Depths },
     /// The states layer by layer, and the number after the last of each.
-    Listed { states: Numbered<S, V>, ends: Vec<u64> },
+    Listed { states: StateRegistry<S, V>, ends: Vec<u64> },
 }
 
 /// The fewest moves from every state to a goal, made by [`Distances`](crate::Distances). It answers

@@ -7,9 +7,9 @@ use super::depths::{Depths, Encoding};
 use super::table::Entries;
 use super::{DistanceTable, Distances};
 use crate::container::{Kind, Reader, Writer, mix};
-use crate::layers::Threading;
+use crate::control::{Budget, Error, Limits, Result, Stats};
+use crate::engine::layered::Threading;
 use crate::problem::{Backward, Identity};
-use crate::run::{Budget, Error, Limits, Result, Stats};
 use crate::visited::{DenseStrategy, Indexer, VisitedSet};
 
 /// The slots, the fingerprint, the encoding and the number of layers.

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
+use crate::control::{Error, Result};
 use crate::problem::{Cost, Weighted, checked_cost};
-use crate::run::{Error, Result};
 
 /// A lower bound on the cost `C` from a state `S` to a goal, with moves `M`.
 ///

@@ -3,7 +3,7 @@
 use alloc::format;
 use core::fmt::Debug;
 
-use crate::run::{Error, Result};
+use crate::control::{Error, Result};
 
 /// A number that can be added up along a path. Every integer and float type is one.
 pub trait Cost: Copy + PartialOrd + Debug {

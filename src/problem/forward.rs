@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::{Backward, Identity, SearchProblem, Weighted};
-use crate::run::Result;
+use crate::control::Result;
 
 /// A problem in which every move costs 1, so that a search by cost accepts it.
 ///

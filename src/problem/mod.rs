@@ -7,7 +7,7 @@ mod forward;
 
 use alloc::string::String;
 
-use crate::run::Result;
+use crate::control::Result;
 
 pub use closures::FnProblem;
 pub use cost::Cost;

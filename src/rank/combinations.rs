@@ -2,8 +2,8 @@
 
 use alloc::format;
 
-use crate::run::bits::ones;
-use crate::run::{Error, Result};
+use crate::control::{Error, Result};
+use crate::memory::bits::ones;
 
 /// `BINOMIALS[k][n]` is C(n, k). The largest, C(64, 32), is below 2^61.
 static BINOMIALS: [[u64; 65]; 65] = {

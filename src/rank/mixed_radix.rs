@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::too_many;
-use crate::run::{Error, Result};
+use crate::control::{Error, Result};
 
 /// Lists of digits, each below its own radix, ranked lexicographically. It joins the ranks of a
 /// state's independent parts into one index.

@@ -20,7 +20,7 @@ pub use mixed_radix::MixedRadix;
 pub use packed::PackedPermutations;
 pub use permutations::Permutations;
 
-use crate::run::{Error, ErrorKind};
+use crate::control::{Error, ErrorKind};
 
 fn too_many(what: core::fmt::Arguments<'_>) -> Error {
     Error::new(

@@ -3,8 +3,8 @@
 use alloc::format;
 
 use super::Permutations;
-use crate::run::cpu::tuned;
-use crate::run::{Error, Result};
+use crate::control::{Error, Result};
+use crate::memory::cpu::tuned;
 
 /// The numbers 0 to 15, one a nibble.
 const ASCENDING: u64 = 0xFEDC_BA98_7654_3210;

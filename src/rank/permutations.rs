@@ -3,7 +3,7 @@
 use alloc::format;
 
 use super::too_many;
-use crate::run::{Error, Result};
+use crate::control::{Error, Result};
 
 /// The orders of the items `0..n`, or of `k` of them, ranked lexicographically (by Lehmer code).
 ///

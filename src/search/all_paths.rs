@@ -7,12 +7,12 @@
 use alloc::vec::Vec;
 
 use super::CostedPath;
-use super::best_first::{BestFirst, Tree};
 use crate::builder::debug;
+use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result};
+use crate::engine::best_first::{BestFirst, Tree};
 use crate::heuristic::NoHeuristic;
+use crate::memory::SegmentedVec;
 use crate::problem::{Cost, Weighted, hopeful_starts};
-use crate::run::store::Store;
-use crate::run::{Budget, Error, ErrorKind, Limits, Path, Report, Result, Watch};
 use crate::visited::VisitedSet;
 
 /// Every cheapest path from some starts to a goal, from [`Bfs::all_paths`](crate::Bfs::all_paths)
@@ -40,7 +40,7 @@ pub struct AllPaths<P: Weighted, S> {
     problem: P,
     tree: Tree<P, S>,
     /// By the number of each state. The starts have the first numbers.
-    roles: Store<Role>,
+    roles: SegmentedVec<Role>,
     starts: u64,
     cost: P::Cost,
     count: Result<u128>,
@@ -57,8 +57,8 @@ enum Role {
 
 /// The tight edges, as a list for each state of those that end there.
 struct Edges {
-    last_into: Store<Option<u64>>,
-    edges: Store<Edge>,
+    last_into: SegmentedVec<Option<u64>>,
+    edges: SegmentedVec<Edge>,
 }
 
 struct Edge {
@@ -87,7 +87,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         set: S,
         starts: impl IntoIterator<Item = P::State>,
         limits: &Limits,
-        watch: Watch<'_>,
+        watch: Observer<'_>,
     ) -> Result<Report<Self>> {
         let mut budget = Budget::new(limits);
         let paths = Self::find(problem, set, starts, &mut budget, watch);
@@ -99,7 +99,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         set: S,
         starts: impl IntoIterator<Item = P::State>,
         budget: &mut Budget,
-        watch: Watch<'_>,
+        watch: Observer<'_>,
     ) -> Result<Option<Self>> {
         let mut search = BestFirst::new(&problem, &NoHeuristic, set);
         search.wants_all_goals = true;
@@ -113,7 +113,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         }
         let Some(cost) = best else { return search.check_complete().map(|()| None) };
         let tree = search.into_tree();
-        let mut roles = Store::filled(Role::Aside, tree.nodes.end(), budget)?;
+        let mut roles = SegmentedVec::filled(Role::Aside, tree.nodes.end(), budget)?;
         goals.iter().for_each(|&goal| roles[goal] = Role::Goal);
         let mut paths = Self { problem, tree, roles, starts, cost, count: Ok(0) };
         let edges = paths.tight_edges(budget)?;
@@ -141,7 +141,8 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
 
     fn tight_edges(&self, budget: &mut Budget) -> Result<Edges> {
         let ids = self.tree.nodes.ids();
-        let (mut last_into, mut edges) = (Store::filled(None, ids.end, budget)?, Store::new());
+        let (mut last_into, mut edges) =
+            (SegmentedVec::filled(None, ids.end, budget)?, SegmentedVec::new());
         for from in
             ids.filter(|&id| self.roles[id] != Role::Goal && self.tree.nodes[id].cost <= self.cost)
         {
@@ -163,7 +164,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         budget: &mut Budget,
     ) -> Result<Result<u128>> {
         let mut tallies =
-            Store::filled(Tally { paths: Some(0), waiting: 0 }, self.roles.end(), budget)?;
+            SegmentedVec::filled(Tally { paths: Some(0), waiting: 0 }, self.roles.end(), budget)?;
         let (mut pending, mut unfinished) = (Vec::new(), 0u64);
         goals.iter().try_for_each(|&goal| budget.push(&mut pending, goal))?;
         while let Some(to) = pending.pop() {

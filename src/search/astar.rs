@@ -1,11 +1,11 @@
 //! A*: the cheapest path, guided by a heuristic.
 
 use super::CostedPath;
-use super::best_first::BestFirst;
 use crate::builder::{debug, setter};
+use crate::control::{Budget, Limits, Outcome, Path, Report, Result, Spares, Stats, ignore};
+use crate::engine::best_first::BestFirst;
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::problem::{Weighted, hopeful_starts};
-use crate::run::{Budget, Limits, Outcome, Path, Report, Result, Spares, Stats, ignore};
 use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.

@@ -4,11 +4,13 @@ use core::task::Poll;
 
 use super::AllPaths;
 use crate::builder::{debug, setter};
+use crate::control::{
+    Budget, Error, Limits, Observer, Path, Report, Result, Spares, Stats, ignore,
+};
 #[cfg(feature = "parallel")]
-use crate::layers::Threads;
-use crate::layers::{OneThread, Paths, Progress, Sweep, Team, Threading};
+use crate::engine::layered::Threads;
+use crate::engine::layered::{OneThread, Paths, Progress, Sweep, Team, Threading};
 use crate::problem::{Forwards, SearchProblem, UnitCost, hopeful_starts};
-use crate::run::{Budget, Error, Limits, Path, Report, Result, Spares, Stats, Watch, ignore};
 use crate::visited::{Hashed, Strategy};
 
 /// Breadth-first search: a path with the fewest moves.
@@ -221,7 +223,7 @@ struct Query<P: SearchProblem, T> {
 
 impl<P: SearchProblem, T: Team<P>> Query<P, T> {
     /// Expands up to `quota` states; `None` if the search has not ended by then.
-    fn run(&mut self, problem: &P, quota: u64, watch: Watch<'_>) -> Option<End> {
+    fn run(&mut self, problem: &P, quota: u64, watch: Observer<'_>) -> Option<End> {
         let budget = &mut self.budget;
         let pause_at = budget.stats.expanded.saturating_add(quota);
         loop {
@@ -237,7 +239,7 @@ impl<P: SearchProblem, T: Team<P>> Query<P, T> {
         }
     }
 
-    fn finish(&mut self, problem: &P, watch: Watch<'_>) -> End {
+    fn finish(&mut self, problem: &P, watch: Observer<'_>) -> End {
         loop {
             if let Some(end) = self.end.take() {
                 return end;

@@ -1,10 +1,12 @@
 //! Breadth-first search from both ends.
 
-use super::replay::step_to;
 use crate::builder::{debug, setter};
-use crate::layers::{Paths, Progress, Solo, Sweep};
+use crate::control::{
+    Budget, Error, Limits, Observer, Path, Report, Result, Spares, Stats, ignore,
+};
+use crate::engine::layered::{Paths, Progress, SerialExpander, Sweep};
+use crate::engine::replay::step_to;
 use crate::problem::{Backward, Backwards, Direction, Forwards, hopeful_starts};
-use crate::run::{Budget, Error, Limits, Path, Report, Result, Spares, Stats, Watch, ignore};
 use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
 
 /// Bidirectional breadth-first search: a path with the fewest moves, found from the starts and the
@@ -69,7 +71,7 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let team = || self.strategy.new_set(&self.problem).map(Solo::new);
+        let team = || self.strategy.new_set(&self.problem).map(SerialExpander::new);
         let mut sides = Sides {
             ahead: Sweep::new(team()?, Paths::Recorded),
             behind: Sweep::new(team()?, Paths::Recorded),
@@ -83,7 +85,7 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     }
 }
 
-type Side<P, V, D> = Sweep<P, Solo<V>, D>;
+type Side<P, V, D> = Sweep<P, SerialExpander<V>, D>;
 
 struct Sides<P: Backward, V> {
     ahead: Side<P, V, Forwards>,
@@ -96,7 +98,7 @@ impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
         problem: &P,
         starts: impl IntoIterator<Item = P::State>,
         budget: &mut Budget,
-        watch: Watch<'_>,
+        watch: Observer<'_>,
     ) -> Result<Option<Path<P::State, P::Move>>> {
         let Self { ahead, behind } = self;
         let starts = hopeful_starts(problem, starts);

@@ -1,11 +1,11 @@
 //! Dijkstra's algorithm: cheapest paths, with no heuristic.
 
-use super::best_first::{BestFirst, Tree};
 use super::{AStar, AllPaths, CostedPath};
 use crate::builder::debug;
+use crate::control::{Budget, Limits, Report, Result, Stats};
+use crate::engine::best_first::{BestFirst, Tree};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{Weighted, checked_starts};
-use crate::run::{Budget, Limits, Report, Result, Stats};
 use crate::visited::{Hashed, Strategy};
 
 /// Dijkstra's algorithm: a cheapest path, all of them, or the cost to every state.

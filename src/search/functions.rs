@@ -4,8 +4,8 @@ use core::cell::RefCell;
 use core::hash::Hash;
 
 use super::{AStar, Bfs};
+use crate::control::{Path, Result};
 use crate::problem::{Cost, FnProblem};
-use crate::run::{Path, Result};
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
 ///

@@ -3,12 +3,12 @@
 use core::hash::Hash;
 
 use super::CostedPath;
-use super::descent::{Cut, Descent};
 use crate::builder::{debug, setter};
+use crate::control::{Budget, Error, Limits, Observer, Report, Result, Stats, ignore};
+use crate::engine::depth_first::{Cut, Descent};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::problem::{Cost, Weighted, hopeful_starts};
-use crate::run::{Budget, Error, Limits, Report, Result, Stats, Watch, ignore};
-use crate::visited::numbered::Numbered;
+use crate::visited::StateRegistry;
 use crate::visited::{Hashed, Strategy};
 
 /// Iterative-deepening A*: a cheapest path, if the heuristic never overestimates. With no heuristic
@@ -86,9 +86,9 @@ fn deepen<P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost
     heuristic: &H,
     starts: impl IntoIterator<Item = P::State>,
     budget: &mut Budget,
-    watch: Watch<'_>,
+    watch: Observer<'_>,
 ) -> Result<Option<CostedPath<P>>> {
-    let mut distinct = Numbered::new(Hashed.new_set(problem)?);
+    let mut distinct = StateRegistry::new(Hashed.new_set(problem)?);
     for start in hopeful_starts(problem, starts) {
         let start = start?;
         budget.chore().and_then(|()| budget.charge(problem.heap_bytes(&start)))?;

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use super::{DenseStrategy, Indexed, IndexedSet, Indexer, Strategy};
+use crate::control::Result;
 use crate::problem::{SearchProblem, UnitCost};
-use crate::run::Result;
 
 /// One bit for each value of a cheap index, which may have gaps: a bit mask, a cell's number,
 /// digits read as a number.

@@ -7,8 +7,8 @@ use core::cell::UnsafeCell;
 use core::marker::PhantomData;
 use core::mem::{MaybeUninit, needs_drop};
 
-use crate::run::zeroed::{Zeroable, Zeroed, prefetch};
-use crate::run::{Budget, Result};
+use crate::control::{Budget, Result};
+use crate::memory::zeroed::{Zeroable, Zeroed, prefetch};
 
 /// One cache line. It begins with a tag, a byte of the hash, for each entry, and a byte that counts
 /// the entries. It ends with the entries: twelve of up to four bytes, or seven of up to eight.

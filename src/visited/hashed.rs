@@ -5,8 +5,8 @@ use core::hash::{BuildHasher, Hash};
 
 use super::hash_table::{HashTable, Vacancy};
 use super::{Insertion, Internal, Stored, Strategy, VisitedSet};
+use crate::control::{Budget, Error, ErrorKind, Result};
 use crate::problem::SearchProblem;
-use crate::run::{Budget, Error, ErrorKind, Result};
 
 /// A hash table of the states reached: the default strategy, for any `Eq + Hash` state.
 ///

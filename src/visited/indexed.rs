@@ -4,9 +4,9 @@ use alloc::sync::Arc;
 use core::slice;
 
 use super::{Indexer, Insertion, Internal, Stored, Strategy, VisitedSet, checked_indices};
+use crate::control::{Budget, Result};
+use crate::memory::bits::Bits;
 use crate::problem::SearchProblem;
-use crate::run::bits::Bits;
-use crate::run::{Budget, Result};
 
 /// The dense strategy for any [`Indexer`]: one bit for each index.
 ///

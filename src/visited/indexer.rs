@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{BitmapMoves, VisitedSet};
-use crate::run::{Error, Result};
+use crate::control::{Error, Result};
 
 /// Gives each state a number below a bound. [`Indexed`](super::Indexed) makes a strategy of it.
 ///

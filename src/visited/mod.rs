@@ -19,8 +19,8 @@ mod hash_table;
 mod hashed;
 mod indexed;
 mod indexer;
-pub(crate) mod numbered;
 mod permutation_rank;
+mod registry;
 mod set;
 
 pub use bitmap::{Bitmap, BitmapMoves};
@@ -31,5 +31,6 @@ pub use indexed::{AnyIndexed, DenseStrategy, Indexed, IndexedSet};
 pub use indexer::Indexer;
 pub(crate) use indexer::{check_covered, checked_indices};
 pub use permutation_rank::{PermutationIndexer, PermutationRank, RankIndex};
+pub(crate) use registry::StateRegistry;
 pub(crate) use set::Internal;
 pub use set::{Insertion, Stored, Strategy, VisitedSet};

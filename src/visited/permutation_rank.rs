@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::{DenseStrategy, Indexed, IndexedSet, Indexer, Strategy};
+use crate::control::Result;
 use crate::problem::{SearchProblem, UnitCost};
 use crate::rank::Permutations;
-use crate::run::Result;
 
 /// One bit for each arrangement of the pieces, and none to spare.
 ///

@@ -5,9 +5,9 @@ use core::ops::Range;
 
 use super::Indexer;
 use super::indexer::NoIndexer;
+use crate::control::{Budget, Result};
+use crate::memory::SegmentedVec;
 use crate::problem::SearchProblem;
-use crate::run::store::Store;
-use crate::run::{Budget, Result};
 
 /// What `.visited(..)` takes: a maker of empty [`VisitedSet`]s.
 ///
@@ -172,7 +172,7 @@ impl Insertion {
 /// The engine's states, numbered in the order they were inserted.
 ///
 /// The oldest are forgotten once no search step can meet them again, and a set may then drop them.
-pub struct Stored<'a, S>(pub(crate) &'a Store<S>);
+pub struct Stored<'a, S>(pub(crate) &'a SegmentedVec<S>);
 
 impl<'a, S> Stored<'a, S> {
     /// The numbers of the states that are not forgotten.

@@ -1,0 +1,57 @@
+//! Which blocks of a large table a layer touches.
+
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
+
+use crate::control::{Budget, Result};
+use crate::memory::bits::ones;
+use crate::memory::zeroed::Zeroed;
+
+const BITS: usize = usize::BITS as usize;
+
+/// A bit for each block, and above those a bit for each word of them, so that a thin layer is found
+/// without a scan. Several threads may mark at once.
+pub(crate) struct DirtyBlocks {
+    groups: Zeroed<AtomicUsize>,
+    summary: Zeroed<AtomicUsize>,
+}
+
+impl DirtyBlocks {
+    pub fn new(blocks: u64, budget: &mut Budget) -> Result<Self> {
+        let groups = Zeroed::new(blocks.div_ceil(BITS as u64), budget)?;
+        Ok(Self { summary: Zeroed::new(groups.len().div_ceil(BITS) as u64, budget)?, groups })
+    }
+
+    #[inline(always)]
+    pub fn mark(&self, block: usize) {
+        let (group, bit) = (block / BITS, 1 << (block % BITS));
+        if self.groups[group].load(Relaxed) & bit == 0
+            && self.groups[group].fetch_or(bit, Relaxed) == 0
+        {
+            self.summary[group / BITS].fetch_or(1 << (group % BITS), Relaxed);
+        }
+    }
+
+    /// The groups that have a marked block, ascending.
+    pub fn groups(&self) -> impl Iterator<Item = usize> + Send {
+        self.summary.iter().enumerate().flat_map(|(at, word)| set_bits(at, word))
+    }
+
+    /// The marked blocks of a group, ascending.
+    pub fn blocks(&self, group: usize) -> impl Iterator<Item = usize> {
+        set_bits(group, &self.groups[group])
+    }
+
+    pub fn clear(&self) {
+        self.groups().for_each(|group| self.groups[group].store(0, Relaxed));
+        self.summary
+            .iter()
+            .filter(|word| word.load(Relaxed) != 0)
+            .for_each(|word| word.store(0, Relaxed));
+    }
+}
+
+#[inline]
+fn set_bits(at: usize, word: &AtomicUsize) -> impl Iterator<Item = usize> + use<> {
+    ones(word.load(Relaxed) as u64).map(move |bit| at * BITS + bit as usize)
+}

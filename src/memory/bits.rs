@@ -1,0 +1,129 @@
+//! A table of bits that is cheap to use again.
+
+use alloc::vec::Vec;
+
+use super::zeroed::{Zeroed, prefetch};
+use crate::control::{Budget, Result};
+
+/// After one insertion for this many words, wiping them all costs little an insertion.
+const WORDS_PER_NOTE: usize = 64;
+
+/// A table up to this size stays in the first-level cache, where a prefetch costs more than it saves.
+const CACHED_WORDS: usize = 1 << 12;
+
+/// One bit a slot. The first insertions are noted, so that a small search is undone word by word
+/// and not by wiping the table.
+#[derive(Debug)]
+pub struct Bits {
+    words: Zeroed<u64>,
+    touched: Vec<usize>,
+    is_noting: bool,
+}
+
+impl Bits {
+    pub fn empty() -> Self {
+        Self { words: Zeroed::empty(), touched: Vec::new(), is_noting: true }
+    }
+
+    /// A clear table: a spare one from an earlier query, if there is one of this size.
+    pub fn new(slots: u64, budget: &mut Budget) -> Result<Self> {
+        let words = slots.div_ceil(64);
+        let spare = budget.spares.pop();
+        let Some(mut bits) = spare.filter(|bits| bits.words.len() as u64 == words) else {
+            return Ok(Self { words: Zeroed::dense(words, budget)?, ..Self::empty() });
+        };
+        budget.charge(bits.words.bytes())?;
+        if bits.is_noting {
+            bits.touched.iter().for_each(|&word| bits.words[word] = 0);
+        } else {
+            for stretch in bits.words.chunks_mut(1 << 17) {
+                budget.check()?;
+                stretch.fill(0);
+            }
+        }
+        Ok(Self { words: bits.words, ..Self::empty() })
+    }
+
+    #[inline]
+    pub fn is_allocated(&self) -> bool {
+        !self.words.is_empty()
+    }
+
+    /// Must come before inserting `slots`.
+    #[inline]
+    pub fn expect(&mut self, slots: &[u64], budget: &mut Budget) -> Result<()> {
+        if !self.is_noting {
+            return Ok(());
+        }
+        if self.touched.len() + slots.len() > self.words.len() / WORDS_PER_NOTE {
+            self.is_noting = false;
+            budget.free(core::mem::take(&mut self.touched));
+            return Ok(());
+        }
+        budget.reserve(&mut self.touched, slots.len())?;
+        self.touched.extend(slots.iter().map(|&slot| (slot / 64) as usize));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn prefetch(&self, slot: u64) {
+        if self.words.len() > CACHED_WORDS {
+            prefetch(&self.words, (slot / 64) as usize);
+        }
+    }
+
+    /// Sets the bit, and tells whether it was clear.
+    #[inline(always)]
+    pub fn insert(&mut self, slot: u64) -> bool {
+        self.insert_all(&[slot]) == 1
+    }
+
+    /// Sets up to 64 bits in order, without a branch. Bit `i` of the answer is set if slot `i` was
+    /// clear.
+    #[inline(always)]
+    pub fn insert_all(&mut self, slots: &[u64]) -> u64 {
+        let (words, mut was_clear) = (&mut self.words[..], 0u64);
+        for &slot in slots {
+            let word = &mut words[(slot / 64) as usize];
+            was_clear = was_clear << 1 | !*word >> (slot % 64) & 1;
+            *word |= 1 << (slot % 64);
+        }
+        was_clear.reverse_bits().unbounded_shr(64 - slots.len() as u32)
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: u64) -> bool {
+        self.words.get((slot / 64) as usize).is_some_and(|word| word >> (slot % 64) & 1 == 1)
+    }
+
+    /// Keeps the table for the searcher's next query.
+    pub fn recycle(self, budget: &mut Budget) {
+        if self.is_allocated() && budget.spares.try_reserve(1).is_ok() {
+            budget.spares.push(self);
+        }
+    }
+}
+
+/// The positions of the set bits of `word`, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> + Clone {
+    core::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Up to 64 neighbouring indices of a layer: bit `i` stands for index `first + i`.
+#[derive(Clone, Copy)]
+pub struct IndexWord {
+    pub first: u64,
+    pub bits: u64,
+}
+
+impl IndexWord {
+    #[inline]
+    pub fn indices(self) -> impl Iterator<Item = u64> {
+        ones(self.bits).map(move |bit| self.first + u64::from(bit))
+    }
+}
