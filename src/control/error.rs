@@ -17,8 +17,7 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// assert_eq!(error.kind(), ErrorKind::InvalidInput);
 /// assert_eq!(error.to_string(), "the jug holds at most 5 litres");
 /// ```
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{detail}")]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     detail: Detail,
@@ -50,18 +49,11 @@ pub enum ErrorKind {
 }
 
 /// The forms other than `Message` need no allocation, so they can report a failed one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq)]
 enum Detail {
-    #[error("{0}")]
     Message(Cow<'static, str>),
-    #[error("{0}")]
     Stopped(Stop),
-    #[error("out of memory: could not allocate {0}")]
     Allocation(Size),
-    #[error(
-        "this strategy needs {0} for its table, more than can be allocated; use a tighter index \
-         (PermutationRank) or Hashed, which pays only for the states it reaches"
-    )]
     DenseTable(Size),
 }
 
@@ -128,10 +120,27 @@ impl From<Stop> for Error {
     }
 }
 
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.detail {
+            Detail::Message(message) => f.write_str(message),
+            Detail::Stopped(stop) => write!(f, "{stop}"),
+            Detail::Allocation(size) => write!(f, "out of memory: could not allocate {size}"),
+            Detail::DenseTable(size) => write!(
+                f,
+                "this strategy needs {size} for its table, more than can be allocated; use a \
+                 tighter index (PermutationRank) or Hashed, which pays only for the states it reaches"
+            ),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
 /// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {}", self.kind, self.detail)
+        write!(f, "{:?}: {self}", self.kind)
     }
 }
 

@@ -29,25 +29,34 @@ impl<T> Outcome<T> {
 }
 
 /// The one of the [`Limits`](crate::Limits) that ended a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stop {
     /// [`Limits::depth`](crate::Limits::depth).
-    #[error("stopped at the depth limit")]
     Depth,
     /// [`Limits::states`](crate::Limits::states).
-    #[error("stopped at the limit on states")]
     States,
     /// `Limits::time`.
-    #[error("stopped at the time limit")]
     Time,
     /// [`Limits::memory`](crate::Limits::memory).
-    #[error("stopped at the memory limit")]
     Memory,
     /// [`Limits::cancel`](crate::Limits::cancel).
-    #[error("cancelled")]
     Cancelled,
 }
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Depth => "stopped at the depth limit",
+            Self::States => "stopped at the limit on states",
+            Self::Time => "stopped at the time limit",
+            Self::Memory => "stopped at the memory limit",
+            Self::Cancelled => "cancelled",
+        })
+    }
+}
+
+impl core::error::Error for Stop {}
 
 /// The work of a search, final in a [`Report`] and so far in a call to an observer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
