@@ -64,8 +64,8 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             table.add(start?, &mut budget)?;
         }
         let mut checker = Self { problem, table, explored: 0 };
-        while checker.explored < states.min(checker.table.states.end()) {
-            for (_, next) in checker.successors(&checker.table.states[checker.explored]) {
+        while checker.explored < states.min(checker.table.states().end()) {
+            for (_, next) in checker.successors(&checker.table.states()[checker.explored]) {
                 checker.table.add(next, &mut budget)?;
             }
             checker.explored += 1;
@@ -75,11 +75,11 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
 
     /// Whether the states explored are all that the starts reach.
     pub fn is_exhaustive(&self) -> bool {
-        self.explored == self.table.states.end()
+        self.explored == self.table.states().end()
     }
 
     fn states(&self) -> impl Iterator<Item = &P::State> {
-        self.table.states.iter(0..self.explored)
+        self.table.states().iter(0..self.explored)
     }
 
     fn successors(&self, state: &P::State) -> Vec<(P::Move, P::State)> {
@@ -198,7 +198,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         let set = strategy.new_set(&self.problem)?;
         let Some(indexer) = set.indexer() else { return Ok(()) };
         let mut owners = alloc::collections::BTreeMap::new();
-        for states in self.table.states.runs(self.table.states.ids(), 100) {
+        for states in self.table.states().runs(self.table.states().ids(), 100) {
             let mut batched = [0; 100];
             indexer.index_all(states, &mut batched[..states.len()]);
             for (state, batched) in states.iter().zip(batched) {
@@ -231,7 +231,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     where
         P: Weighted,
     {
-        let mut reversed = Reversed(self.table.states.ids().map(|_| Vec::new()).collect());
+        let mut reversed = Reversed(self.table.states().ids().map(|_| Vec::new()).collect());
         for (id, state) in (0..).zip(self.states()) {
             let memo = heuristic.evaluate(state);
             for (step, next) in self.successors(state) {
@@ -246,10 +246,10 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             }
         }
         let goals =
-            self.table.states.ids().filter(|&id| self.problem.is_goal(&self.table.states[id]));
+            self.table.states().ids().filter(|&id| self.problem.is_goal(&self.table.states()[id]));
         let costs = Dijkstra::new(reversed).costs(goals)?;
         for id in costs.states() {
-            let (state, Some(cost)) = (&self.table.states[*id], costs.cost(id)) else { continue };
+            let (state, Some(cost)) = (&self.table.states()[*id], costs.cost(id)) else { continue };
             match remaining(&heuristic, &heuristic.evaluate(state))? {
                 Some(estimate) => {
                     ensure!(

@@ -101,7 +101,7 @@ impl Checkpoints<'_> {
             if len > file.body_bytes() {
                 return Err(file.refuse("is damaged: a chunk is longer than the file", budget));
             }
-            let mut chunk = budget.filled(0, len as usize)?;
+            let mut chunk = budget.filled(len as usize)?;
             file.read(&mut chunk, budget)?;
             take(&chunk, budget)?;
             budget.free(chunk);

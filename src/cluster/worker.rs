@@ -243,8 +243,7 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         if count > 0 && self.budget.is_too_deep(self.layers.len() as u64) {
             return Err(Stop::Depth.into());
         }
-        let has_room = self.stats.stored.saturating_add(count)
-            <= self.budget.limits.states.unwrap_or(u64::MAX);
+        let has_room = self.stats.stored.saturating_add(count) <= self.budget.states_left();
         if has_room { Ok(()) } else { Err(Stop::States.into()) }
     }
 

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Result, try_push};
+use super::Result;
+use crate::memory::try_push;
 
 /// A start, and the moves and states that follow it.
 ///

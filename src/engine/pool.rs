@@ -73,9 +73,9 @@ impl Pool {
                     }
                 }
             };
-        let mut shares = Vec::new();
+        let (mut shares, common) = (Vec::new(), alloc::sync::Arc::default());
         for _ in 0..self.threads {
-            crate::control::try_push(&mut shares, Share(budget.fork(self.threads)))?;
+            crate::memory::try_push(&mut shares, Share(budget.fork(&common)))?;
         }
         let (own, others) = shares.split_at_mut(1);
         helpers.in_place_scope(|scope| {

@@ -4,11 +4,12 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Error, Limits, Result, Stats, Stop, ignore, try_push};
+use crate::control::{Budget, Error, Limits, Result, Stats, Stop, ignore};
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
 use crate::engine::layered::Wave;
 use crate::engine::layered::{OneThread, Threading};
+use crate::memory::try_push;
 use crate::problem::{Forwards, SearchProblem, checked_starts};
 use crate::visited::{Hashed, Strategy};
 

@@ -1,8 +1,8 @@
 //! A depth for each slot, in as few bytes as will do. These bytes are also the body of a table file.
 
 use crate::control::{Budget, Result};
+use crate::memory::Zeroed;
 use crate::memory::bits::IndexWord;
-use crate::memory::zeroed::Zeroed;
 
 /// A slot holds its depth plus 1, and 0 if it has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Depths {
             let (mut wider, width) =
                 (Self::new(self.slots, Encoding::Exact(width * 2), budget)?, usize::from(width));
             for (from, to) in self.bytes.chunks(width).zip(wider.bytes.chunks_mut(width * 2)) {
-                budget.chore()?;
+                budget.tick()?;
                 to[..width].copy_from_slice(from);
             }
             core::mem::replace(self, wider).bytes.free(budget);

@@ -114,20 +114,20 @@ fn record<P: Backward, V: VisitedSet<P::State>>(
         Entries::Dense { set, depths } => {
             depths.make_room(depth, budget)?;
             for state in wave.listed() {
-                budget.chore()?;
+                budget.tick()?;
                 depths.set(IndexWord { first: set.token(state)?, bits: 1 }, depth);
             }
             wave.stretches().filter(|stretch| stretch.bits != 0).try_for_each(|stretch| {
                 depths.set(stretch, depth);
-                budget.chore()
+                budget.tick()
             })
         }
         Entries::Listed { states, ends } => {
             for state in wave.listed() {
-                budget.chore().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
+                budget.tick().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
                 states.add(state.clone(), budget)?;
             }
-            budget.push(ends, states.states.end())
+            budget.push(ends, states.states().end())
         }
     }
 }

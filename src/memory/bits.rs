@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::zeroed::{Zeroed, prefetch};
+use super::Zeroed;
+use super::cpu::prefetch;
 use crate::control::{Budget, Result};
 
 /// After one insertion for this many words, wiping them all costs little an insertion.
@@ -13,50 +14,45 @@ const CACHED_WORDS: usize = 1 << 12;
 
 /// One bit a slot. The first insertions are noted, so that a small search is undone word by word
 /// and not by wiping the table.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Bits {
     words: Zeroed<u64>,
+    /// Every word that is not zero, unless `needs_wiping`.
     touched: Vec<usize>,
-    is_noting: bool,
+    needs_wiping: bool,
 }
 
 impl Bits {
-    pub fn empty() -> Self {
-        Self { words: Zeroed::empty(), touched: Vec::new(), is_noting: true }
-    }
-
-    /// A clear table: a spare one from an earlier query, if there is one of this size.
-    pub fn new(slots: u64, budget: &mut Budget) -> Result<Self> {
-        let words = slots.div_ceil(64);
-        let spare = budget.spares.pop();
-        let Some(mut bits) = spare.filter(|bits| bits.words.len() as u64 == words) else {
-            return Ok(Self { words: Zeroed::dense(words, budget)?, ..Self::empty() });
-        };
-        budget.charge(bits.words.bytes())?;
-        if bits.is_noting {
-            bits.touched.iter().for_each(|&word| bits.words[word] = 0);
-        } else {
-            for stretch in bits.words.chunks_mut(1 << 17) {
-                budget.check()?;
-                stretch.fill(0);
-            }
+    /// Clears the table and sizes it for `slots`.
+    pub fn prepare(&mut self, slots: u64, budget: &mut Budget) -> Result<()> {
+        if self.words.len() as u64 != slots.div_ceil(64) {
+            *self = Self::default();
+            self.words = Zeroed::dense(slots.div_ceil(64), budget)?;
+            return Ok(());
         }
-        Ok(Self { words: bits.words, ..Self::empty() })
-    }
-
-    #[inline]
-    pub fn is_allocated(&self) -> bool {
-        !self.words.is_empty()
+        budget.charge(self.words.bytes())?;
+        core::mem::take(&mut self.touched).iter().for_each(|&word| self.words[word] = 0);
+        if self.needs_wiping {
+            for mebibyte in self.words.chunks_mut(1 << 17) {
+                budget.check()?;
+                mebibyte.fill(0);
+            }
+            self.needs_wiping = false;
+        }
+        Ok(())
     }
 
     /// Must come before inserting `slots`.
     #[inline]
     pub fn expect(&mut self, slots: &[u64], budget: &mut Budget) -> Result<()> {
-        if !self.is_noting {
-            return Ok(());
-        }
+        if self.needs_wiping { Ok(()) } else { self.note(slots, budget) }
+    }
+
+    fn note(&mut self, slots: &[u64], budget: &mut Budget) -> Result<()> {
+        // A table gets its huge pages long before the notes run out.
+        self.words.note_writes(slots.len() as u64, budget)?;
         if self.touched.len() + slots.len() > self.words.len() / WORDS_PER_NOTE {
-            self.is_noting = false;
+            self.needs_wiping = true;
             budget.free(core::mem::take(&mut self.touched));
             return Ok(());
         }
@@ -68,7 +64,7 @@ impl Bits {
     #[inline]
     pub fn prefetch(&self, slot: u64) {
         if self.words.len() > CACHED_WORDS {
-            prefetch(&self.words, (slot / 64) as usize);
+            prefetch(self.words.as_ptr().wrapping_add((slot / 64) as usize));
         }
     }
 
@@ -94,13 +90,6 @@ impl Bits {
     #[inline]
     pub fn contains(&self, slot: u64) -> bool {
         self.words.get((slot / 64) as usize).is_some_and(|word| word >> (slot % 64) & 1 == 1)
-    }
-
-    /// Keeps the table for the searcher's next query.
-    pub fn recycle(self, budget: &mut Budget) {
-        if self.is_allocated() && budget.spares.try_reserve(1).is_ok() {
-            budget.spares.push(self);
-        }
     }
 }
 

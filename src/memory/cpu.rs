@@ -1,4 +1,4 @@
-//! Choosing instructions at run time.
+//! Hints to the processor, and the choice of instructions at run time.
 
 /// Runs `work`, compiled a second time for processors with AVX2, BMI and POPCNT if this is one.
 ///
@@ -25,6 +25,17 @@ pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
         }
     }
     work()
+}
+
+/// Asks the processor to start loading `address`. Any address is harmless.
+#[inline(always)]
+pub fn prefetch<T>(_address: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: a prefetch never faults, whatever the address, and SSE is present.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address as *const i8);
+    }
 }
 
 /// Returns `closure`. An argument is the one place where a closure can take `#[inline(always)]`,

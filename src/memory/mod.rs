@@ -1,8 +1,24 @@
 //! The containers that searches allocate, and the hints that make them fast.
+//!
+//! Every container grows by a fallible call that charges the [`Budget`](crate::Budget) first. The
+//! three in the hot loops, [`Buffer`], [`SegmentedVec`] and [`Zeroed`], stand on the untyped
+//! [`Block`](block::Block). So their growth is compiled once, in this crate, and a searcher can keep
+//! their memory in its [`Spares`] without naming the types of the items.
 
 pub(crate) mod bits;
+mod block;
+mod buffer;
 pub(crate) mod cpu;
+mod id_table;
+mod pages;
 mod segmented_vec;
-pub(crate) mod zeroed;
+mod spares;
+mod vecs;
+mod zeroed;
 
+pub(crate) use buffer::Buffer;
+pub(crate) use id_table::IdTable;
 pub(crate) use segmented_vec::SegmentedVec;
+pub use spares::Spares;
+pub(crate) use vecs::try_push;
+pub(crate) use zeroed::{Zeroable, Zeroed, refuse_oversized};

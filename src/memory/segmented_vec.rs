@@ -1,30 +1,85 @@
 //! A numbered sequence that grows at the back and forgets at the front.
 
 use alloc::vec::Vec;
-use core::mem::MaybeUninit;
+use core::marker::PhantomData;
+use core::mem::needs_drop;
 use core::ops::Range;
 
-use crate::control::{Budget, Result};
+use super::Spares;
+use super::block::Block;
+use crate::control::{Budget, Error, Result};
 
+/// Small enough that the unused end of a segment does not show, and large enough that the directory
+/// stays in the cache.
 const SEGMENT_BYTES: usize = 64 << 10;
 
-/// Items in segments of one size, so that growth never moves them or doubles the peak.
-///
-/// The first segment starts small and needs no directory, for the sake of small searches. A forgotten segment stays in
-/// the directory, empty, so that an item's number is its address.
+/// The first segment starts at this many items, for the sake of small searches.
+const FIRST_ITEMS: u64 = 16;
+
+/// Charged for each place in the directory, which is held three times over while it doubles.
+const DIRECTORY_BYTES: u64 = 3 * size_of::<Block>() as u64;
+
+/// Items in segments of one size, so that growth never moves them or doubles the peak. An item's
+/// number is its address, so a forgotten segment stays in the directory, empty.
 ///
 /// A hashed search reads or writes an item for every successor. One range check in place of the
 /// lengths of nested vectors shortens that loop, and is the reason for `unsafe` here.
 pub struct SegmentedVec<T> {
-    /// Exactly the items `first..end` are initialised, and every place in `first..capacity` exists.
-    head: Segment<T>,
-    rest: Vec<Segment<T>>,
+    /// Every place in `first..capacity` exists, and exactly those in `first..end` are initialised.
+    segments: Segments,
     first: u64,
     end: u64,
+    items: PhantomData<T>,
+}
+
+/// The part that does not depend on the type of the items.
+struct Segments {
+    /// Segment 0, which needs no directory. All segments are aligned as this one is.
+    head: Block,
+    rest: Vec<Block>,
+    /// In items, as charged. Blocks from the spares may hold more, which changes no figure.
     capacity: u64,
 }
 
-type Segment<T> = Vec<MaybeUninit<T>>;
+impl Segments {
+    #[cold]
+    fn grow(&mut self, item_bytes: u64, segment: u64, budget: &mut Budget) -> Result<()> {
+        if self.capacity < segment {
+            // Eightfold at first, where a step costs more than its memory.
+            let factor = if self.capacity == FIRST_ITEMS { 8 } else { 4 };
+            let items = (self.capacity * factor).max(FIRST_ITEMS).min(segment);
+            budget.charge(items * item_bytes)?;
+            self.head.reserve(items * item_bytes)?;
+            budget.release(self.capacity * item_bytes);
+            self.capacity = items;
+            return Ok(());
+        }
+        budget.charge(segment * item_bytes + DIRECTORY_BYTES)?;
+        let number = (self.capacity / segment) as usize;
+        if number > self.rest.len() {
+            self.rest.try_reserve(1).map_err(|_| Error::allocation(DIRECTORY_BYTES))?;
+            self.rest.push(self.head.emptied());
+        }
+        self.rest[number - 1].reserve(segment * item_bytes)?;
+        self.capacity += segment;
+        Ok(())
+    }
+
+    fn free(&mut self, numbers: Range<usize>, bytes: u64, budget: &mut Budget) {
+        for number in numbers {
+            let block = self.rest.get_mut(number.wrapping_sub(1)).unwrap_or(&mut self.head);
+            *block = block.emptied();
+            budget.release(bytes);
+        }
+    }
+
+    fn exchange(&mut self, spares: &mut Spares) {
+        self.capacity = 0;
+        spares.swap_block(&mut self.head);
+        spares.segments.swap(&mut self.rest);
+        self.rest.retain(|block| block.align() == self.head.align());
+    }
+}
 
 impl<T> SegmentedVec<T> {
     const SHIFT: u32 = match SEGMENT_BYTES.checked_div(size_of::<T>()) {
@@ -32,81 +87,67 @@ impl<T> SegmentedVec<T> {
         Some(items) => items.ilog2(),
         None => 16,
     };
-    const SEGMENT: usize = 1 << Self::SHIFT;
+    const SEGMENT: u64 = 1 << Self::SHIFT;
 
-    pub fn new() -> Self {
-        Self { head: Vec::new(), rest: Vec::new(), first: 0, end: 0, capacity: 0 }
+    #[inline(always)]
+    pub const fn new() -> Self {
+        let segments = Segments { head: Block::empty::<T>(), rest: Vec::new(), capacity: 0 };
+        Self { segments, first: 0, end: 0, items: PhantomData }
     }
 
     pub fn filled(item: T, len: u64, budget: &mut Budget) -> Result<Self>
     where
         T: Clone,
     {
-        let mut store = Self::new();
-        while store.end < len {
-            budget.chore()?;
-            store.extend(
-                &[(); 256][..(len - store.end).min(256) as usize],
-                |()| item.clone(),
-                budget,
-            )?;
+        let mut all = Self::new();
+        while all.end < len {
+            budget.tick()?;
+            all.extend(&[(); 256][..(len - all.end).min(256) as usize], |()| item.clone(), budget)?;
         }
-        Ok(store)
+        Ok(all)
     }
 
     /// The number of the next item.
-    #[inline]
+    #[inline(always)]
     pub fn end(&self) -> u64 {
         self.end
     }
 
     /// The numbers of the items not yet forgotten.
-    #[inline]
+    #[inline(always)]
     pub fn ids(&self) -> Range<u64> {
         self.first..self.end
     }
 
+    /// Where item `id` belongs. The place exists only if `id` is in `first..capacity`.
     #[inline(always)]
-    fn locate(id: u64) -> (usize, usize) {
-        ((id >> Self::SHIFT) as usize, id as usize & (Self::SEGMENT - 1))
-    }
-
-    #[inline(always)]
-    fn segment(&self, number: usize) -> &Segment<T> {
-        self.rest.get(number.wrapping_sub(1)).unwrap_or(&self.head)
-    }
-
-    #[inline(always)]
-    fn segment_mut(&mut self, number: usize) -> &mut Segment<T> {
-        self.rest.get_mut(number.wrapping_sub(1)).unwrap_or(&mut self.head)
+    fn place(&self, id: u64) -> *mut T {
+        let Segments { head, rest, .. } = &self.segments;
+        let block = if id < Self::SEGMENT { head } else { &rest[(id >> Self::SHIFT) as usize - 1] };
+        block.start::<T>().wrapping_add((id & (Self::SEGMENT - 1)) as usize)
     }
 
     #[inline(always)]
     pub fn get(&self, id: u64) -> Option<&T> {
-        let (segment, offset) = Self::locate(id);
         // SAFETY: an item in `first..end` has its place, and is initialised.
-        self.ids()
-            .contains(&id)
-            .then(|| unsafe { self.segment(segment).get_unchecked(offset).assume_init_ref() })
+        if self.first <= id && id < self.end { Some(unsafe { &*self.place(id) }) } else { None }
     }
 
+    /// `id` must be below `end`.
     #[inline(always)]
     pub fn prefetch(&self, id: u64) {
-        let (segment, offset) = Self::locate(id);
-        super::zeroed::prefetch(self.segment(segment), offset);
+        super::cpu::prefetch(self.place(id));
     }
 
     /// The longest start of `ids` that lies in one segment; none of it, if it begins too early.
     #[inline]
     pub fn run(&self, ids: Range<u64>) -> &[T] {
-        if ids.is_empty() || !self.ids().contains(&ids.start) {
+        let end = ids.end.min(self.end).min((ids.start | (Self::SEGMENT - 1)).saturating_add(1));
+        if ids.start < self.first || ids.start >= end {
             return &[];
         }
-        let (segment, offset) = Self::locate(ids.start);
-        let len = (ids.end.min(self.end) - ids.start).min((Self::SEGMENT - offset) as u64) as usize;
-        let places = &self.segment(segment)[offset..offset + len];
-        // SAFETY: the places lie in `first..end`, so they are initialised.
-        unsafe { core::slice::from_raw_parts(places.as_ptr().cast(), len) }
+        // SAFETY: the places lie in one segment and in `first..end`, so they are initialised.
+        unsafe { core::slice::from_raw_parts(self.place(ids.start), (end - ids.start) as usize) }
     }
 
     /// The items of `ids`, as slices of at most `most` items.
@@ -123,13 +164,18 @@ impl<T> SegmentedVec<T> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, item: T, budget: &mut Budget) -> Result<()> {
-        if self.end == self.capacity {
-            self.grow(budget)?;
+    fn make_room(&mut self, budget: &mut Budget) -> Result<()> {
+        if self.end < self.segments.capacity {
+            return Ok(());
         }
-        let (segment, offset) = Self::locate(self.end);
+        self.segments.grow(size_of::<T>() as u64, Self::SEGMENT, budget)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T, budget: &mut Budget) -> Result<()> {
+        self.make_room(budget)?;
         // SAFETY: `end` is below `capacity`, so its place exists.
-        unsafe { self.segment_mut(segment).get_unchecked_mut(offset) }.write(item);
+        unsafe { self.place(self.end).write(item) };
         self.end += 1;
         Ok(())
     }
@@ -143,67 +189,60 @@ impl<T> SegmentedVec<T> {
         budget: &mut Budget,
     ) -> Result<()> {
         while !sources.is_empty() {
-            if self.end == self.capacity {
-                self.grow(budget)?;
+            self.make_room(budget)?;
+            let end = self.segments.capacity.min((self.end | (Self::SEGMENT - 1)) + 1);
+            let (now, later) = sources.split_at(sources.len().min((end - self.end) as usize));
+            let first = self.place(self.end);
+            for (offset, source) in now.iter().enumerate() {
+                // SAFETY: these places lie in one segment and below `capacity`.
+                unsafe { first.add(offset).write(make(source)) };
             }
-            let (segment, offset) = Self::locate(self.end);
-            let places = &mut self.segment_mut(segment)[offset..];
-            let added = places.len().min(sources.len());
-            places
-                .iter_mut()
-                .zip(sources)
-                .for_each(|(place, source)| _ = place.write(make(source)));
-            (sources, self.end) = (&sources[added..], self.end + added as u64);
+            (sources, self.end) = (later, self.end + now.len() as u64);
         }
-        Ok(())
-    }
-
-    #[cold]
-    fn grow(&mut self, budget: &mut Budget) -> Result<()> {
-        let (segment, offset) = Self::locate(self.end);
-        if segment > self.rest.len() {
-            budget.push(&mut self.rest, Vec::new())?;
-        }
-        let len =
-            if segment == 0 { (offset * 4).max(16).min(Self::SEGMENT) } else { Self::SEGMENT };
-        let places = self.segment_mut(segment);
-        budget.grow(places, len)?;
-        // SAFETY: there is room for `len` places, and a `MaybeUninit` needs no value.
-        unsafe { places.set_len(len) };
-        self.capacity += (len - offset) as u64;
         Ok(())
     }
 
     /// Drops the items before `id`, and frees the segments that hold no others.
     #[inline]
     pub fn forget_before(&mut self, id: u64, budget: &mut Budget, heap_bytes: impl Fn(&T) -> u64) {
-        let ids = self.first..id.min(self.end);
-        if ids.is_empty() {
-            return;
-        }
-        budget.release(self.runs(ids.clone(), u64::MAX).flatten().map(heap_bytes).sum());
+        let ids = self.first..id.clamp(self.first, self.end);
+        budget.release(self.iter(ids.clone()).map(heap_bytes).sum());
         self.drop_before(ids.end);
-        for segment in Self::locate(ids.start).0..Self::locate(ids.end).0 {
-            budget.free(core::mem::take(self.segment_mut(segment)));
+        let [from, to] = [ids.start, ids.end].map(|id| (id >> Self::SHIFT) as usize);
+        if from < to {
+            self.segments.free(from..to, Self::SEGMENT * size_of::<T>() as u64, budget);
         }
     }
 
     #[inline]
     fn drop_before(&mut self, id: u64) {
-        while core::mem::needs_drop::<T>() && self.first < id {
-            let (segment, offset) = Self::locate(self.first);
+        debug_assert!(self.first <= id && id <= self.end);
+        while const { needs_drop::<T>() } && self.first < id {
             self.first += 1;
             // SAFETY: the item was initialised, and has just left `first..end`.
-            unsafe { self.segment_mut(segment)[offset].assume_init_drop() };
+            unsafe { self.place(self.first - 1).drop_in_place() };
         }
-        self.first = self.first.max(id);
+        self.first = id;
+    }
+
+    /// Empties the sequence, and swaps its memory with the next of the spares.
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.drop_before(self.end);
+        (self.first, self.end) = (0, 0);
+        self.segments.exchange(spares);
     }
 }
 
 impl<T> Drop for SegmentedVec<T> {
+    #[inline]
     fn drop(&mut self) {
         self.drop_before(self.end);
     }
+}
+
+#[cold]
+fn not_stored(id: u64) -> ! {
+    panic!("item {id} is used while it is not stored")
 }
 
 impl<T> core::ops::Index<u64> for SegmentedVec<T> {
@@ -211,17 +250,19 @@ impl<T> core::ops::Index<u64> for SegmentedVec<T> {
 
     #[inline(always)]
     fn index(&self, id: u64) -> &T {
-        self.get(id).expect("an item is read only while it is stored")
+        let Some(item) = self.get(id) else { not_stored(id) };
+        item
     }
 }
 
 impl<T> core::ops::IndexMut<u64> for SegmentedVec<T> {
     #[inline(always)]
     fn index_mut(&mut self, id: u64) -> &mut T {
-        assert!(self.ids().contains(&id), "an item is written only while it is stored");
-        let (segment, offset) = Self::locate(id);
+        if id < self.first || id >= self.end {
+            not_stored(id);
+        }
         // SAFETY: an item in `first..end` has its place, and is initialised.
-        unsafe { self.segment_mut(segment).get_unchecked_mut(offset).assume_init_mut() }
+        unsafe { &mut *self.place(id) }
     }
 }
 

@@ -1,9 +1,11 @@
-//! Large zero-filled tables, and the hints that make random access to them fast.
+//! Large zero-filled tables.
 
-use alloc::alloc::{Layout, alloc_zeroed, dealloc};
-use core::ptr::NonNull;
+use core::marker::PhantomData;
 use core::sync::atomic::AtomicUsize;
 
+use super::Spares;
+use super::block::Block;
+use super::pages::{Advice, HUGE_PAGE, advise};
 use crate::control::{Budget, Error, ErrorKind, Result};
 
 /// A plain type, aligned to a cache line at most.
@@ -16,6 +18,8 @@ pub unsafe trait Zeroable {}
 // SAFETY: zero is a valid integer.
 unsafe impl Zeroable for u8 {}
 // SAFETY: as above.
+unsafe impl Zeroable for u32 {}
+// SAFETY: as above.
 unsafe impl Zeroable for u64 {}
 // SAFETY: it has the representation of an integer.
 unsafe impl Zeroable for AtomicUsize {}
@@ -26,14 +30,30 @@ const CACHE_LINE: usize = 64;
 /// overcommits could grant it and kill the process later.
 const MAX_DENSE_BYTES: u128 = 1 << 40;
 
+/// Up to a page, writing zeros is quicker than asking the allocator for them.
+const WIPED_BYTES: u64 = 4096;
+
+/// A dense table up to this size gets huge pages at once, since it cannot waste more than that.
+const EAGER_BYTES: u64 = 16 << 20;
+
+/// A larger one gets them after one write for this many bytes, which bounds what a state can cost.
+/// By then, faults on small pages have taken about a twentieth of the time of a search that goes on.
+const BYTES_A_WRITE: u64 = 32 << 10;
+
 /// A slice that starts on a cache line and whose pages cost nothing until they are touched.
 ///
 /// `Vec` cannot do this: it has no fallible zeroed allocation, and asking the allocator for the
 /// alignment makes it write every page.
 pub struct Zeroed<T> {
-    items: NonNull<T>,
+    block: Block,
+    /// Aligned for `T`. `len` valid items lie there, within the block.
+    items: *mut T,
     len: usize,
-    allocation: Option<(NonNull<u8>, Layout)>,
+    /// Whether the block came from the spares, and so is worth keeping when it is too large.
+    is_spare: bool,
+    /// The writes until the table gets huge pages, or 0 if it has them.
+    writes_left: u64,
+    owned: PhantomData<T>,
 }
 
 // SAFETY: it owns its items, as a `Box<[T]>` does.
@@ -41,46 +61,109 @@ unsafe impl<T: Send> Send for Zeroed<T> {}
 // SAFETY: as above.
 unsafe impl<T: Sync> Sync for Zeroed<T> {}
 
+impl<T> Default for Zeroed<T> {
+    #[inline]
+    fn default() -> Self {
+        let (block, items) = (Block::default(), core::ptr::dangling_mut());
+        Self { block, items, len: 0, is_spare: false, writes_left: 0, owned: PhantomData }
+    }
+}
+
 impl<T: Zeroable> Zeroed<T> {
-    pub fn empty() -> Self {
-        Self { items: NonNull::dangling(), len: 0, allocation: None }
-    }
-
-    pub fn new(len: u64, budget: &mut Budget) -> Result<Self> {
-        const { assert!(align_of::<T>() <= CACHE_LINE) };
-        let bytes = len.saturating_mul(size_of::<T>() as u64).saturating_add(CACHE_LINE as u64);
-        budget.charge(bytes)?;
-        let layout = usize::try_from(bytes).ok().and_then(|size| Layout::array::<u8>(size).ok());
-        let layout = layout.ok_or(Error::allocation(bytes))?;
-        // SAFETY: the size is at least a cache line, so not zero.
-        let start =
-            NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Error::allocation(bytes))?;
-        advise_huge_pages(start, layout.size());
-        let padding = start.addr().get().wrapping_neg() % CACHE_LINE;
-        // SAFETY: the allocation has a cache line to spare, and `padding` is less than that.
-        let items = unsafe { start.add(padding) }.cast();
-        Ok(Self { items, len: len as usize, allocation: Some((start, layout)) })
-    }
-
-    /// [`new`](Self::new) for a table with a place for every index, whose errors say what to use
-    /// instead.
+    /// A table with a place for every index, of which a search may touch very few. Its errors say
+    /// what to use instead. Tell it of its use with [`note_writes`](Self::note_writes).
     pub fn dense(len: u64, budget: &mut Budget) -> Result<Self> {
-        let bytes = u128::from(len) * size_of::<T>() as u128;
+        let (mut table, bytes) = (Self::default(), u128::from(len) * size_of::<T>() as u128);
         refuse_oversized(bytes)?;
-        Self::new(len, budget).map_err(|error| match error.kind() {
+        table.allocate(len, budget).map_err(|error| match error.kind() {
             ErrorKind::OutOfMemory => Error::dense_table(bytes, ErrorKind::OutOfMemory),
             _ => error,
-        })
+        })?;
+        if table.bytes() > EAGER_BYTES {
+            table.writes_left = table.bytes() / BYTES_A_WRITE;
+        }
+        table.advise(if table.writes_left > 0 { Advice::Small } else { Advice::Huge });
+        Ok(table)
     }
 
-    /// What [`new`](Self::new) charged.
+    /// Replaces the table by `len` zeros, all of which will be used. The old one is freed first.
+    pub fn reset(&mut self, len: u64, budget: &mut Budget) -> Result<()> {
+        self.free(budget);
+        self.allocate(len, budget).map(|()| self.advise(Advice::Huge))
+    }
+
+    fn allocate(&mut self, len: u64, budget: &mut Budget) -> Result<()> {
+        const { assert!(align_of::<T>() <= CACHE_LINE) };
+        debug_assert_eq!(self.len, 0);
+        let bytes = Self::bytes_of(len);
+        budget.charge(bytes)?;
+        if bytes <= self.block.size().max(WIPED_BYTES) {
+            self.block.reserve(bytes)?;
+            // SAFETY: the block has this many bytes.
+            unsafe { self.block.start::<u8>().write_bytes(0, bytes as usize) };
+        } else {
+            self.block = Block::default();
+            self.block = Block::zeroed(bytes)?;
+        }
+        // There is a cache line to spare, and the padding is less than that.
+        let start = self.block.start::<u8>();
+        if len > 0 {
+            self.items = start.wrapping_add(start.addr().wrapping_neg() % CACHE_LINE).cast();
+        }
+        self.len = len as usize;
+        Ok(())
+    }
+
+    fn advise(&self, advice: Advice) {
+        advise(self.items.cast(), self.len * size_of::<T>(), advice);
+    }
+
+    /// Counts writes to a [`dense`](Self::dense) table, and gives it huge pages once they pay.
+    #[inline]
+    pub fn note_writes(&mut self, writes: u64, budget: &Budget) -> Result<()> {
+        if self.writes_left > writes {
+            self.writes_left -= writes;
+        } else if self.writes_left > 0 {
+            return self.take_huge_pages(budget);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn take_huge_pages(&mut self, budget: &Budget) -> Result<()> {
+        self.writes_left = 0;
+        self.advise(Advice::Huge);
+        let (start, bytes) = (self.items.cast::<u8>(), self.len * size_of::<T>());
+        for at in (start.addr().wrapping_neg() % HUGE_PAGE..bytes).step_by(HUGE_PAGE) {
+            budget.check()?;
+            advise(start.wrapping_add(at), HUGE_PAGE.min(bytes - at), Advice::Collapse);
+        }
+        Ok(())
+    }
+
+    fn bytes_of(len: u64) -> u64 {
+        let padding = if len > 0 { CACHE_LINE as u64 } else { 0 };
+        len.saturating_mul(size_of::<T>() as u64).saturating_add(padding)
+    }
+
+    /// What has been charged for it.
     pub fn bytes(&self) -> u64 {
-        self.allocation.map_or(0, |(_, layout)| layout.size() as u64)
+        Self::bytes_of(self.len as u64)
     }
 
     pub fn free(&mut self, budget: &mut Budget) {
         budget.release(self.bytes());
-        *self = Self::empty();
+        (self.items, self.len) = (core::ptr::dangling_mut(), 0);
+        if !self.is_spare {
+            self.block = Block::default();
+        }
+    }
+
+    /// Empties the table, and swaps its memory with the next of the spares.
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        (self.items, self.len) = (core::ptr::dangling_mut(), 0);
+        spares.swap_block(&mut self.block);
+        self.is_spare = self.block.size() > 0;
     }
 }
 
@@ -94,60 +177,23 @@ pub fn refuse_oversized(bytes: u128) -> Result<()> {
 impl<T> core::ops::Deref for Zeroed<T> {
     type Target = [T];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         // SAFETY: `items` is aligned, and points to `len` values that began as valid zeros.
-        unsafe { core::slice::from_raw_parts(self.items.as_ptr(), self.len) }
+        unsafe { &*core::ptr::slice_from_raw_parts(self.items, self.len) }
     }
 }
 
 impl<T> core::ops::DerefMut for Zeroed<T> {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
-        unsafe { core::slice::from_raw_parts_mut(self.items.as_ptr(), self.len) }
-    }
-}
-
-impl<T> Drop for Zeroed<T> {
-    fn drop(&mut self) {
-        if let Some((start, layout)) = self.allocation {
-            // SAFETY: this is what `alloc_zeroed` was given and returned.
-            unsafe { dealloc(start.as_ptr(), layout) }
-        }
+        unsafe { &mut *core::ptr::slice_from_raw_parts_mut(self.items, self.len) }
     }
 }
 
 impl<T> core::fmt::Debug for Zeroed<T> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Zeroed").field("len", &self.len).finish_non_exhaustive()
-    }
-}
-
-/// Random access to a large table otherwise spends most of its time on page faults and TLB misses.
-#[cfg(all(feature = "std", target_os = "linux"))]
-fn advise_huge_pages(start: NonNull<u8>, bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = start.addr().get().wrapping_neg() % HUGE_PAGE;
-    let whole = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if whole > 0 {
-        // SAFETY: the range lies within the allocation, and the advice changes no contents. If it
-        // is refused, the table is only slower.
-        unsafe { libc::madvise(start.add(skipped).as_ptr().cast(), whole, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(all(feature = "std", target_os = "linux")))]
-fn advise_huge_pages(_: NonNull<u8>, _: usize) {}
-
-/// Asks the processor to start loading `items[index]`. Any index is harmless.
-#[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
-    // SAFETY: a prefetch never faults, whatever the address, and SSE is present.
-    unsafe {
-        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
     }
 }

@@ -147,7 +147,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
             ids.filter(|&id| self.roles[id] != Role::Goal && self.tree.nodes[id].cost <= self.cost)
         {
             let mut result = budget.tick();
-            self.tight_moves(from, &self.tree.table.states[from], |_, _, to| {
+            self.tight_moves(from, &self.tree.table.states()[from], |_, _, to| {
                 let edge = Edge { from: from as u32, earlier: last_into[to].replace(edges.end()) };
                 _ = edges.push(edge, budget).map_err(|error| result = Err(error));
             });
@@ -216,7 +216,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
     /// The states that lie on any of the paths, each once.
     pub fn states(&self) -> impl Iterator<Item = &P::State> {
         let on_paths = self.roles.ids().filter(|&id| self.roles[id] != Role::Aside);
-        on_paths.map(|id| &self.tree.table.states[id])
+        on_paths.map(|id| &self.tree.table.states()[id])
     }
 
     /// Whether `state` lies on any of the paths.
@@ -241,7 +241,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
             depth: 0,
             id,
             step: None,
-            state: self.tree.table.states[id].clone(),
+            state: self.tree.table.states()[id].clone(),
         };
         let mut branches: Vec<_> =
             (0..self.starts).rev().filter(|&id| self.roles[id] != Role::Aside).map(start).collect();

@@ -2,11 +2,12 @@
 
 use super::CostedPath;
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Limits, Outcome, Path, Report, Result, Spares, Stats, ignore};
+use crate::control::{Budget, Limits, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::best_first::BestFirst;
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
+use crate::memory::Spares;
 use crate::problem::{Weighted, hopeful_starts};
-use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
+use crate::visited::{Hashed, Strategy};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
 ///
@@ -55,7 +56,7 @@ type Reported<S, M, C> = Report<Path<S, M, C>, Partial<S, M, C>>;
 impl<P: Weighted> AStar<P> {
     /// A searcher for `problem`, which may be a reference, as yet without a heuristic.
     pub fn new(problem: P) -> Self {
-        let (limits, spares) = (Limits::new(), Spares::new());
+        let (limits, spares) = (Limits::new(), Spares::default());
         Self { problem, heuristic: NoHeuristic, strategy: Hashed, limits, observer: ignore, spares }
     }
 }
@@ -86,7 +87,8 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
     {
         let problem = &self.problem;
         let mut search = BestFirst::new(problem, &self.heuristic, self.strategy.new_set(problem)?);
-        let mut budget = Budget::reusing(&self.limits, &mut self.spares);
+        let mut budget = Budget::new(&self.limits);
+        self.spares.lend(|spares| search.tree.table.exchange(spares));
         let run = || -> Result<Option<CostedPath<P>>> {
             search.seed(hopeful_starts(problem, starts), &mut budget)?;
             match search.next_goal(
@@ -105,8 +107,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
             let path = search.tree.path(problem, closest)?;
             report.partial = Some(Partial { lower_bound: search.lower_bound, path });
         }
-        search.tree.table.set.recycle(Internal, &mut budget);
-        self.spares = budget.spares;
+        self.spares.keep(&budget, |spares| search.tree.table.exchange(spares));
         Ok(report)
     }
 }

@@ -4,12 +4,11 @@ use core::task::Poll;
 
 use super::AllPaths;
 use crate::builder::{debug, setter};
-use crate::control::{
-    Budget, Error, Limits, Observer, Path, Report, Result, Spares, Stats, ignore,
-};
+use crate::control::{Budget, Error, Limits, Observer, Path, Report, Result, Stats, ignore};
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
 use crate::engine::layered::{OneThread, Paths, Progress, Sweep, Team, Threading};
+use crate::memory::Spares;
 use crate::problem::{Forwards, SearchProblem, UnitCost, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
 
@@ -82,7 +81,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         let mut query = self.query(starts, Paths::Recorded)?;
         let goal = query.finish(&self.problem, &mut self.observer);
         let report = query.report_path(&self.problem, goal);
-        self.spares = query.recycle();
+        self.spares.keep(&query.budget, |spares| query.sweep.team.exchange(spares));
         report
     }
 
@@ -107,7 +106,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         let mut query = self.query(starts, Paths::Unneeded)?;
         let goal = query.finish(&self.problem, &mut self.observer);
         let report = query.budget.report(goal.map(|goal| goal.map(|_| query.budget.stats.depth)));
-        self.spares = query.recycle();
+        self.spares.keep(&query.budget, |spares| query.sweep.team.exchange(spares));
         report
     }
 
@@ -148,8 +147,9 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         T: Threading<P, V>,
     {
         let problem = &self.problem;
-        let mut budget = Budget::reusing(&self.limits, &mut self.spares);
+        let mut budget = Budget::new(&self.limits);
         let mut sweep = Sweep::new(self.threads.team(problem, &self.strategy)?, paths);
+        self.spares.lend(|spares| sweep.team.exchange(spares));
         let starts = hopeful_starts(problem, starts);
         let goal = sweep.seed(problem, starts, &mut |state| problem.is_goal(state), &mut budget);
         Ok(Query { sweep, budget, end: goal.transpose().map(|goal| goal.map(Some)) })
@@ -251,10 +251,5 @@ impl<P: SearchProblem, T: Team<P>> Query<P, T> {
     fn report_path(&self, problem: &P, goal: End) -> Result<Report<Path<P::State, P::Move>>> {
         let path = |goal: Option<u64>| goal.map(|id| self.sweep.path(problem, id)).transpose();
         self.budget.report(goal.and_then(path))
-    }
-
-    fn recycle(&mut self) -> Spares {
-        self.sweep.team.recycle(&mut self.budget);
-        core::mem::take(&mut self.budget.spares)
     }
 }

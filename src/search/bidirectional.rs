@@ -1,11 +1,10 @@
 //! Breadth-first search from both ends.
 
 use crate::builder::{debug, setter};
-use crate::control::{
-    Budget, Error, Limits, Observer, Path, Report, Result, Spares, Stats, ignore,
-};
+use crate::control::{Budget, Error, Limits, Observer, Path, Report, Result, Stats, ignore};
 use crate::engine::layered::{Paths, Progress, SerialExpander, Sweep};
 use crate::engine::replay::step_to;
+use crate::memory::Spares;
 use crate::problem::{Backward, Backwards, Direction, Forwards, hopeful_starts};
 use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
 
@@ -45,7 +44,7 @@ impl<P: Backward> Bidirectional<P> {
             strategy: Hashed,
             limits: Limits::new(),
             observer: ignore,
-            spares: Spares::new(),
+            spares: Spares::default(),
         }
     }
 }
@@ -76,11 +75,10 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
             ahead: Sweep::new(team()?, Paths::Recorded),
             behind: Sweep::new(team()?, Paths::Recorded),
         };
-        let mut budget = Budget::reusing(&self.limits, &mut self.spares);
+        let mut budget = Budget::new(&self.limits);
+        self.spares.lend(|spares| sides.exchange(spares));
         let path = sides.search(&self.problem, starts, &mut budget, &mut self.observer);
-        sides.ahead.team.0.recycle(Internal, &mut budget);
-        sides.behind.team.0.recycle(Internal, &mut budget);
-        self.spares = core::mem::take(&mut budget.spares);
+        self.spares.keep(&budget, |spares| sides.exchange(spares));
         budget.report(path)
     }
 }
@@ -93,6 +91,11 @@ struct Sides<P: Backward, V> {
 }
 
 impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
+    fn exchange(&mut self, spares: &mut Spares) {
+        self.ahead.team.0.exchange(Internal, spares);
+        self.behind.team.0.exchange(Internal, spares);
+    }
+
     fn search(
         &mut self,
         problem: &P,
@@ -151,7 +154,9 @@ fn has_seen<P: Backward, V: VisitedSet<P::State>, D: Direction<P>>(
     state: &P::State,
 ) -> bool {
     let set = &side.team.0;
-    set.token(state).is_ok_and(|token| set.find(token, state, side.states()).is_some())
+    set.token(state).is_ok_and(|token| {
+        set.find(token, state, crate::visited::Stored::all(side.states())).is_some()
+    })
 }
 
 /// The number on this side of the state where the sides met. It lies in the newest layer, since

@@ -136,7 +136,7 @@ impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
 
     /// Every state reached, in the order they were first met.
     pub fn states(&self) -> impl Iterator<Item = &P::State> {
-        self.tree.table.states.iter(self.tree.table.states.ids())
+        self.tree.table.states().iter(self.tree.table.states().ids())
     }
 
     /// The work it took.

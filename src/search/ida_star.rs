@@ -91,13 +91,13 @@ fn deepen<P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost
     let mut distinct = StateRegistry::new(Hashed.new_set(problem)?);
     for start in hopeful_starts(problem, starts) {
         let start = start?;
-        budget.chore().and_then(|()| budget.charge(problem.heap_bytes(&start)))?;
+        budget.tick().and_then(|()| budget.charge(problem.heap_bytes(&start)))?;
         distinct.add(start, budget)?;
     }
     let mut descent = Descent::new(problem, heuristic, budget)?;
     let mut cut = Cut::below(P::Cost::ZERO);
     loop {
-        for start in distinct.states.iter(distinct.states.ids()) {
+        for start in distinct.states().iter(distinct.states().ids()) {
             if let Some(path) = descent.run(start, &mut cut, budget, watch)? {
                 return Ok(Some(path));
             }

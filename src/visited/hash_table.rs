@@ -8,7 +8,8 @@ use core::marker::PhantomData;
 use core::mem::{MaybeUninit, needs_drop};
 
 use crate::control::{Budget, Result};
-use crate::memory::zeroed::{Zeroable, Zeroed, prefetch};
+use crate::memory::cpu::prefetch;
+use crate::memory::{Spares, Zeroable, Zeroed};
 
 /// One cache line. It begins with a tag, a byte of the hash, for each entry, and a byte that counts
 /// the entries. It ends with the entries: twelve of up to four bytes, or seven of up to eight.
@@ -73,7 +74,7 @@ impl<E> HashTable<E> {
     const LOAD: u64 = if size_of::<E>() <= 4 { 9 } else { 5 };
 
     pub fn new() -> Self {
-        Self { buckets: Zeroed::empty(), room: 0, entries: PhantomData }
+        Self { buckets: Zeroed::default(), room: 0, entries: PhantomData }
     }
 
     /// How many more entries fit.
@@ -96,6 +97,11 @@ impl<E> HashTable<E> {
         self.buckets.free(budget);
     }
 
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.room = 0;
+        self.buckets.exchange(spares);
+    }
+
     /// Empties the table and sizes it for about `entries`, and at least `least`. The old one is
     /// freed first, so growth never holds both.
     pub fn reset(&mut self, least: u64, entries: u64, budget: &mut Budget) -> Result<()> {
@@ -105,14 +111,14 @@ impl<E> HashTable<E> {
         if (least.max(entries * 3 / 4)..=entries * 2).contains(&capacity) {
             self.room = 0;
             for stretch in self.buckets.chunks_mut(1 << 10) {
-                budget.chore()?;
+                budget.tick()?;
                 stretch.iter_mut().for_each(|bucket| {
                     bucket.0.get_mut()[..Self::FIRST_ENTRY].fill(MaybeUninit::new(0))
                 });
             }
         } else {
-            self.free(budget);
-            self.buckets = Zeroed::new(entries.div_ceil(Self::LOAD).max(1), budget)?;
+            self.room = 0;
+            self.buckets.reset(entries.div_ceil(Self::LOAD).max(1), budget)?;
         }
         self.room = self.buckets.len() as u64 * Self::LOAD;
         Ok(())
@@ -146,7 +152,7 @@ impl<E> HashTable<E> {
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        prefetch(&self.buckets, self.home(hash));
+        prefetch(self.buckets.as_ptr().wrapping_add(self.home(hash)));
     }
 
     /// The entry with this hash that `is_it` accepts.

@@ -6,6 +6,7 @@ use core::hash::{BuildHasher, Hash};
 use super::hash_table::{HashTable, Vacancy};
 use super::{Insertion, Internal, Stored, Strategy, VisitedSet};
 use crate::control::{Budget, Error, ErrorKind, Result};
+use crate::memory::Spares;
 use crate::problem::SearchProblem;
 
 /// A hash table of the states reached: the default strategy, for any `Eq + Hash` state.
@@ -181,8 +182,8 @@ fn refill<S, E>(
 ) -> Result<()> {
     const CHUNK: usize = 32;
     let (mut offset, mut hashes) = (0, [0; CHUNK]);
-    for states in stored.0.runs(stored.ids(), CHUNK as u64) {
-        budget.chore()?;
+    for states in stored.states.runs(stored.ids(), CHUNK as u64) {
+        budget.tick()?;
         for (state, hash) in states.iter().zip(&mut hashes) {
             *hash = key.hash(state);
             table.prefetch(*hash);
@@ -239,6 +240,11 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
         stored: Stored<'_, S>,
         budget: &mut Budget,
     ) -> Result<()> {
+        if !stored.are_kept {
+            return Err(Error::invalid_problem(
+                "a set that wraps a `HashedSet` must declare `const READS_STORED: bool = true`",
+            ));
+        }
         if self.ids.room() + self.copies.room() >= tokens.len() as u64 {
             return Ok(());
         }
@@ -257,5 +263,10 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
     #[inline(always)]
     fn reads_stored_now(&self, _: Internal) -> bool {
         !self.is_copying()
+    }
+
+    fn exchange(&mut self, _: Internal, spares: &mut Spares) {
+        self.ids.exchange(spares);
+        self.copies.exchange(spares);
     }
 }

@@ -1,10 +1,12 @@
 //! The dense set: one bit for each index.
 
 use alloc::sync::Arc;
-use core::slice;
 
-use super::{Indexer, Insertion, Internal, Stored, Strategy, VisitedSet, checked_indices};
+use super::{
+    Indexer, Insertion, Internal, Stored, Strategy, VisitedSet, checked_indices, out_of_range,
+};
 use crate::control::{Budget, Result};
+use crate::memory::Spares;
 use crate::memory::bits::Bits;
 use crate::problem::SearchProblem;
 
@@ -71,20 +73,21 @@ impl<P: SearchProblem, I: Indexer<P::State> + Clone> DenseStrategy<P> for Indexe
 pub struct IndexedSet<I> {
     indexer: I,
     bits: Bits,
+    /// Until then, `bits` is missing or holds an earlier query.
+    is_prepared: bool,
 }
 
 impl<I> IndexedSet<I> {
     pub(super) fn new(indexer: I) -> Self {
-        Self { indexer, bits: Bits::empty() }
+        Self { indexer, bits: Bits::default(), is_prepared: false }
     }
 }
 
 impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
-    #[inline]
+    #[inline(always)]
     fn token(&self, state: &S) -> Result<u64> {
-        let mut index = 0;
-        self.tokens(slice::from_ref(state), slice::from_mut(&mut index))?;
-        Ok(index)
+        let (index, bound) = (self.indexer.index(state), self.indexer.bound());
+        if index < bound { Ok(index) } else { Err(out_of_range(index, bound)) }
     }
 
     fn same(&self, a: &S, b: &S) -> bool {
@@ -93,7 +96,7 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
 
     #[inline]
     fn find(&self, token: u64, _: &S, _: Stored<'_, S>) -> Option<u64> {
-        self.bits.contains(token).then_some(token)
+        (self.is_prepared && self.bits.contains(token)).then_some(token)
     }
 
     #[inline(always)]
@@ -108,8 +111,9 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
 
     #[inline]
     fn reserve(&mut self, tokens: &[u64], _: Stored<'_, S>, budget: &mut Budget) -> Result<()> {
-        if !self.bits.is_allocated() {
-            self.bits = Bits::new(self.indexer.bound(), budget)?;
+        if !self.is_prepared {
+            self.bits.prepare(self.indexer.bound(), budget)?;
+            self.is_prepared = true;
         }
         self.bits.expect(tokens, budget)
     }
@@ -129,7 +133,8 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
         self.bits.insert_all(tokens)
     }
 
-    fn recycle(&mut self, _: Internal, budget: &mut Budget) {
-        core::mem::replace(&mut self.bits, Bits::empty()).recycle(budget);
+    fn exchange(&mut self, _: Internal, spares: &mut Spares) {
+        self.is_prepared = false;
+        spares.bits.swap(&mut self.bits);
     }
 }

@@ -123,15 +123,6 @@ pub(crate) fn checked_indices<S>(
     states: &[S],
     indices: &mut [u64],
 ) -> Result<()> {
-    #[cold]
-    fn out_of_range(index: u64, bound: u64) -> Error {
-        Error::invalid_problem(match index {
-            u64::MAX => "a state has no index: it is not an arrangement of the size given".into(),
-            _ => format!(
-                "a state has index {index}, which is not below the bound of {bound}; `Checker::index` names the state"
-            ),
-        })
-    }
     indexer.index_all(states, indices);
     let bound = indexer.bound();
     // With no early exit, the test is done a vector at a time.
@@ -139,6 +130,17 @@ pub(crate) fn checked_indices<S>(
         return Err(out_of_range(indices.iter().copied().max().unwrap_or(0), bound));
     }
     Ok(())
+}
+
+#[cold]
+pub(super) fn out_of_range(index: u64, bound: u64) -> Error {
+    Error::invalid_problem(match index {
+        u64::MAX => "a state has no index: it is not an arrangement of the size given".into(),
+        _ => format!(
+            "a state has index {index}, which is not below the bound of {bound}; \
+             `Checker::index` names the state"
+        ),
+    })
 }
 
 /// Rejects a start that the set's indexer would confuse with another state.

@@ -22,6 +22,7 @@ mod indexer;
 mod permutation_rank;
 mod registry;
 mod set;
+mod slot_map;
 
 pub use bitmap::{Bitmap, BitmapMoves};
 pub use bitset::{Bitset, BitsetIndex, FnIndexer};
@@ -29,7 +30,8 @@ pub(crate) use hashed::hash_of;
 pub use hashed::{Hashed, HashedBy, HashedSet};
 pub use indexed::{AnyIndexed, DenseStrategy, Indexed, IndexedSet};
 pub use indexer::Indexer;
-pub(crate) use indexer::{check_covered, checked_indices};
+pub(crate) use indexer::check_covered;
+use indexer::{checked_indices, out_of_range};
 pub use permutation_rank::{PermutationIndexer, PermutationRank, RankIndex};
 pub(crate) use registry::StateRegistry;
 pub(crate) use set::Internal;

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::Indexer;
 use super::indexer::NoIndexer;
 use crate::control::{Budget, Result};
-use crate::memory::SegmentedVec;
+use crate::memory::{SegmentedVec, Spares};
 use crate::problem::SearchProblem;
 
 /// What `.visited(..)` takes: a maker of empty [`VisitedSet`]s.
@@ -110,8 +110,8 @@ pub trait VisitedSet<S> {
         let _ = token;
     }
 
-    /// The indexer, if tokens and slots are its indices. A census or a table then uses it with
-    /// bitmaps of its own, in place of the set.
+    /// The indexer, if tokens and slots are its indices. A census, a table or a search by cost may
+    /// then use it with a table of its own, in place of the set.
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
         None::<&NoIndexer>
@@ -144,9 +144,9 @@ pub trait VisitedSet<S> {
         each.enumerate().fold(0, |new, (bit, insertion)| new | u64::from(insertion.is_new()) << bit)
     }
 
-    /// Hands the set's table back to the searcher, for its next query.
+    /// Empties the set, and swaps its memory with a searcher's spares.
     #[doc(hidden)]
-    fn recycle(&mut self, _: Internal, _: &mut Budget) {}
+    fn exchange(&mut self, _: Internal, _: &mut Spares) {}
 }
 
 /// An argument that users cannot name, which keeps the hidden methods of [`VisitedSet`] ours.
@@ -172,19 +172,35 @@ impl Insertion {
 /// The engine's states, numbered in the order they were inserted.
 ///
 /// The oldest are forgotten once no search step can meet them again, and a set may then drop them.
-pub struct Stored<'a, S>(pub(crate) &'a SegmentedVec<S>);
+pub struct Stored<'a, S> {
+    pub(super) states: &'a SegmentedVec<S>,
+    /// Whether the engine keeps the states that a set may need to compare against.
+    pub(super) are_kept: bool,
+}
 
 impl<'a, S> Stored<'a, S> {
+    /// The states of an engine that stores each new one at once, and forgets none.
+    #[inline(always)]
+    pub(crate) fn all(states: &'a SegmentedVec<S>) -> Self {
+        Self { states, are_kept: true }
+    }
+
+    /// The states of an engine that does so only for a set `V` that asks for it.
+    #[inline(always)]
+    pub(crate) fn as_declared<V: VisitedSet<S>>(states: &'a SegmentedVec<S>) -> Self {
+        Self { states, are_kept: V::READS_STORED }
+    }
+
     /// The numbers of the states that are not forgotten.
-    #[inline]
+    #[inline(always)]
     pub fn ids(&self) -> Range<u64> {
-        self.0.ids()
+        self.states.ids()
     }
 
     /// The state with this number, if it is still in memory.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u64) -> Option<&'a S> {
-        self.0.get(id)
+        self.states.get(id)
     }
 }
 

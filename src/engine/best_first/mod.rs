@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 
 use super::CostedPath;
 use super::replay::step_to;
-use crate::control::{Budget, Error, Observer, Path, Result, Stop, try_push};
+use crate::control::{Budget, Error, Observer, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, tuned};
+use crate::memory::try_push;
 use crate::problem::{Cost, Weighted, checked_cost};
 use crate::visited::StateRegistry;
 use crate::visited::{Insertion, VisitedSet, check_covered};
@@ -38,10 +39,10 @@ impl<P: Weighted, V: VisitedSet<P::State>> Tree<P, V> {
             try_push(&mut ids, id)?;
             id = self.nodes[id].parent.into();
         }
-        let (mut path, mut total) = (Path::new(self.table.states[id].clone())?, P::Cost::ZERO);
+        let (mut path, mut total) = (Path::new(self.table.states()[id].clone())?, P::Cost::ZERO);
         for &id in ids.iter().rev() {
             let cost = |from: &_, step: &_, to: &_| problem.cost(from, step, to);
-            step_to(problem, &self.table.set, &mut path, &self.table.states[id], cost)?;
+            step_to(problem, self.table.set(), &mut path, &self.table.states()[id], cost)?;
             // Added up anew, since an ancestor may have become cheaper after the search passed it.
             let last =
                 cost(&path.states()[path.len() - 1], &path.moves()[path.len() - 1], path.end());
@@ -116,8 +117,8 @@ where
     ) -> Result<()> {
         for start in starts {
             let start = start?;
-            budget.chore()?;
-            check_covered(&self.tree.table.set, &start)?;
+            budget.tick()?;
+            check_covered(self.tree.table.set(), &start)?;
             let memo = evaluate_start(self.problem, self.heuristic, &start)?;
             if let Insertion::New(id) = self.tree.table.add(start, budget)? {
                 let entry = Entry { id: id as u32, depth: 0, cost: P::Cost::ZERO, last: None };
@@ -145,7 +146,7 @@ where
                 }
                 // Small searches go one state at a time, so that they expand none in vain.
                 let most = (budget.stats.expanded / 256 + 1).min(MAX_BATCH as u64) as usize;
-                let most = most.min(budget.pace().ticks);
+                let most = most.min(64usize);
                 let popped = self.open.pop_into(&mut self.popped, most, budget);
                 let Some(priority) =
                     popped.filter(|&priority| bound.is_none_or(|bound| priority <= bound))
@@ -184,14 +185,14 @@ where
         let Self { problem, tree: Tree { table, nodes }, marks, successors, tokens, .. } = self;
         for entry in &self.popped {
             let id = u64::from(entry.id);
-            table.states.prefetch(id);
+            table.states().prefetch(id);
             nodes.prefetch(id);
             marks.prefetch(id);
         }
         for (from, entry) in self.popped.iter().enumerate() {
             let id = u64::from(entry.id);
             if entry.cost > nodes[id].cost {
-                budget.chore()?;
+                budget.tick()?;
                 continue;
             }
             if priority > self.lower_bound {
@@ -208,7 +209,7 @@ where
                 }
                 budget.stats.depth = entry.depth.into();
             }
-            let state = &table.states[id];
+            let state = &table.states()[id];
             if !marks[id].is_expanded && is_goal(state) {
                 budget.push(&mut self.goals, id)?;
                 if !self.wants_all_goals {
@@ -222,8 +223,8 @@ where
             let emit = inlined(
                 #[inline(always)]
                 |step, state| {
-                    let collected = table.set.token(&state).and_then(|token| {
-                        table.set.prefetch(token);
+                    let collected = table.set().token(&state).and_then(|token| {
+                        table.set().prefetch(token);
                         budget.charge(problem.heap_bytes(&state))?;
                         budget.push(tokens, token)?;
                         budget.push(successors, Successor { from: from as u32, step, state })
@@ -245,12 +246,11 @@ where
     #[inline(always)]
     fn relax(&mut self, budget: &mut Budget) -> Result<()> {
         budget.stats.generated += self.tokens.len() as u64;
-        self.tree.table.reserve(&self.tokens, budget)?;
         let mut successors = core::mem::take(&mut self.successors);
         for (place, Successor { from, step, state }) in successors.drain(..).enumerate() {
             budget.release(self.problem.heap_bytes(&state));
             let Entry { id: parent, depth, cost, .. } = self.popped[from as usize];
-            let price = self.problem.cost(&self.tree.table.states[parent.into()], &step, &state);
+            let price = self.problem.cost(&self.tree.table.states()[parent.into()], &step, &state);
             let Some(cost) = cost.checked_add(checked_cost(price, "the cost of a move")?) else {
                 self.note_overflow(state, budget)?;
                 continue;
@@ -261,7 +261,7 @@ where
                     let memo = self.heuristic.update(
                         &self.marks[parent.into()].memo,
                         &step,
-                        &self.tree.table.states[id],
+                        &self.tree.table.states()[id],
                     );
                     self.admit(entry(id, Some(step)), parent, memo, budget)?;
                 }
@@ -290,7 +290,7 @@ where
         budget: &mut Budget,
     ) -> Result<()> {
         budget.accept(1)?;
-        budget.charge(self.problem.heap_bytes(&self.tree.table.states[entry.id.into()]))?;
+        budget.charge(self.problem.heap_bytes(&self.tree.table.states()[entry.id.into()]))?;
         self.tree.nodes.push(Node { cost: entry.cost, parent }, budget)?;
         let estimate = remaining(self.heuristic, &memo)?;
         self.marks.push(Mark { memo, is_expanded: false }, budget)?;
@@ -310,7 +310,7 @@ where
         }
         match entry.cost.checked_add(estimate) {
             Some(priority) => self.open.push(priority, estimate, entry, budget),
-            None => self.note_overflow(self.tree.table.states[id].clone(), budget),
+            None => self.note_overflow(self.tree.table.states()[id].clone(), budget),
         }
     }
 

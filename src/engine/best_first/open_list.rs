@@ -70,7 +70,7 @@ impl<C: Cost, M> OpenList<C, M> {
         let stack = &mut bucket.stacks[level];
         if stack.len() == stack.capacity() {
             // Most entries of A* are never popped, so room to spare is a large part of its memory.
-            budget.grow(stack, stack.len() + stack.len() / 4 + 16)?;
+            budget.reserve(stack, 16)?;
         }
         stack.push(entry);
         Ok(())
@@ -92,10 +92,10 @@ impl<C: Cost, M> OpenList<C, M> {
 
     #[inline]
     fn push_to_heap(&mut self, ranked: Ranked<C, M>, budget: &mut Budget) -> Result<()> {
-        let capacity = self.heap.capacity();
-        if self.heap.len() == capacity {
-            let reserve = |more| self.heap.try_reserve_exact(more);
-            budget.regrow::<Ranked<C, M>>(capacity, (capacity * 2).max(16), reserve)?;
+        if self.heap.len() == self.heap.capacity() {
+            let mut entries = core::mem::take(&mut self.heap).into_vec();
+            budget.reserve(&mut entries, 16)?;
+            self.heap = entries.into();
         }
         self.heap.push(ranked);
         Ok(())

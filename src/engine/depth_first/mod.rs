@@ -5,7 +5,6 @@ mod path_stack;
 use alloc::vec::Vec;
 use core::hash::Hash;
 use core::hint::select_unpredictable;
-use core::sync::atomic::Ordering::Relaxed;
 
 use super::CostedPath;
 use crate::control::{Budget, Error, ErrorKind, Observer, Result, Stop};
@@ -125,7 +124,7 @@ impl<'a, P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>
         self.next = 0;
         while self.next != DONE {
             // With no states left, one more visit shows whether the limit is really passed.
-            let visits = BURST.min(budget.pace().ticks as u64).min(budget.states_left()).max(1);
+            let visits = BURST.min(64usize as u64).min(budget.states_left()).max(1);
             let before = budget.stats.expanded;
             let pause = tuned(
                 #[inline(always)]
@@ -156,10 +155,10 @@ impl<'a, P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>
         budget: &mut Budget,
     ) -> Result<Pause<P::Cost>> {
         let Self { problem, heuristic, stack, families, line, .. } = self;
-        let (problem, heuristic, cancel) = (*problem, *heuristic, budget.limits.cancel.clone());
+        let (problem, heuristic) = (*problem, *heuristic);
         let (mut next, mut cut, mut left, mut generated) = (self.next, *shared_cut, visits, 0);
         let pause = loop {
-            if left == 0 || next == DONE || cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            if left == 0 || next == DONE || budget.is_cancelled() {
                 break Pause::Spent;
             }
             let top = &mut stack[next];

@@ -41,7 +41,7 @@ struct Place<S, M> {
 
 impl<S: Eq + Hash, M> Line<S, M> {
     pub fn new(budget: &mut Budget) -> Result<Self> {
-        let heads = budget.filled(0, MIN_BUCKETS)?;
+        let heads = budget.filled(MIN_BUCKETS)?;
         Ok(Self {
             places: Vec::new(),
             heads,
@@ -138,7 +138,7 @@ impl<S: Eq + Hash, M> Line<S, M> {
         if self.places.len() * 4 <= self.heads.len() {
             return self.chain(self.places.len() - 1, budget);
         }
-        let heads = budget.filled(0, self.heads.len() * 2)?;
+        let heads = budget.filled(self.heads.len() * 2)?;
         budget.free(core::mem::replace(&mut self.heads, heads));
         self.chain(0, budget)
     }
@@ -146,7 +146,7 @@ impl<S: Eq + Hash, M> Line<S, M> {
     fn chain(&mut self, first: usize, budget: &mut Budget) -> Result<()> {
         let mask = self.heads.len() - 1;
         for (at, place) in self.places.iter_mut().enumerate().skip(first) {
-            budget.chore()?;
+            budget.tick()?;
             place.hash = hash_of(&place.state) as u32;
             place.next =
                 core::mem::replace(&mut self.heads[place.hash as usize & mask], at as u32 + 1);

@@ -58,7 +58,7 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Wave<P, T, D> {
         let mut seed = |insert: &mut dyn FnMut(u64, &mut Budget) -> Result<bool>| {
             starts.try_for_each(|start| {
                 let start = start?;
-                budget.chore().and_then(|()| check_covered(set, &start))?;
+                budget.tick().and_then(|()| check_covered(set, &start))?;
                 let is_new = insert(set.token(&start)?, budget)?;
                 budget.accept(is_new.into())
             })
@@ -124,7 +124,7 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Wave<P, T, D> {
 
     /// The current layer, if the engine keeps lists.
     pub fn listed(&self) -> impl Iterator<Item = &P::State> {
-        self.sweep.states().0.iter(self.sweep.layer())
+        self.sweep.states().iter(self.sweep.layer())
     }
 
     /// The current layer, if the engine keeps bits.

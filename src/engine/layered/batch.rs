@@ -131,14 +131,14 @@ impl<S, M> Batch<S, M> {
         fill: Fill,
         budget: &Budget,
     ) -> Filled {
-        let (before, pace) = (self.states.len(), budget.pace());
+        let before = self.states.len();
         let (states, steps) = (self.states.spare_capacity_mut(), self.steps.spare_capacity_mut());
         let room = states.len().min(steps.len());
         let (states, steps) = (&mut states[..room], &mut steps[..room]);
         let limit = if fill == Fill::UntilFull { STATES - before } else { usize::MAX };
         let (limit, ends) = (limit.min(room - room / 4), &mut self.ends[first_end..]);
         let (mut len, mut done, mut heap_bytes) = (0, 0, 0);
-        for (parent, end) in parents.states.iter().zip(ends).take(pace.ticks) {
+        for (parent, end) in parents.states.iter().zip(ends).take(64) {
             D::neighbours(
                 problem,
                 parent,
@@ -155,7 +155,7 @@ impl<S, M> Batch<S, M> {
             );
             *end = (before + len) as u32;
             done += 1;
-            if len >= limit || heap_bytes >= HEAP_BYTES || pace.is_cancelled() {
+            if len >= limit || heap_bytes >= HEAP_BYTES || budget.is_cancelled() {
                 break;
             }
         }

@@ -10,7 +10,7 @@ use crate::control::{Budget, Error, Observer, Result};
 use crate::engine::layered::Team;
 use crate::memory::bits::IndexWord;
 use crate::memory::cpu::tuned;
-use crate::memory::zeroed::refuse_oversized;
+use crate::memory::refuse_oversized;
 use crate::problem::SearchProblem;
 use crate::visited::{Bitmap, BitmapMoves};
 
@@ -42,7 +42,7 @@ impl Bitmaps {
         }
         let blocks =
             usize::try_from(bound.div_ceil(64).div_ceil(block_words as u64)).unwrap_or(usize::MAX);
-        let mut bitmap = |blocks| budget.filled(Vec::new(), blocks).map(|blocks| Bitmap { blocks });
+        let mut bitmap = |blocks| budget.filled(blocks).map(|blocks| Bitmap { blocks });
         let older = bitmap(if is_reversible { 0 } else { blocks })?;
         Ok(Self { block_words, current: bitmap(blocks)?, other: bitmap(blocks)?, older })
     }
@@ -52,7 +52,7 @@ impl Bitmaps {
         let (word, bit) = (index / 64, 1 << (index % 64));
         let block = &mut self.other.blocks[(word / self.block_words as u64) as usize];
         if block.is_empty() {
-            *block = budget.filled(0, self.block_words)?;
+            *block = budget.filled(self.block_words)?;
         }
         let word = &mut block[(word % self.block_words as u64) as usize];
         Ok(core::mem::replace(word, *word | bit) & bit == 0)
@@ -97,7 +97,7 @@ impl Bitmaps {
                     let mut next = Vec::new();
                     for (at, other) in others.iter_mut().enumerate() {
                         if next.is_empty() {
-                            next = budget.filled(0, block_words)?;
+                            next = budget.filled(block_words)?;
                         }
                         if let Some(older) = older.get_mut(at) {
                             absorb(older, other, budget);

@@ -22,16 +22,16 @@ pub fn dedup<S: Clone, V: VisitedSet<S>>(
     kept: &mut Vec<u32>,
     budget: &mut Budget,
 ) -> Result<()> {
-    set.reserve(tokens, Stored(store), budget)?;
+    set.reserve(tokens, Stored::as_declared::<V>(store), budget)?;
     let places = resized(kept, tokens.len(), budget)?;
     let count = tuned(
         #[inline(always)]
         || match V::READS_STORED {
-            false => Ok(mark_new(set, Stored(store), states, tokens, places)),
+            false => Ok(mark_new(set, Stored::all(store), states, tokens, places)),
             true if set.reads_stored_now(Internal) => {
                 store_new(set, store, states, tokens, places, budget)
             }
-            true => Ok(list_new(set, Stored(store), states, tokens, places)),
+            true => Ok(list_new(set, Stored::all(store), states, tokens, places)),
         },
     )?;
     kept.truncate(count);
@@ -99,7 +99,7 @@ fn store_new<S>(
     tokens.iter().take(LOOKAHEAD).for_each(|&token| set.prefetch(token));
     for (place, (state, &token)) in states.drain(..).zip(tokens).enumerate() {
         tokens.get(place + LOOKAHEAD).inspect(|&&ahead| set.prefetch(ahead));
-        if set.insert(token, &state, Stored(store)).is_new() {
+        if set.insert(token, &state, Stored::all(store)).is_new() {
             store.push(state, budget)?;
             places[count] = place as u32;
             count += 1;

@@ -4,8 +4,8 @@ use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 
 use crate::control::{Budget, Result};
+use crate::memory::Zeroed;
 use crate::memory::bits::ones;
-use crate::memory::zeroed::Zeroed;
 
 const BITS: usize = usize::BITS as usize;
 
@@ -18,8 +18,8 @@ pub(crate) struct DirtyBlocks {
 
 impl DirtyBlocks {
     pub fn new(blocks: u64, budget: &mut Budget) -> Result<Self> {
-        let groups = Zeroed::new(blocks.div_ceil(BITS as u64), budget)?;
-        Ok(Self { summary: Zeroed::new(groups.len().div_ceil(BITS) as u64, budget)?, groups })
+        let groups = Zeroed::dense(blocks.div_ceil(BITS as u64), budget)?;
+        Ok(Self { summary: Zeroed::dense(groups.len().div_ceil(BITS) as u64, budget)?, groups })
     }
 
     #[inline(always)]

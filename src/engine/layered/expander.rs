@@ -54,7 +54,7 @@ pub trait Team<P: SearchProblem> {
     ) -> Result<()>;
 
     /// Hands reusable tables back to the searcher.
-    fn recycle(&mut self, budget: &mut Budget);
+    fn exchange(&mut self, spares: &mut crate::memory::Spares);
 }
 
 /// How many threads a search uses: [`OneThread`], or with the `parallel` feature `Threads`.

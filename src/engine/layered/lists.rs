@@ -6,10 +6,11 @@ use core::ops::Range;
 
 use super::frontier::nth_neighbour;
 use super::{Batch, Frontier, Paths, Team};
-use crate::control::{Budget, Error, Path, Result, Stop, try_push};
+use crate::control::{Budget, Error, Path, Result, Stop};
 use crate::memory::cpu::tuned;
+use crate::memory::try_push;
 use crate::problem::{Direction, Forwards, SearchProblem};
-use crate::visited::{Stored, VisitedSet, check_covered};
+use crate::visited::{VisitedSet, check_covered};
 
 /// What one call of [`Sweep::advance`] came to.
 pub enum Progress {
@@ -130,7 +131,7 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
         let allowed = first..states.end().min(first.saturating_add(budget.states_left()));
         let mut id = first;
         // The goal test may be slow, and a round of several threads is long.
-        for run in states.runs(allowed.clone(), budget.pace().ticks.clamp(16, 512) as u64) {
+        for run in states.runs(allowed.clone(), 64usize.clamp(16, 512) as u64) {
             if id > first {
                 budget.check()?;
             }
@@ -169,8 +170,8 @@ impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
     }
 
     /// The states by number, from the current layer on.
-    pub fn states(&self) -> Stored<'_, P::State> {
-        Stored(&self.frontier.states)
+    pub fn states(&self) -> &crate::memory::SegmentedVec<P::State> {
+        &self.frontier.states
     }
 
     /// The start that led to state `id`, and the ordinals of the way there, last first.

@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 
 use super::Batch;
-use crate::control::{Budget, Result, try_push};
+use crate::control::{Budget, Result};
 use crate::memory::SegmentedVec;
+use crate::memory::try_push;
 
 /// The outline of every batch: where each parent's successors end, and which places held new
 /// states. That says which successor of which parent a state was, and costs only two copies.

@@ -73,7 +73,7 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> Team<P> for SerialExpander<V> {
         items.try_for_each(|item| job(problem, &self.0, item, budget))
     }
 
-    fn recycle(&mut self, budget: &mut Budget) {
-        self.0.recycle(Internal, budget);
+    fn exchange(&mut self, spares: &mut crate::memory::Spares) {
+        self.0.exchange(Internal, spares);
     }
 }

@@ -11,11 +11,12 @@ use core::ops::Range;
 use super::dedup::{append, dedup, resized};
 use super::serial::SerialExpander;
 use super::{Batch, Fill, Frontier, Team};
-use crate::control::{Budget, Result, try_push};
+use crate::control::{Budget, Result};
 use crate::engine::pool::Pool;
 use crate::memory::SegmentedVec;
 use crate::memory::bits::ones;
 use crate::memory::cpu::tuned;
+use crate::memory::try_push;
 use crate::problem::{Direction, SearchProblem};
 use crate::visited::{Internal, VisitedSet};
 
@@ -249,7 +250,7 @@ where
         self.pool.for_each(items, budget, |item, budget| job(problem, set, item, budget))
     }
 
-    fn recycle(&mut self, budget: &mut Budget) {
-        self.shards[0].solo.0.recycle(Internal, budget);
+    fn exchange(&mut self, spares: &mut crate::memory::Spares) {
+        self.shards[0].solo.0.exchange(Internal, spares);
     }
 }

@@ -15,7 +15,7 @@ use crate::engine::layered::{Batch, Fill, Parents, Team};
 use crate::memory::bits::IndexWord;
 use crate::memory::bits::ones;
 use crate::memory::cpu::tuned;
-use crate::memory::zeroed::{Zeroed, prefetch};
+use crate::memory::{Zeroed, cpu::prefetch};
 use crate::problem::{Direction, SearchProblem};
 use crate::visited::{Indexer, VisitedSet};
 
@@ -74,7 +74,9 @@ impl TwoBit {
     #[inline(always)]
     fn insert_all(&self, indices: &[u64], is_shared: bool) -> usize {
         let (words, mut count) = (&self.words[..], 0);
-        indices.iter().for_each(|&index| prefetch(words, Self::locate(index).0));
+        indices
+            .iter()
+            .for_each(|&index| prefetch(words.as_ptr().wrapping_add(Self::locate(index).0)));
         for indices in indices.chunks(64) {
             // A first look with no branch leaves the second little to mispredict.
             let unseen = indices.iter().rfold(0, |unseen: u64, &index| {

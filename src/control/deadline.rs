@@ -1,0 +1,131 @@
+//! The two limits that come from outside a search: the clock and the cancel flag.
+
+use alloc::sync::Arc;
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::Relaxed;
+#[cfg(feature = "std")]
+use std::time::{Duration, Instant};
+
+use super::{Limits, Result, Stop};
+
+/// A deadline that is cheap to poll. Reading the clock costs as much as expanding a state, so it is
+/// read once a stride of ticks, and the stride shrinks when ticks are slow.
+#[derive(Clone, Debug)]
+pub(super) struct Deadline {
+    /// Whether there is a flag or a clock at all.
+    is_set: bool,
+    ticks_left: u32,
+    cancel: Option<Arc<AtomicBool>>,
+    #[cfg(feature = "std")]
+    clock: Option<Clock>,
+}
+
+#[cfg(feature = "std")]
+#[derive(Clone, Debug)]
+struct Clock {
+    end: Instant,
+    last_read: Instant,
+    stride: u32,
+}
+
+/// The most calls by which a search can be late if they suddenly become slow. At this stride the
+/// clock costs under half a nanosecond a call.
+#[cfg(feature = "std")]
+const MAX_STRIDE: u32 = 64;
+
+/// The stride is fitted to this time, so that a search ends within about a millisecond.
+#[cfg(feature = "std")]
+const STRIDE_TIME: Duration = Duration::from_micros(500);
+
+impl Deadline {
+    #[inline]
+    pub fn start(limits: &Limits) -> Self {
+        let is_set = limits.cancel.is_some();
+        #[cfg(feature = "std")]
+        let clock = limits.time.and_then(Clock::start);
+        #[cfg(feature = "std")]
+        let is_set = is_set || clock.is_some();
+        Self {
+            is_set,
+            ticks_left: 1,
+            cancel: limits.cancel.clone(),
+            #[cfg(feature = "std")]
+            clock,
+        }
+    }
+
+    /// The flag and the time left, and no other limit.
+    pub fn remaining(&self) -> Limits {
+        Limits {
+            cancel: self.cancel.clone(),
+            #[cfg(feature = "std")]
+            time: self.clock.as_ref().map(Clock::remaining),
+            ..Limits::new()
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_set(&self) -> bool {
+        self.is_set
+    }
+
+    #[inline(always)]
+    pub fn is_cancelled(&self) -> bool {
+        matches!(&self.cancel, Some(flag) if flag.load(Relaxed))
+    }
+
+    /// Counts some ticks, and tells whether it is time for [`end_stride`](Self::end_stride).
+    #[inline(always)]
+    pub fn is_due(&mut self, ticks: u32) -> bool {
+        if !self.is_set {
+            return false;
+        }
+        self.ticks_left = self.ticks_left.saturating_sub(ticks);
+        self.ticks_left == 0 || self.is_cancelled()
+    }
+
+    /// [`check`](Self::check)s, and sets the next stride.
+    #[cold]
+    pub fn end_stride(&mut self) -> Result<()> {
+        if self.is_cancelled() {
+            return Err(Stop::Cancelled.into());
+        }
+        #[cfg(feature = "std")]
+        if let Some(Clock { end, last_read, stride }) = &mut self.clock {
+            let now = Instant::now();
+            if now >= *end {
+                return Err(Stop::Time.into());
+            }
+            let is_quick = now < *last_read + STRIDE_TIME;
+            *stride = if is_quick { MAX_STRIDE.min(*stride * 2) } else { stride.div_ceil(4) };
+            (*last_read, self.ticks_left) = (now, *stride);
+            return Ok(());
+        }
+        self.ticks_left = u32::MAX;
+        Ok(())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() {
+            return Err(Stop::Cancelled.into());
+        }
+        #[cfg(feature = "std")]
+        if self.clock.as_ref().is_some_and(|clock| clock.remaining().is_zero()) {
+            return Err(Stop::Time.into());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "std")]
+impl Clock {
+    /// `None` for a time so long that it has no end.
+    fn start(time: Duration) -> Option<Self> {
+        let now = Instant::now();
+        Some(Self { end: now.checked_add(time)?, last_read: now, stride: 1 })
+    }
+
+    fn remaining(&self) -> Duration {
+        self.end.saturating_duration_since(Instant::now())
+    }
+}

@@ -1,0 +1,81 @@
+//! The memory that a searcher keeps from one query to the next.
+
+use alloc::vec::Vec;
+use core::mem::swap;
+
+use super::IdTable;
+use super::bits::Bits;
+use super::block::Block;
+use crate::control::Budget;
+
+/// A search that held more than this frees its buffers: it has spent far longer on its states than
+/// on allocating, and an idle searcher should stay small.
+const MAX_KEPT_BYTES: u64 = 64 << 20;
+
+/// The containers of an engine, emptied. An engine's `exchange` method swaps each of its containers
+/// with the next spare, always in the same order: once as a query begins and once as it ends.
+#[derive(Debug, Default)]
+pub struct Spares {
+    is_stocked: bool,
+    blocks: Shelf<Block>,
+    pub(super) segments: Shelf<Vec<Block>>,
+    pub(crate) bits: Shelf<Bits>,
+    pub(crate) ids: Shelf<IdTable>,
+}
+
+impl Spares {
+    /// Hands the spares to a new engine.
+    #[inline]
+    pub(crate) fn lend(&mut self, exchange: impl FnOnce(&mut Self)) {
+        if self.is_stocked {
+            self.rewind();
+            exchange(self);
+        }
+    }
+
+    /// Takes the containers of an engine that has ended. A dense strategy's table is charged in
+    /// full by each query, so it can be kept under a memory limit. The rest cannot.
+    #[inline]
+    pub(crate) fn keep(&mut self, budget: &Budget, exchange: impl FnOnce(&mut Self)) {
+        self.rewind();
+        exchange(self);
+        self.is_stocked = true;
+        if budget.limits_memory() || budget.held() > MAX_KEPT_BYTES {
+            self.blocks.items.fill_with(Block::default);
+            self.segments.items.clear();
+        }
+    }
+
+    #[inline]
+    fn rewind(&mut self) {
+        (self.blocks.next, self.segments.next, self.bits.next, self.ids.next) = (0, 0, 0, 0);
+    }
+
+    /// Swaps `block` with the next spare one. Either way it stays aligned as it was.
+    pub(super) fn swap_block(&mut self, block: &mut Block) {
+        let empty = block.emptied();
+        self.blocks.swap(block);
+        if block.align() != empty.align() {
+            *block = empty;
+        }
+    }
+}
+
+/// The spares of one kind.
+#[derive(Debug, Default)]
+pub(crate) struct Shelf<T> {
+    items: Vec<T>,
+    next: usize,
+}
+
+impl<T: Default> Shelf<T> {
+    /// Swaps `item` with the next spare, or with a default one. With no memory for a place on the
+    /// shelf, the item is dropped.
+    pub fn swap(&mut self, item: &mut T) {
+        if self.next == self.items.len() && self.items.try_reserve(1).is_ok() {
+            self.items.push(T::default());
+        }
+        swap(item, self.items.get_mut(self.next).unwrap_or(&mut T::default()));
+        self.next += 1;
+    }
+}
