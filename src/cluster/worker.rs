@@ -13,8 +13,7 @@ use super::encode::encoded;
 use super::status::{StatusExchange, undecodable};
 use super::{Encode, stable_hash};
 use crate::control::{Budget, Error, Observer, Result, Stats, Stop};
-use crate::engine::layered::{Batch, Fill, Parents, SerialExpander};
-use crate::memory::SegmentedVec;
+use crate::engine::layered::{Batch, BatchSize, Candidates, Frontier, Parents};
 use crate::problem::{Forwards, SearchProblem};
 use crate::visited::{Hashed, HashedSet, Strategy};
 
@@ -47,9 +46,9 @@ fn route<S: Encode>(states: &[S], outboxes: &mut [Vec<u8>]) -> usize {
 /// The part of the space that one worker owns.
 struct Share<'a, P: SearchProblem> {
     problem: &'a P,
-    set: HashedSet<P::State>,
-    states: SegmentedVec<P::State>,
+    frontier: Frontier<P::State, HashedSet<P::State>>,
     batch: Batch<P::State, P::Move>,
+    received: Candidates<P::State>,
 }
 
 impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
@@ -66,15 +65,15 @@ impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
         }
         let mut bytes = 0;
         while bytes < ROUND_BYTES && !parents.is_empty() {
-            let states = self.states.run(parents.start..parents.end.min(parents.start + 256));
-            let taken = self.batch.expand::<P, Forwards>(
+            let some = Parents { states: self.frontier.states().run(parents.clone()), steps: &[] };
+            self.batch.expand::<P, Forwards, HashedSet<_>>(
                 self.problem,
-                Parents { states, steps: &[] },
-                Fill::UntilFull,
+                some,
+                BatchSize::SERIAL,
                 budget,
             )?;
-            parents.start += taken as u64;
-            bytes += route(&self.batch.states, outboxes);
+            parents.start += self.batch.ends().len() as u64;
+            bytes += route(self.batch.candidates().states(), outboxes);
             self.batch.clear(budget);
         }
         Ok(())
@@ -83,24 +82,19 @@ impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
     /// Keeps those of the encoded states that are new.
     fn take(&mut self, mut bytes: &[u8], sender: usize, budget: &mut Budget) -> Result<()> {
         while !bytes.is_empty() {
-            let (before, first) = (bytes.len(), self.states.end());
+            let before = bytes.len();
             let mut is_sound = true;
             let decoded = core::iter::from_fn(|| {
                 let state = P::State::decode(Some(&mut bytes).filter(|bytes| !bytes.is_empty())?);
                 is_sound = state.is_some();
                 state
             });
-            self.batch.refill(decoded, budget)?;
+            self.received.refill(decoded, BatchSize::SERIAL.states, budget)?;
             if !is_sound || bytes.len() == before {
                 return Err(undecodable(sender));
             }
-            self.batch.sift_into(&mut self.set, &mut self.states, budget)?;
-            budget.charge(
-                self.states
-                    .iter(first..self.states.end())
-                    .map(|state| self.problem.heap_bytes(state))
-                    .sum(),
-            )?;
+            self.received.compute_tokens(self.frontier.set(), budget)?;
+            self.frontier.insert_all(self.problem, &mut self.received, budget)?;
             budget.check()?;
         }
         Ok(())
@@ -127,8 +121,8 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         checkpoints: Option<Checkpoints<'a>>,
         budget: Budget,
     ) -> Result<Self> {
-        let SerialExpander(set) = SerialExpander::new(Hashed.new_set(problem)?);
-        let share = Share { problem, set, states: SegmentedVec::new(), batch: Batch::new() };
+        let frontier = Frontier::new(Hashed.new_set(problem)?);
+        let share = Share { problem, frontier, batch: Batch::new(), received: Candidates::new() };
         Ok(Self {
             share,
             status,
@@ -174,16 +168,14 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
                 if let Some(goal) = self.least(depth as usize, |state| problem.is_goal(state))? {
                     return self.trace(goal).map(Some);
                 }
-            } else if let (true, [.., previous, _]) = (problem.is_reversible(), &self.layers[..]) {
-                self.share.states.forget_before(previous.start, &mut self.budget, |state| {
-                    problem.heap_bytes(state)
-                });
+            } else {
+                self.share.frontier.forget_old_layers(problem, &mut self.budget);
             }
         }
     }
 
     fn own_stats(&self) -> Stats {
-        Stats { stored: self.share.states.end(), ..self.budget.stats }
+        Stats { stored: self.share.frontier.states().end(), ..self.budget.stats }
     }
 
     fn gather<T: Encode>(&mut self, value: &T) -> Result<Vec<T>> {
@@ -240,22 +232,23 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
 
     /// Whether the layer being built may have `count` states.
     fn check_limits(&self, count: u64) -> Result<()> {
-        if count > 0 && self.budget.is_too_deep(self.layers.len() as u64) {
-            return Err(Stop::Depth.into());
-        }
-        let has_room = self.stats.stored.saturating_add(count) <= self.budget.states_left();
-        if has_room { Ok(()) } else { Err(Stop::States.into()) }
+        // This worker's budget counts no states as stored, so those of all workers are added.
+        let total = if count == 0 { 0 } else { self.stats.stored.saturating_add(count) };
+        let is_allowed = self.budget.allowance(self.layers.len() as u64, total)? == total;
+        if is_allowed { Ok(()) } else { Err(Stop::States.into()) }
     }
 
     /// Counts the layer just built, and saves it if it is new. `false` if it is empty everywhere.
     fn end_layer(&mut self, is_new: bool) -> Result<bool> {
-        let layer = self.layers.last().map_or(0, |last| last.end)..self.share.states.end();
+        self.share.frontier.next_layer();
+        let layer = self.share.frontier.layer();
         let count =
             self.gather(&(layer.end - layer.start))?.into_iter().fold(0, u64::saturating_add);
         if count == 0 {
             return Ok(false);
         }
-        let (depth, states) = (self.layers.len() as u64, self.share.states.iter(layer.clone()));
+        let (depth, states) =
+            (self.layers.len() as u64, self.share.frontier.states().iter(layer.clone()));
         let checkpoints = self.checkpoints.as_ref().filter(|_| is_new);
         let kept = (self.check_limits(count).and_then(|()| self.budget.check()))
             .and_then(|()| self.budget.reserve(&mut self.layers, 1))
@@ -286,12 +279,13 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         test: impl Fn(&P::State) -> bool,
     ) -> Result<Option<P::State>> {
         let mut own = None;
-        let scan = self.share.states.iter(self.layers[depth].clone()).try_for_each(|state| {
-            if test(state) {
-                own = own.take().into_iter().chain([encoded(state)]).min();
-            }
-            self.budget.tick()
-        });
+        let scan =
+            self.share.frontier.states().iter(self.layers[depth].clone()).try_for_each(|state| {
+                if test(state) {
+                    own = own.take().into_iter().chain([encoded(state)]).min();
+                }
+                self.budget.tick()
+            });
         self.status.note(scan);
         let least = self
             .gather(&own)?

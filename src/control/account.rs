@@ -83,7 +83,6 @@ impl MemoryAccount {
     /// An account for a thread, which draws on `common`. It starts from all that is held, since a
     /// thread may free what another allocated.
     pub fn fork(&self, common: &Arc<AtomicU64>) -> Self {
-        common.store(self.room(), Relaxed);
         Self { held: self.held, limit: self.held, common: Some(common.clone()) }
     }
 

@@ -130,10 +130,11 @@ impl Budget {
         self.deadline.check()
     }
 
-    /// Whether a [`tick`](Self::tick) can ever fail.
+    /// Half of a [`tick`](Self::tick), for a loop that must make no calls. If it is true, leave the
+    /// loop and call `ticks(0)`.
     #[inline(always)]
-    pub(crate) fn has_deadline(&self) -> bool {
-        self.deadline.is_set()
+    pub(crate) fn is_due(&mut self) -> bool {
+        self.deadline.is_due(1)
     }
 
     #[inline(always)]
@@ -167,6 +168,16 @@ impl Budget {
     #[inline(always)]
     pub(crate) fn check_depth(&self, depth: u64) -> Result<()> {
         if depth > self.max_depth { Err(Stop::Depth.into()) } else { Ok(()) }
+    }
+
+    /// How many of `new` states, all `depth` moves from a start, the limits allow.
+    #[inline(always)]
+    pub(crate) fn allowance(&self, depth: u64, new: u64) -> Result<u64> {
+        if new > 0 {
+            self.check_depth(depth)?;
+        }
+        let left = self.states_left();
+        Ok(if new < left { new } else { left })
     }
 
     /// The rule of the limit on states: counts `states` more as stored, and fails if not all fit.

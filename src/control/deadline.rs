@@ -65,11 +65,6 @@ impl Deadline {
     }
 
     #[inline(always)]
-    pub fn is_set(&self) -> bool {
-        self.is_set
-    }
-
-    #[inline(always)]
     pub fn is_cancelled(&self) -> bool {
         matches!(&self.cancel, Some(flag) if flag.load(Relaxed))
     }

@@ -46,6 +46,8 @@ pub enum ErrorKind {
     /// A limit was reached. Searches report this as [`Outcome::Stopped`](crate::Outcome::Stopped);
     /// it is an error only after `?` on a [`Stop`], or from a [`Budget`](crate::Budget).
     Stopped(Stop),
+    /// A panic has passed through a step of this search, which cannot go on.
+    Poisoned,
 }
 
 /// The forms other than `Message` need no allocation, so they can report a failed one.

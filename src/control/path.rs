@@ -79,7 +79,15 @@ impl<S, M, C> Path<S, M, C> {
 
     /// There must be one more state than moves.
     pub(crate) fn from_parts(states: Vec<S>, moves: Vec<M>, cost: C) -> Self {
+        debug_assert_eq!(states.len(), moves.len() + 1);
         Self { states, moves, cost }
+    }
+
+    /// [`from_parts`](Self::from_parts) that are listed last first.
+    pub(crate) fn from_goal_back(mut states: Vec<S>, mut moves: Vec<M>, cost: C) -> Self {
+        states.reverse();
+        moves.reverse();
+        Self::from_parts(states, moves, cost)
     }
 
     pub(crate) fn with_cost<D>(self, cost: D) -> Path<S, M, D> {

@@ -1,11 +1,20 @@
-//! The three engines under every algorithm.
+//! The three engines under every algorithm: [`layered`], [`best_first`] and [`depth_first`].
+//!
+//! An engine is a value that does not borrow its problem. It has a `seed` method, which takes the
+//! starts, and a `step` method, which expands up to a quota of states and reports its
+//! [`Progress`](driver::Progress). The [`Driver`] calls `step` until the search ends or pauses. A
+//! builder in `search` or `explore` only picks an engine's parts, and turns its end into an answer.
 
 pub(crate) mod best_first;
 pub(crate) mod depth_first;
-pub(crate) mod layered;
+pub(crate) mod driver;
 #[cfg(feature = "parallel")]
-mod pool;
+mod executor;
+pub(crate) mod layered;
 pub(crate) mod replay;
+mod successors;
+
+pub(crate) use driver::Driver;
 
 use crate::control::Path;
 use crate::problem::{SearchProblem, Weighted};

@@ -3,15 +3,20 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use core::task::Poll;
+
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Error, Limits, Result, Stats, Stop, ignore};
+use crate::control::{Limits, Result, Stats, Stop, ignore};
+use crate::engine::Driver;
+use crate::engine::driver::{Pause, Progress};
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::Wave;
-use crate::engine::layered::{OneThread, Threading};
+use crate::engine::layered::{AnyLayers, LayeredSearch, OneThread, Threading};
 use crate::memory::try_push;
 use crate::problem::{Forwards, SearchProblem, checked_starts};
 use crate::visited::{Hashed, Strategy};
+
+type Engine<S, M, V, X> = LayeredSearch<AnyLayers<S, M, V, X>, Forwards>;
 
 /// Visits every state that some starts reach, layer by layer. The goal plays no part.
 ///
@@ -93,14 +98,15 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
         T: Threading<P, V>,
     {
         let Self { problem, strategy, limits, observer, threads } = self;
-        let (mut budget, team) = (Budget::new(&limits), threads.team(&problem, &strategy)?);
-        let (wave, end) =
-            match Wave::new(&problem, team, checked_starts(&problem, starts), &mut budget) {
-                Ok(wave) if wave.len > 0 => (Some(wave), None),
-                Ok(_) => (None, Some(Ok(None))),
-                Err(error) => (None, Some(Ok(Some(error.into_stop()?)))),
-            };
-        Ok(Space { problem, observer, budget, wave, counts: Vec::new(), end })
+        let (set, expander) = (strategy.new_set(&problem)?, threads.expander(&problem, &strategy)?);
+        let (mut driver, mut engine) = (Driver::new(&limits), None);
+        driver.seed(|budget| {
+            let starts = checked_starts(&problem, starts);
+            engine = Some(Engine::from_starts(&problem, set, expander, starts, budget)?);
+            Ok(None)
+        });
+        driver.check_seeding()?;
+        Ok(Space { problem, observer, driver, engine, counts: Vec::new() })
     }
 }
 
@@ -115,14 +121,13 @@ where
 {
     problem: P,
     observer: O,
-    budget: Budget,
-    wave: Option<Wave<P, T::Team, Forwards>>,
+    driver: Driver,
+    /// `None` if a limit was reached among the starts.
+    engine: Option<Engine<P::State, P::Move, V::Set, T::Expander>>,
     counts: Vec<u64>,
-    /// Once it has ended: by which limit, if by any.
-    end: Option<Result<Option<Stop>, Error>>,
 }
 
-debug!(Space<P, V, O, T> { counts, end } where P: SearchProblem, V: Strategy<P>, T: Threading<P, V>);
+debug!(Space<P, V, O, T> { counts } where P: SearchProblem, V: Strategy<P>, T: Threading<P, V>);
 
 impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Space<P, V, O, T> {
     /// Finishes one more layer, the starts being the first. `None` once the census is complete or
@@ -132,25 +137,27 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Spa
     }
 
     fn advance(&mut self) -> Result<bool> {
-        if let (Some(wave), None) = (&mut self.wave, &self.end) {
-            // Room first, so that a layer is never finished without its count.
-            let room = if self.counts.is_empty() {
-                Ok(())
-            } else {
-                self.budget.reserve(&mut self.counts, 1)
-            };
-            let result = room.and_then(|()| {
-                let has_layer = self.counts.is_empty()
-                    || wave.advance(&self.problem, &mut self.budget, &mut self.observer)?;
-                has_layer.then(|| try_push(&mut self.counts, wave.len)).transpose()
-            });
-            self.end = match result {
-                Ok(Some(())) => None,
-                Ok(None) => Some(Ok(None)),
-                Err(error) => Some(error.into_stop().map(Some)),
-            };
+        let Self { problem, observer, driver, engine: Some(engine), counts } = self else {
+            return Ok(false);
+        };
+        if counts.is_empty() && !engine.layer().is_empty() {
+            return try_push(counts, engine.layer().end).map(|()| true);
         }
-        self.end.clone().transpose().map(|end| end.is_none())
+        let progress = driver.drive(Pause::AtMilestone, observer, |quota, budget| {
+            // Room first, so that a layer is never finished without its count.
+            budget.reserve(counts, 1)?;
+            let progress = engine.step(problem, |_| false, quota, budget)?;
+            if let Progress::Milestone = progress {
+                counts.push(engine.layer().end - engine.layer().start);
+            }
+            Ok(progress)
+        });
+        match progress {
+            Poll::Pending => Ok(true),
+            Poll::Ready(end) => {
+                end.map(drop).or_else(|error| error.into_stop().map(drop)).map(|()| false)
+            }
+        }
     }
 
     /// The number of states at depth 0, 1, 2 and so on, for each finished layer.
@@ -165,27 +172,27 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Spa
 
     /// Whether every state has been counted.
     pub fn is_complete(&self) -> bool {
-        matches!(self.end, Some(Ok(None)))
+        matches!(self.driver.end(), Some(Ok(None)))
     }
 
     /// The limit that ended the census, if one did.
     pub fn stop(&self) -> Option<Stop> {
-        self.end.clone()?.ok()?
+        self.driver.end()?.clone().err()?.into_stop().ok()
     }
 
     /// The last finished layer: in a complete census, the states farthest from the starts.
     pub fn farthest(&self) -> Layer<'_, P::State> {
-        let wave = self.wave.iter().filter(|_| !self.counts.is_empty());
+        let engine = self.engine.iter().filter(|_| !self.counts.is_empty());
         let (depth, size) = (
             self.counts.len().saturating_sub(1) as u64,
             self.counts.last().map_or(0, |&size| size),
         );
-        Layer { depth, size, states: Box::new(wave.flat_map(Wave::states)) }
+        Layer { depth, size, states: Box::new(engine.flat_map(|engine| engine.store.layer::<P>())) }
     }
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.budget.stats
+        self.driver.budget.stats
     }
 }
 

@@ -4,6 +4,8 @@ use crate::control::{Budget, Result};
 use crate::memory::Zeroed;
 use crate::memory::bits::IndexWord;
 
+const PAGE: usize = 4096;
+
 /// A slot holds its depth plus 1, and 0 if it has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Encoding {
@@ -28,11 +30,18 @@ pub(super) struct Depths {
     pub encoding: Encoding,
     pub slots: u64,
     pub bytes: Zeroed<u8>,
+    /// The slots that have a depth, while the table is built.
+    entered: u64,
 }
 
 impl Depths {
     pub fn new(slots: u64, encoding: Encoding, budget: &mut Budget) -> Result<Self> {
-        Ok(Self { encoding, slots, bytes: Zeroed::dense(encoding.bytes(slots), budget)? })
+        Ok(Self {
+            encoding,
+            slots,
+            entered: 0,
+            bytes: Zeroed::dense(encoding.bytes(slots), budget)?,
+        })
     }
 
     /// The depth of `slot`, or its residue.
@@ -56,27 +65,35 @@ impl Depths {
         self.bytes[at * width..][..width].iter().rfold(0, |code, &byte| code << 8 | u64::from(byte))
     }
 
-    /// Widens the slots if `depth` would not fit.
-    pub fn make_room(&mut self, depth: u64, budget: &mut Budget) -> Result<()> {
+    /// Comes before a layer is entered, and widens the slots if `depth` would not fit.
+    pub fn prepare_layer(&mut self, depth: u64, budget: &mut Budget) -> Result<()> {
+        self.bytes.note_writes(budget.stats.stored - self.entered, budget)?;
+        self.entered = budget.stats.stored;
         let Encoding::Exact(width @ ..8) = self.encoding else { return Ok(()) };
         if (depth + 1) >> (8 * width) != 0 {
             let (mut wider, width) =
                 (Self::new(self.slots, Encoding::Exact(width * 2), budget)?, usize::from(width));
-            for (from, to) in self.bytes.chunks(width).zip(wider.bytes.chunks_mut(width * 2)) {
+            wider.bytes.note_writes(self.entered, budget)?;
+            wider.entered = self.entered;
+            // Empty pages are passed over, so that they take no memory in the wider table either.
+            for (from, to) in self.bytes.chunks(PAGE).zip(wider.bytes.chunks_mut(PAGE * 2)) {
                 budget.tick()?;
-                to[..width].copy_from_slice(from);
+                if from.iter().fold(0, |all, byte| all | byte) != 0 {
+                    let slots = from.chunks(width).zip(to.chunks_mut(width * 2));
+                    slots.for_each(|(from, to)| to[..width].copy_from_slice(from));
+                }
             }
             core::mem::replace(self, wider).bytes.free(budget);
         }
         Ok(())
     }
 
-    /// Slots that are out of range are passed over. The stretch lies within one word of 64 slots.
+    /// Slots that are out of range are passed over. The indices lie within one aligned word.
     #[inline]
-    pub fn set(&mut self, stretch: IndexWord, depth: u64) {
+    pub fn set(&mut self, word: IndexWord, depth: u64) {
         match self.encoding {
             Encoding::Exact(width) => {
-                for slot in stretch.indices().filter(|&slot| slot < self.slots) {
+                for slot in word.indices().filter(|&slot| slot < self.slots) {
                     match width.into() {
                         1 => self.bytes[slot as usize] = depth as u8 + 1,
                         width => self.bytes[slot as usize * width..][..width]
@@ -87,9 +104,9 @@ impl Depths {
             Encoding::Residues => {
                 let (planes, code) = (self.bytes.as_chunks_mut::<8>().0, depth % 3 + 1);
                 for (plane, bytes) in
-                    planes.iter_mut().skip((stretch.first / 64 * 2) as usize).take(2).enumerate()
+                    planes.iter_mut().skip((word.first / 64 * 2) as usize).take(2).enumerate()
                 {
-                    let bits = (stretch.bits << (stretch.first % 64)) * (code >> plane & 1);
+                    let bits = (word.bits << (word.first % 64)) * (code >> plane & 1);
                     *bytes = (u64::from_le_bytes(*bytes) | bits).to_le_bytes();
                 }
             }

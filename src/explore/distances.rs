@@ -6,10 +6,11 @@ use super::depths::{Depths, Encoding};
 use super::table::{DistanceTable, Entries};
 use crate::builder::{debug, setter};
 use crate::control::{Budget, Error, Limits, Result, Stats, ignore};
+use crate::engine::Driver;
+use crate::engine::driver::Progress;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::Wave;
-use crate::engine::layered::{OneThread, Team, Threading};
+use crate::engine::layered::{AnyLayers, LayeredSearch, OneThread, Threading};
 use crate::memory::bits::IndexWord;
 use crate::problem::{Backward, Backwards, checked_starts};
 use crate::visited::StateRegistry;
@@ -75,7 +76,7 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
         T: Threading<P, V>,
     {
         let Self { problem, strategy, limits, mut observer, threads, encoding } = self;
-        let (mut budget, set) = (Budget::new(&limits), strategy.new_set(&problem)?);
+        let (mut driver, set) = (Driver::new(&limits), strategy.new_set(&problem)?);
         if encoding == Encoding::Residues && !(problem.is_reversible() && set.indexer().is_some()) {
             return Err(Error::invalid_input(
                 "a compact table needs a dense strategy and a problem that declares its moves reversible",
@@ -83,47 +84,57 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
         }
         let mut entries = match set.indexer().map(Indexer::bound) {
             Some(slots) => {
-                Entries::Dense { depths: Depths::new(slots, encoding, &mut budget)?, set }
+                Entries::Dense { depths: Depths::new(slots, encoding, &mut driver.budget)?, set }
             }
             None => Entries::Listed { states: StateRegistry::new(set), ends: Vec::new() },
         };
-        let (team, goals) =
-            (threads.team(&problem, &strategy)?, checked_starts(&problem, problem.goals()));
-        let (mut wave, mut counts) = (Wave::new(&problem, team, goals, &mut budget)?, Vec::new());
-        while wave.len > 0 {
-            record(&problem, &wave, &mut entries, &mut budget)?;
-            budget.push(&mut counts, wave.len)?;
-            if !wave.advance(&problem, &mut budget, &mut observer)? {
-                break;
+        let (seen, expander) =
+            (strategy.new_set(&problem)?, threads.expander(&problem, &strategy)?);
+        let (goals, mut counts) = (checked_starts(&problem, problem.goals()), Vec::new());
+        let mut engine = LayeredSearch::<_, Backwards>::from_starts(
+            &problem,
+            seen,
+            expander,
+            goals,
+            &mut driver.budget,
+        )?;
+        let mut progress =
+            if engine.layer().is_empty() { Progress::Exhausted } else { Progress::Milestone };
+        driver.finish(&mut observer, |quota, budget| {
+            if let Progress::Milestone = progress {
+                record(&problem, &engine.store, &mut entries, budget)?;
+                budget.push(&mut counts, engine.layer().end - engine.layer().start)?;
             }
-        }
-        drop(wave);
-        Ok(DistanceTable { problem, entries, counts, stats: budget.stats })
+            progress = engine.step(&problem, |_| false, quota, budget)?;
+            Ok(progress)
+        })?;
+        drop(engine);
+        Ok(DistanceTable { problem, entries, counts, stats: driver.budget.stats })
     }
 }
 
-/// Enters the wave's current layer.
-fn record<P: Backward, V: VisitedSet<P::State>>(
+/// Enters the current layer.
+fn record<P: Backward, V: VisitedSet<P::State>, X>(
     problem: &P,
-    wave: &Wave<P, impl Team<P>, Backwards>,
+    layers: &AnyLayers<P::State, P::Move, V, X>,
     entries: &mut Entries<P::State, V>,
     budget: &mut Budget,
 ) -> Result<()> {
     let depth = budget.stats.depth;
     match entries {
         Entries::Dense { set, depths } => {
-            depths.make_room(depth, budget)?;
-            for state in wave.listed() {
+            depths.prepare_layer(depth, budget)?;
+            for state in layers.listed() {
                 budget.tick()?;
                 depths.set(IndexWord { first: set.token(state)?, bits: 1 }, depth);
             }
-            wave.stretches().filter(|stretch| stretch.bits != 0).try_for_each(|stretch| {
-                depths.set(stretch, depth);
+            layers.index_words().filter(|word| word.bits != 0).try_for_each(|word| {
+                depths.set(word, depth);
                 budget.tick()
             })
         }
         Entries::Listed { states, ends } => {
-            for state in wave.listed() {
+            for state in layers.listed() {
                 budget.tick().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
                 states.add(state.clone(), budget)?;
             }

@@ -1,4 +1,7 @@
 //! Whole spaces: the census and distance tables.
+//!
+//! Both run the [layered engine](crate::engine::layered) with no goal, on the best store that the
+//! strategy allows.
 
 mod census;
 mod depths;

@@ -75,6 +75,7 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
             budget.tick().and_then(|()| budget.push(&mut counts, file.number()?))?;
         }
         let mut depths = Depths::new(slots, encoding, &mut budget)?;
+        depths.bytes.note_writes(u64::MAX, &budget)?;
         file.read(&mut depths.bytes, &mut budget)?;
         file.finish()?;
         budget.stats.stored = counts.iter().fold(0, |sum, &count| count.saturating_add(sum));

@@ -20,5 +20,5 @@ pub(crate) use buffer::Buffer;
 pub(crate) use id_table::IdTable;
 pub(crate) use segmented_vec::SegmentedVec;
 pub use spares::Spares;
-pub(crate) use vecs::try_push;
+pub(crate) use vecs::{try_push, try_with_capacity};
 pub(crate) use zeroed::{Zeroable, Zeroed, refuse_oversized};

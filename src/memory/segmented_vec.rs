@@ -163,6 +163,17 @@ impl<T> SegmentedVec<T> {
         self.runs(ids, u64::MAX).flatten()
     }
 
+    /// The sum of `amount` over the items of `ids`.
+    #[inline]
+    pub fn sum(&self, mut ids: Range<u64>, amount: impl Fn(&T) -> u64) -> u64 {
+        let mut sum = 0;
+        while let run @ [_, ..] = self.run(ids.clone()) {
+            run.iter().for_each(|item| sum += amount(item));
+            ids.start += run.len() as u64;
+        }
+        sum
+    }
+
     #[inline(always)]
     fn make_room(&mut self, budget: &mut Budget) -> Result<()> {
         if self.end < self.segments.capacity {
@@ -206,7 +217,7 @@ impl<T> SegmentedVec<T> {
     #[inline]
     pub fn forget_before(&mut self, id: u64, budget: &mut Budget, heap_bytes: impl Fn(&T) -> u64) {
         let ids = self.first..id.clamp(self.first, self.end);
-        budget.release(self.iter(ids.clone()).map(heap_bytes).sum());
+        budget.release(self.sum(ids.clone(), heap_bytes));
         self.drop_before(ids.end);
         let [from, to] = [ids.start, ids.end].map(|id| (id >> Self::SHIFT) as usize);
         if from < to {

@@ -5,29 +5,57 @@ use super::{Backward, SearchProblem};
 /// Which way a search by layers goes.
 pub trait Direction<P: SearchProblem> {
     /// Emits the neighbours of `state`, with their moves where those help the next expansion.
-    fn neighbours(
+    /// `last` gives the move that led to `state`, if that is known.
+    fn neighbours<'a>(
         problem: &P,
         state: &P::State,
-        last: Option<&P::Move>,
+        last: impl FnOnce() -> Option<&'a P::Move>,
         emit: impl FnMut(Option<P::Move>, P::State),
-    );
+    ) where
+        P::Move: 'a;
 
     /// Whether the neighbours are the successors.
-    fn follows_moves(problem: &P) -> bool;
+    fn follows_moves(_: &P) -> bool {
+        true
+    }
 }
 
 pub(crate) enum Forwards {}
 pub(crate) enum Backwards {}
 
-impl<P: SearchProblem> Direction<P> for Forwards {
+/// Forwards, for a problem that is known to prune nothing. With one place that asks for successors,
+/// the compiler makes a user's closure part of the loop.
+pub(crate) enum Unpruned {}
+
+impl<P: SearchProblem> Direction<P> for Unpruned {
     #[inline(always)]
-    fn neighbours(
+    fn neighbours<'a>(
         problem: &P,
         state: &P::State,
-        last: Option<&P::Move>,
+        _: impl FnOnce() -> Option<&'a P::Move>,
         mut emit: impl FnMut(Option<P::Move>, P::State),
-    ) {
-        match last {
+    ) where
+        P::Move: 'a,
+    {
+        problem.successors(
+            state,
+            #[inline(always)]
+            |step, next| emit(Some(step), next),
+        );
+    }
+}
+
+impl<P: SearchProblem> Direction<P> for Forwards {
+    #[inline(always)]
+    fn neighbours<'a>(
+        problem: &P,
+        state: &P::State,
+        last: impl FnOnce() -> Option<&'a P::Move>,
+        mut emit: impl FnMut(Option<P::Move>, P::State),
+    ) where
+        P::Move: 'a,
+    {
+        match last() {
             Some(last) => problem.successors_pruned(
                 state,
                 last,
@@ -41,20 +69,18 @@ impl<P: SearchProblem> Direction<P> for Forwards {
             ),
         }
     }
-
-    fn follows_moves(_: &P) -> bool {
-        true
-    }
 }
 
 impl<P: Backward> Direction<P> for Backwards {
     #[inline(always)]
-    fn neighbours(
+    fn neighbours<'a>(
         problem: &P,
         state: &P::State,
-        last: Option<&P::Move>,
+        last: impl FnOnce() -> Option<&'a P::Move>,
         mut emit: impl FnMut(Option<P::Move>, P::State),
-    ) {
+    ) where
+        P::Move: 'a,
+    {
         // The two directions agree then, and forwards moves can be pruned.
         if problem.is_reversible() {
             Forwards::neighbours(problem, state, last, emit);

@@ -4,13 +4,24 @@ use core::task::Poll;
 
 use super::AllPaths;
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Error, Limits, Observer, Path, Report, Result, Stats, ignore};
+use crate::control::{Limits, Path, Report, Result, Stats, ignore};
+use crate::engine::Driver;
+use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::{OneThread, Paths, Progress, Sweep, Team, Threading};
+use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Paths, Threading};
 use crate::memory::Spares;
 use crate::problem::{Forwards, SearchProblem, UnitCost, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
+
+type Layers<P, V, T> = ListLayers<
+    <P as SearchProblem>::State,
+    <P as SearchProblem>::Move,
+    <V as Strategy<P>>::Set,
+    <T as Threading<P, V>>::Expander,
+>;
+type Engine<P, V, T> = LayeredSearch<Layers<P, V, T>, Forwards>;
+type Solved<P> = Report<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;
 
 /// Breadth-first search: a path with the fewest moves.
 ///
@@ -78,11 +89,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let mut query = self.query(starts, Paths::Recorded)?;
-        let goal = query.finish(&self.problem, &mut self.observer);
-        let report = query.report_path(&self.problem, goal);
-        self.spares.keep(&query.budget, |spares| query.sweep.team.exchange(spares));
-        report
+        self.search(starts, Paths::Recorded, ListLayers::take_path)
     }
 
     /// The fewest moves from `start` to a goal. It saves the four bytes a state that a path needs.
@@ -103,11 +110,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let mut query = self.query(starts, Paths::Unneeded)?;
-        let goal = query.finish(&self.problem, &mut self.observer);
-        let report = query.budget.report(goal.map(|goal| goal.map(|_| query.budget.stats.depth)));
-        self.spares.keep(&query.budget, |spares| query.sweep.team.exchange(spares));
-        report
+        self.search(starts, Paths::Unneeded, |_, _, _, moves| Ok(moves))
     }
 
     /// Begins a search that is then run a little at a time, such as once a frame of a game.
@@ -129,30 +132,62 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let query = self.query(starts, Paths::Recorded)?;
-        if let Some(Err(error)) = &query.end {
-            error.clone().into_stop()?;
-        }
-        Ok(BfsRun { problem: self.problem, observer: self.observer, query })
+        let (mut engine, mut driver) = (self.engine(Paths::Recorded)?, Driver::new(&self.limits));
+        self.seed(&mut engine, starts, &mut driver);
+        driver.check_seeding()?;
+        Ok(BfsRun { problem: self.problem, observer: self.observer, engine, driver })
     }
 
-    #[inline]
-    fn query(
+    /// Runs a whole query. `answer` gets the goal's number and its distance.
+    fn search<A>(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
         paths: Paths,
-    ) -> Result<Query<P, T::Team>>
+        answer: fn(&mut Layers<P, V, T>, &P, u64, u64) -> Result<A>,
+    ) -> Result<Report<A>>
     where
         V: Strategy<P>,
         T: Threading<P, V>,
     {
+        let (mut engine, mut driver) = (self.engine(paths)?, Driver::new(&self.limits));
+        self.seed(&mut engine, starts, &mut driver);
         let problem = &self.problem;
-        let mut budget = Budget::new(&self.limits);
-        let mut sweep = Sweep::new(self.threads.team(problem, &self.strategy)?, paths);
-        self.spares.lend(|spares| sweep.team.exchange(spares));
-        let starts = hopeful_starts(problem, starts);
-        let goal = sweep.seed(problem, starts, &mut |state| problem.is_goal(state), &mut budget);
-        Ok(Query { sweep, budget, end: goal.transpose().map(|goal| goal.map(Some)) })
+        let end = driver.finish(&mut self.observer, |quota, budget| {
+            engine.step(problem, |state| problem.is_goal(state), quota, budget)
+        });
+        let report = driver.report(end, |goal| {
+            answer(&mut engine.store, problem, goal, driver.budget.stats.depth)
+        });
+        self.spares.keep(&driver.budget, |spares| engine.store.exchange(spares));
+        report
+    }
+
+    #[inline]
+    fn engine(&self, paths: Paths) -> Result<Engine<P, V, T>>
+    where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
+        let expander = self.threads.expander(&self.problem, &self.strategy)?;
+        Ok(LayeredSearch::new(ListLayers::new(
+            self.strategy.new_set(&self.problem)?,
+            expander,
+            paths,
+        )))
+    }
+
+    fn seed(
+        &mut self,
+        engine: &mut Engine<P, V, T>,
+        starts: impl IntoIterator<Item = P::State>,
+        driver: &mut Driver,
+    ) where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
+        let (problem, starts) = (&self.problem, hopeful_starts(&self.problem, starts));
+        self.spares.lend(|spares| engine.store.exchange(spares));
+        driver.seed(|budget| engine.seed(problem, starts, |state| problem.is_goal(state), budget));
     }
 }
 
@@ -181,7 +216,8 @@ where
 {
     problem: P,
     observer: O,
-    query: Query<P, T::Team>,
+    engine: Engine<P, V, T>,
+    driver: Driver,
 }
 
 debug!(BfsRun<P, V, O, T> {} where P: SearchProblem, V: Strategy<P>, T: Threading<P, V>);
@@ -192,64 +228,16 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
     ///
     /// Under [`Hashed`], the step in which the table grows also rehashes the states held.
     pub fn step(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        if self.query.end.is_none() {
-            self.query.end = match self.query.budget.check() {
-                Ok(()) => self.query.run(&self.problem, states, &mut self.observer),
-                Err(stop) => Some(Err(stop)),
-            };
-        }
-        match self.query.end.clone() {
-            Some(goal) => self.query.report_path(&self.problem, goal).map(Poll::Ready),
-            None => Ok(Poll::Pending),
-        }
+        let Self { problem, observer, engine, driver } = self;
+        let progress = driver.drive(Pause::After(states), observer, |quota, budget| {
+            engine.step(problem, |state| problem.is_goal(state), quota, budget)
+        });
+        let Poll::Ready(end) = progress else { return Ok(Poll::Pending) };
+        driver.report(end, |goal| engine.store.path(problem, goal)).map(Poll::Ready)
     }
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.query.budget.stats
-    }
-}
-
-type Solved<P> = Report<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;
-
-/// The number of the goal, no goal, or what ended the search early.
-type End = Result<Option<u64>, Error>;
-
-struct Query<P: SearchProblem, T> {
-    sweep: Sweep<P, T, Forwards>,
-    budget: Budget,
-    end: Option<End>,
-}
-
-impl<P: SearchProblem, T: Team<P>> Query<P, T> {
-    /// Expands up to `quota` states; `None` if the search has not ended by then.
-    fn run(&mut self, problem: &P, quota: u64, watch: Observer<'_>) -> Option<End> {
-        let budget = &mut self.budget;
-        let pause_at = budget.stats.expanded.saturating_add(quota);
-        loop {
-            let quota = pause_at - budget.stats.expanded;
-            match self.sweep.advance(problem, quota, &mut |state| problem.is_goal(state), budget) {
-                Ok(Progress::Partway) if quota == 0 => return None,
-                Ok(Progress::Partway) => budget.notify(watch),
-                Ok(Progress::Layer) => watch(&budget.stats),
-                Ok(Progress::Goal(goal)) => return Some(Ok(Some(goal))),
-                Ok(Progress::Exhausted) => return Some(Ok(None)),
-                Err(error) => return Some(Err(error)),
-            }
-        }
-    }
-
-    fn finish(&mut self, problem: &P, watch: Observer<'_>) -> End {
-        loop {
-            if let Some(end) = self.end.take() {
-                return end;
-            }
-            self.end = self.run(problem, u64::MAX, watch);
-        }
-    }
-
-    fn report_path(&self, problem: &P, goal: End) -> Result<Report<Path<P::State, P::Move>>> {
-        let path = |goal: Option<u64>| goal.map(|id| self.sweep.path(problem, id)).transpose();
-        self.budget.report(goal.and_then(path))
+        self.driver.budget.stats
     }
 }

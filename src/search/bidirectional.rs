@@ -1,12 +1,14 @@
 //! Breadth-first search from both ends.
 
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Error, Limits, Observer, Path, Report, Result, Stats, ignore};
-use crate::engine::layered::{Paths, Progress, SerialExpander, Sweep};
+use crate::control::{Budget, Error, Limits, Path, Report, Result, Stats, ignore};
+use crate::engine::Driver;
+use crate::engine::driver::{End, Progress};
+use crate::engine::layered::{LayeredSearch, ListLayers, Paths, SerialExpander};
 use crate::engine::replay::step_to;
 use crate::memory::Spares;
-use crate::problem::{Backward, Backwards, Direction, Forwards, hopeful_starts};
-use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
+use crate::problem::{Backward, Backwards, Forwards, SearchProblem, hopeful_starts};
+use crate::visited::{Hashed, Strategy, VisitedSet};
 
 /// Bidirectional breadth-first search: a path with the fewest moves, found from the starts and the
 /// goals at once. Where the layers grow steadily, it visits about the square root of the states
@@ -70,102 +72,103 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let team = || self.strategy.new_set(&self.problem).map(SerialExpander::new);
-        let mut sides = Sides {
-            ahead: Sweep::new(team()?, Paths::Recorded),
-            behind: Sweep::new(team()?, Paths::Recorded),
+        let (problem, mut driver) = (&self.problem, Driver::new(&self.limits));
+        let store = || {
+            self.strategy
+                .new_set(problem)
+                .map(|set| ListLayers::new(set, SerialExpander::new(), Paths::Recorded))
         };
-        let mut budget = Budget::new(&self.limits);
+        let mut sides = Sides {
+            ahead: LayeredSearch::new(store()?),
+            behind: LayeredSearch::new(store()?),
+            met: None,
+        };
         self.spares.lend(|spares| sides.exchange(spares));
-        let path = sides.search(&self.problem, starts, &mut budget, &mut self.observer);
-        self.spares.keep(&budget, |spares| sides.exchange(spares));
-        budget.report(path)
+        driver.seed(|budget| sides.seed(problem, starts, budget));
+        let end =
+            driver.finish(&mut self.observer, |quota, budget| sides.step(problem, quota, budget));
+        let report = driver.report(end, |meeting| sides.path(problem, meeting));
+        self.spares.keep(&driver.budget, |spares| sides.exchange(spares));
+        report
     }
 }
 
-type Side<P, V, D> = Sweep<P, SerialExpander<V>, D>;
+type Side<P, V, D> =
+    LayeredSearch<Layers<<P as SearchProblem>::State, <P as SearchProblem>::Move, V>, D>;
+type Layers<S, M, V> = ListLayers<S, M, V, SerialExpander<S, M>>;
 
+/// Two searches by layers, driven as one. The goal of each is any state that the other has seen.
 struct Sides<P: Backward, V> {
     ahead: Side<P, V, Forwards>,
     behind: Side<P, V, Backwards>,
+    /// Once they have met: the number of that state behind.
+    met: Option<u64>,
 }
 
 impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
     fn exchange(&mut self, spares: &mut Spares) {
-        self.ahead.team.0.exchange(Internal, spares);
-        self.behind.team.0.exchange(Internal, spares);
+        self.ahead.store.exchange(spares);
+        self.behind.store.exchange(spares);
     }
 
-    fn search(
+    fn seed(
         &mut self,
         problem: &P,
         starts: impl IntoIterator<Item = P::State>,
         budget: &mut Budget,
-        watch: Observer<'_>,
-    ) -> Result<Option<Path<P::State, P::Move>>> {
-        let Self { ahead, behind } = self;
+    ) -> End {
         let starts = hopeful_starts(problem, starts);
-        if let Some(goal) =
-            ahead.seed(problem, starts, &mut |state| problem.is_goal(state), budget)?
-        {
-            return ahead.path(problem, goal).map(Some);
+        let goal = self.ahead.seed(problem, starts, |state| problem.is_goal(state), budget)?;
+        if goal.is_none() && !self.ahead.layer().is_empty() {
+            self.behind.seed(problem, problem.goals().into_iter().map(Ok), |_| false, budget)?;
         }
-        if ahead.layer().is_empty() {
-            return Ok(None);
-        }
-        behind.seed(problem, problem.goals().into_iter().map(Ok), &mut |_| false, budget)?;
-        let (front, back) = loop {
-            let is_ahead = ahead.layer().end < behind.layer().end;
-            let progress = match is_ahead {
-                true => ahead.advance(
-                    problem,
-                    u64::MAX,
-                    &mut |state| has_seen(behind, state),
-                    budget,
-                )?,
-                false => behind.advance(
-                    problem,
-                    u64::MAX,
-                    &mut |state| has_seen(ahead, state),
-                    budget,
-                )?,
-            };
-            match progress {
-                Progress::Partway => budget.notify(watch),
-                Progress::Layer => watch(&budget.stats),
-                Progress::Exhausted => return Ok(None),
-                Progress::Goal(id) if is_ahead => {
-                    break (id, twin(behind, ahead.states().get(id))?);
-                }
-                Progress::Goal(id) => break (twin(ahead, behind.states().get(id))?, id),
+        Ok(goal)
+    }
+
+    /// The number of a goal is that of the meeting state ahead.
+    fn step(&mut self, problem: &P, quota: u64, budget: &mut Budget) -> Result<Progress> {
+        let Self { ahead, behind, met } = self;
+        if ahead.layer().end < behind.layer().end {
+            let progress = ahead.step(
+                problem,
+                |state| behind.store.frontier().contains(state),
+                quota,
+                budget,
+            )?;
+            if let Progress::Goal(id) = progress {
+                *met = Some(twin::<P, V>(&behind.store, &ahead.store, id)?);
             }
-        };
-        let mut path = ahead.path(problem, front)?;
-        for state in behind.ancestors(problem, back)?.iter().rev() {
-            step_to(problem, &ahead.team.0, &mut path, state, |_, _, _| ())?;
+            return Ok(progress);
         }
-        Ok(Some(path))
+        let progress =
+            behind.step(problem, |state| ahead.store.frontier().contains(state), quota, budget)?;
+        let Progress::Goal(id) = progress else { return Ok(progress) };
+        *met = Some(id);
+        twin::<P, V>(&ahead.store, &behind.store, id).map(Progress::Goal)
+    }
+
+    fn path(&self, problem: &P, meeting: u64) -> Result<Path<P::State, P::Move>> {
+        let (mut path, set) =
+            (self.ahead.store.path(problem, meeting)?, self.ahead.store.frontier().set());
+        if let Some(met) = self.met {
+            for state in self.behind.store.route::<P, Backwards>(problem, met)?.iter().rev().skip(1)
+            {
+                step_to(problem, set, &mut path, state, |_, _, _| ())?;
+            }
+        }
+        Ok(path)
     }
 }
 
-#[inline]
-fn has_seen<P: Backward, V: VisitedSet<P::State>, D: Direction<P>>(
-    side: &Side<P, V, D>,
-    state: &P::State,
-) -> bool {
-    let set = &side.team.0;
-    set.token(state).is_ok_and(|token| {
-        set.find(token, state, crate::visited::Stored::all(side.states())).is_some()
-    })
-}
-
-/// The number on this side of the state where the sides met. It lies in the newest layer, since
-/// they would otherwise have met a move earlier; so the first meeting is on a shortest path.
-fn twin<P: Backward, V: VisitedSet<P::State>, D: Direction<P>>(
-    side: &Side<P, V, D>,
-    meeting: Option<&P::State>,
+/// The number on `side` of state `id` of `other`, where the two met. It lies in the newest layer,
+/// since they would otherwise have met a move earlier; so the first meeting is on a shortest path.
+fn twin<P: Backward, V: VisitedSet<P::State>>(
+    side: &Layers<P::State, P::Move, V>,
+    other: &Layers<P::State, P::Move, V>,
+    id: u64,
 ) -> Result<u64> {
-    let is_twin =
-        |&id: &u64| side.states().get(id).zip(meeting).is_some_and(|(a, b)| side.team.0.same(a, b));
-    side.layer().find(is_twin).ok_or_else(Error::unrepeatable)
+    let (side, meeting) = (side.frontier(), &other.frontier().states()[id]);
+    side.layer()
+        .find(|&id| side.set().same(&side.states()[id], meeting))
+        .ok_or_else(Error::unrepeatable)
 }

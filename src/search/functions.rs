@@ -2,16 +2,20 @@
 
 use core::cell::RefCell;
 use core::hash::Hash;
+use core::iter::once;
 
-use super::{AStar, Bfs};
-use crate::control::{Path, Result};
-use crate::problem::{Cost, FnProblem};
+use super::AStar;
+use crate::control::{Limits, Path, Result, ignore};
+use crate::engine::Driver;
+use crate::engine::layered::{LayeredSearch, TreeLayers};
+use crate::problem::{Cost, FnProblem, SearchProblem, Unpruned};
+use crate::visited::{Hashed, Strategy};
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
 ///
 /// `successors` gets a state, and a function to call with each move and the state it leads to; it
 /// must answer alike each time. For limits or another strategy, make an [`FnProblem`] of
-/// such closures and give that to [`Bfs`].
+/// such closures and give that to [`Bfs`](crate::Bfs).
 ///
 /// ```
 /// let path = state_space_search::bfs(
@@ -30,7 +34,17 @@ pub fn bfs<S: Clone + Eq + Hash, M>(
     let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
     let problem =
         FnProblem::new(|s: &S, go| successors.borrow_mut()(s, go), |s| is_goal.borrow_mut()(s));
-    Ok(Bfs::new(problem).solve(start)?.into_result()?)
+    let store = TreeLayers::new(Hashed.new_set(&problem)?);
+    let (mut engine, mut driver) =
+        (LayeredSearch::<_, Unpruned>::new(store), Driver::new(&Limits::new()));
+    let is_goal = |state: &S| problem.is_goal(state);
+    driver.seed(|budget| engine.seed(&problem, once(Ok(start)), is_goal, budget));
+    match driver
+        .finish(&mut ignore, |quota, budget| engine.step(&problem, is_goal, quota, budget))?
+    {
+        Some(goal) => engine.store.take_path(goal, driver.budget.stats.depth).map(Some),
+        None => Ok(None),
+    }
 }
 
 /// A cheapest path from `start` to a goal, or `None` if there is none. As [`bfs`], but each move

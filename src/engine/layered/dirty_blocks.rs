@@ -32,9 +32,10 @@ impl DirtyBlocks {
         }
     }
 
-    /// The groups that have a marked block, ascending.
-    pub fn groups(&self) -> impl Iterator<Item = usize> + Send {
-        self.summary.iter().enumerate().flat_map(|(at, word)| set_bits(at, word))
+    /// The groups from `first` on that have a marked block, ascending.
+    pub fn groups(&self, first: usize) -> impl Iterator<Item = usize> + Send {
+        let words = self.summary.iter().enumerate().skip(first / BITS);
+        words.flat_map(|(at, word)| set_bits(at, word)).skip_while(move |&group| group < first)
     }
 
     /// The marked blocks of a group, ascending.
@@ -43,7 +44,7 @@ impl DirtyBlocks {
     }
 
     pub fn clear(&self) {
-        self.groups().for_each(|group| self.groups[group].store(0, Relaxed));
+        self.groups(0).for_each(|group| self.groups[group].store(0, Relaxed));
         self.summary
             .iter()
             .filter(|word| word.load(Relaxed) != 0)

@@ -1,60 +1,105 @@
-//! Who does the work of a search by layers: one thread, or several.
+//! Who expands the batches of a search by layers: one thread, or several.
 
 use core::ops::Range;
 
-use super::serial::SerialExpander;
+use super::batch::BatchSize;
+use super::history::History;
 use super::{Batch, Frontier};
 use crate::control::{Budget, Result};
 use crate::problem::{Direction, SearchProblem};
 use crate::visited::{Strategy, VisitedSet};
 
-/// The visited set and the threads of one search. Every team appends the same states in the same
-/// order, which is why results do not depend on the number of threads.
-pub trait Team<P: SearchProblem> {
-    type Set: VisitedSet<P::State>;
-
-    /// Whether the visited set reads the frontier's states, which must then be kept for it.
-    fn reads_frontier(&self) -> bool;
-
+/// Every expander appends the same states in the same order, which is why results do not depend on
+/// the number of threads.
+pub trait Expander<P: SearchProblem, V: VisitedSet<P::State>> {
     fn threads(&self) -> usize;
 
-    /// A set, for its tokens and its indexer.
-    fn set(&self) -> &Self::Set;
+    /// Comes before the first batch.
+    fn take_over(&mut self, _: &P, _: &Frontier<P::State, V>, _: &mut Budget) -> Result<()> {
+        Ok(())
+    }
 
-    /// Appends those of a batch of starts that are new.
-    fn admit(
-        &mut self,
-        problem: &P,
-        starts: &mut Batch<P::State, P::Move>,
-        frontier: &mut Frontier<P::State, P::Move>,
-        budget: &mut Budget,
-    ) -> Result<()>;
-
-    /// Expands the first few of `parents`, appends the new states, and returns how many it took.
-    fn grow<D: Direction<P>>(
+    /// Expands the first few of `parents`, and appends the new states to `frontier`.
+    fn expand<D: Direction<P>>(
         &mut self,
         problem: &P,
         parents: Range<u64>,
-        batch: &mut Batch<P::State, P::Move>,
-        frontier: &mut Frontier<P::State, P::Move>,
+        frontier: &mut Frontier<P::State, V>,
+        history: &mut History<P::State, P::Move>,
         budget: &mut Budget,
-    ) -> Result<u64>;
+    ) -> Result<()>;
 
-    /// Tells that a layer is complete.
-    fn end_layer(&mut self, _problem: &P, _budget: &mut Budget) {}
+    /// Follows `frontier` to its next layer, and forgets what is no longer needed.
+    fn next_layer(
+        &mut self,
+        problem: &P,
+        frontier: &mut Frontier<P::State, V>,
+        budget: &mut Budget,
+    );
 
     /// Runs `job` on each item. The problem and the set come as arguments so that the job itself
     /// can be `Sync` when they are not.
     fn for_each<T: Send>(
-        &self,
+        &mut self,
         problem: &P,
+        set: &V,
         items: impl Iterator<Item = T> + Send,
         budget: &mut Budget,
-        job: impl Fn(&P, &Self::Set, T, &mut Budget) -> Result<()> + Sync,
+        job: impl Fn(&P, &V, T, &mut Budget) -> Result<()> + Sync,
     ) -> Result<()>;
+}
 
-    /// Hands reusable tables back to the searcher.
-    fn exchange(&mut self, spares: &mut crate::memory::Spares);
+/// One batch at a time, on the calling thread.
+pub struct SerialExpander<S, M>(Batch<S, M>);
+
+impl<S, M> SerialExpander<S, M> {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self(Batch::new())
+    }
+}
+
+impl<P: SearchProblem, V: VisitedSet<P::State>> Expander<P, V>
+    for SerialExpander<P::State, P::Move>
+{
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn expand<D: Direction<P>>(
+        &mut self,
+        problem: &P,
+        parents: Range<u64>,
+        frontier: &mut Frontier<P::State, V>,
+        history: &mut History<P::State, P::Move>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let (batch, parents) = (&mut self.0, history.parents(frontier.states(), parents));
+        batch.expand::<P, D, V>(problem, parents, BatchSize::SERIAL, budget)?;
+        batch.candidates_mut().compute_tokens(frontier.set(), budget)?;
+        frontier.insert_all(problem, batch.candidates_mut(), budget)?;
+        history.record(batch, frontier, budget)
+    }
+
+    fn next_layer(
+        &mut self,
+        problem: &P,
+        frontier: &mut Frontier<P::State, V>,
+        budget: &mut Budget,
+    ) {
+        frontier.forget_old_layers(problem, budget);
+    }
+
+    fn for_each<T: Send>(
+        &mut self,
+        problem: &P,
+        set: &V,
+        mut items: impl Iterator<Item = T> + Send,
+        budget: &mut Budget,
+        job: impl Fn(&P, &V, T, &mut Budget) -> Result<()> + Sync,
+    ) -> Result<()> {
+        items.try_for_each(|item| job(problem, set, item, budget))
+    }
 }
 
 /// How many threads a search uses: [`OneThread`], or with the `parallel` feature `Threads`.
@@ -63,10 +108,10 @@ pub trait Team<P: SearchProblem> {
 /// `.threads(n)`. It cannot be implemented outside this crate.
 pub trait Threading<P: SearchProblem, V: Strategy<P>>: Sealed {
     #[doc(hidden)]
-    type Team: Team<P, Set = V::Set>;
+    type Expander: Expander<P, V::Set>;
 
     #[doc(hidden)]
-    fn team(&self, problem: &P, strategy: &V) -> Result<Self::Team>;
+    fn expander(&self, problem: &P, strategy: &V) -> Result<Self::Expander>;
 }
 
 pub trait Sealed {}
@@ -80,11 +125,11 @@ impl Sealed for Threads {}
 pub struct OneThread;
 
 impl<P: SearchProblem, V: Strategy<P>> Threading<P, V> for OneThread {
-    type Team = SerialExpander<V::Set>;
+    type Expander = SerialExpander<P::State, P::Move>;
 
     #[inline]
-    fn team(&self, problem: &P, strategy: &V) -> Result<Self::Team> {
-        strategy.new_set(problem).map(SerialExpander::new)
+    fn expander(&self, _: &P, _: &V) -> Result<Self::Expander> {
+        Ok(SerialExpander::new())
     }
 }
 
@@ -99,9 +144,9 @@ where
     P: SearchProblem<State: Send + Sync, Move: Send + Sync> + Sync,
     V: Strategy<P, Set: Send + Sync>,
 {
-    type Team = super::sharded::ShardedExpander<P::State, P::Move, V::Set>;
+    type Expander = super::sharded::ShardedExpander<P::State, P::Move, V::Set>;
 
-    fn team(&self, problem: &P, strategy: &V) -> Result<Self::Team> {
+    fn expander(&self, problem: &P, strategy: &V) -> Result<Self::Expander> {
         super::sharded::ShardedExpander::new(self.0, || strategy.new_set(problem))
     }
 }

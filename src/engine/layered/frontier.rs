@@ -1,69 +1,162 @@
-//! The queue of a breadth-first search, and the way back from any state in it.
+//! The queue of a breadth-first search, and its visited set.
 
 use core::ops::Range;
 
-use super::batch::{Batch, PARENTS, Parents};
-use super::parent_log::ParentLog;
+use super::dedup::Candidates;
 use crate::control::{Budget, Error, Result};
-use crate::memory::SegmentedVec;
-use crate::problem::{Direction, SearchProblem};
+use crate::memory::{SegmentedVec, Spares};
+use crate::problem::SearchProblem;
+use crate::visited::{Internal, Stored, VisitedSet};
 
-/// Whether paths will be asked for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Paths {
-    Recorded,
-    Unneeded,
+/// States in the order they were found, each numbered by its place in that order. Their heap bytes
+/// are charged for as long as they are here.
+pub struct Frontier<S, V> {
+    set: V,
+    states: SegmentedVec<S>,
+    /// The numbers of the current layer's states. Those after it are the next layer so far.
+    layer: Range<u64>,
+    previous_layer_start: u64,
+    next_parent: u64,
+    /// What went wrong with the successor after the newest state. It counts only once the states
+    /// before it have been tested, so the outcome does not depend on the size of a batch.
+    pending_error: Option<Error>,
 }
 
-/// States in the order they were found, each numbered by its place in that order.
-pub struct Frontier<S, M> {
-    pub states: SegmentedVec<S>,
-    /// The move that led to each state, kept only until the state is expanded.
-    pub steps: SegmentedVec<Option<M>>,
-    pub trail: Option<ParentLog<S>>,
-}
-
-impl<S: Clone, M> Frontier<S, M> {
-    pub fn new(paths: Paths) -> Self {
-        let trail = (paths == Paths::Recorded).then(ParentLog::new);
-        Self { states: SegmentedVec::new(), steps: SegmentedVec::new(), trail }
-    }
-
-    /// As long a start of `ids` as one batch can take, each state with the move that led to it.
+impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
     #[inline]
-    pub fn parents(&self, ids: Range<u64>) -> Parents<'_, S, M> {
-        let ids = ids.start..ids.end.min(ids.start + PARENTS as u64);
-        let (states, steps) = (self.states.run(ids.clone()), self.steps.run(ids));
-        let len = states.len().min(steps.len());
-        Parents { states: &states[..len], steps: &steps[..len] }
+    pub fn new(mut set: V) -> Self {
+        set.waive_slots(Internal);
+        let states = SegmentedVec::new();
+        Self {
+            set,
+            states,
+            layer: 0..0,
+            previous_layer_start: 0,
+            next_parent: 0,
+            pending_error: None,
+        }
     }
 
-    /// Takes what is left of a batch whose new states have been appended, and empties it.
+    #[inline(always)]
+    pub fn set(&self) -> &V {
+        &self.set
+    }
+
+    #[inline(always)]
+    pub fn states(&self) -> &SegmentedVec<S> {
+        &self.states
+    }
+
+    pub fn layer(&self) -> Range<u64> {
+        self.layer.clone()
+    }
+
+    pub fn contains(&self, state: &S) -> bool {
+        let find = |token| self.set.find(token, state, Stored::all(&self.states));
+        self.set.token(state).is_ok_and(|token| find(token).is_some())
+    }
+
+    /// The numbers of up to `quota` states that wait to be expanded, or else the pending error.
+    #[inline(always)]
+    pub fn parents(&mut self, quota: u64) -> Result<Range<u64>> {
+        if self.pending_error.is_some() {
+            self.pending_error.take().map_or(Ok(()), Err)?;
+        }
+        let waiting = self.layer.end - self.next_parent;
+        Ok(self.next_parent..self.next_parent + if quota < waiting { quota } else { waiting })
+    }
+
+    /// Notes that the next few parents have been expanded, as far as `error` allowed.
+    #[inline(always)]
+    pub fn advance(&mut self, parents: u64, error: &mut Option<Error>) {
+        self.next_parent += parents;
+        debug_assert!(self.next_parent <= self.layer.end);
+        if error.is_some() {
+            core::mem::swap(&mut self.pending_error, error);
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_expanded(&self) -> bool {
+        self.next_parent == self.layer.end && self.pending_error.is_none()
+    }
+
+    /// Appends `state` if it is new. The caller has charged its heap bytes.
+    #[inline(always)]
+    pub fn insert(&mut self, token: u64, state: S, budget: &mut Budget) -> Result<bool> {
+        self.set.reserve(&[token], Stored::all(&self.states), budget)?;
+        if !self.set.insert(token, &state, Stored::all(&self.states)).is_new() {
+            return Ok(false);
+        }
+        self.states.push(state, budget)?;
+        Ok(true)
+    }
+
+    /// Appends those of the candidates that are new.
     #[inline]
-    pub fn finish(&mut self, batch: &mut Batch<S, M>, budget: &mut Budget) -> Result<()> {
-        if let Some(trail) = self.trail.as_mut().filter(|_| !batch.ends.is_empty()) {
-            trail.add_batch(batch, budget)?;
-        }
-        let steps = &mut batch.steps[..];
-        self.steps.extend(&batch.kept, move |&place| steps[place as usize].take(), budget)?;
-        batch.clear(budget);
-        Ok(())
+    pub fn insert_all<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        candidates: &mut Candidates<S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let first = self.states.end();
+        candidates.dedup(&mut self.set, &mut self.states, budget)?;
+        self.charge_from(problem, first, budget)
     }
-}
 
-/// The neighbour that the search met in this place, asked for in the same way again.
-pub fn nth_neighbour<P: SearchProblem, D: Direction<P>>(
-    problem: &P,
-    state: &P::State,
-    last: Option<&P::Move>,
-    ordinal: u32,
-) -> Result<(Option<P::Move>, P::State)> {
-    let (mut place, mut wanted) = (0u64, None);
-    D::neighbours(problem, state, last, |step, next| {
-        if place == u64::from(ordinal) {
-            wanted = Some((step, next));
+    /// Appends those of the candidates that another set has found to be new.
+    #[cfg(feature = "parallel")]
+    pub fn append_kept<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        candidates: &mut Candidates<S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let first = self.states.end();
+        candidates.append_kept(&mut self.states, budget)?;
+        self.charge_from(problem, first, budget)
+    }
+
+    #[inline]
+    fn charge_from<P>(&self, problem: &P, first: u64, budget: &mut Budget) -> Result<()>
+    where
+        P: SearchProblem<State = S>,
+    {
+        budget.charge(self.states.sum(first..self.states.end(), |state| problem.heap_bytes(state)))
+    }
+
+    #[inline(always)]
+    pub fn next_layer(&mut self) {
+        (self.previous_layer_start, self.next_parent) = (self.layer.start, self.layer.end);
+        self.layer = self.layer.end..self.states.end();
+    }
+
+    /// Forgets the layers that the set can no longer meet. Where moves can be undone, a move from
+    /// one layer ends in it or in one beside it.
+    #[inline]
+    pub fn forget_old_layers<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        budget: &mut Budget,
+    ) {
+        match (V::READS_STORED, problem.is_reversible()) {
+            (false, _) => self.forget_before(self.layer.start, problem, budget),
+            (true, true) => self.forget_before(self.previous_layer_start, problem, budget),
+            (true, false) => {}
         }
-        place += 1;
-    });
-    wanted.ok_or_else(Error::unrepeatable)
+    }
+
+    #[inline]
+    pub(super) fn forget_before<P>(&mut self, id: u64, problem: &P, budget: &mut Budget)
+    where
+        P: SearchProblem<State = S>,
+    {
+        self.states.forget_before(id, budget, |state| problem.heap_bytes(state));
+    }
+
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.set.exchange(Internal, spares);
+        self.states.exchange(spares);
+    }
 }

@@ -1,213 +1,186 @@
-//! The layer loop.
+//! Layers as lists of states: a plain tree at first, and batches once the search has grown.
 
 use alloc::vec::Vec;
-use core::marker::PhantomData;
-use core::ops::Range;
 
-use super::frontier::nth_neighbour;
-use super::{Batch, Frontier, Paths, Team};
-use crate::control::{Budget, Error, Path, Result, Stop};
-use crate::memory::cpu::tuned;
-use crate::memory::try_push;
+use super::history::History;
+use super::tree::NO_PARENT;
+use super::{Expander, Frontier, LayerStore, TreeLayers};
+use crate::control::{Budget, Error, Path, Result};
+use crate::engine::replay::{nth_neighbour, step_to};
+use crate::memory::{SegmentedVec, Spares, try_push};
 use crate::problem::{Direction, Forwards, SearchProblem};
-use crate::visited::{VisitedSet, check_covered};
+use crate::visited::VisitedSet;
 
-/// What one call of [`Sweep::advance`] came to.
-pub enum Progress {
-    /// The layer has more states to expand.
-    Partway,
-    /// The next layer is complete, and is now the current one.
-    Layer,
-    /// The state with this number is a goal.
-    Goal(u64),
-    /// There is no next layer.
-    Exhausted,
+/// Batches begin at a layer this wide. Below it, their fixed cost outweighs what they save.
+const BATCHED_WIDTH: u64 = 64;
+
+/// They also begin once the tree has this many states, or this share of a memory limit, since a
+/// tree forgets nothing.
+const MAX_TREE_STATES: u64 = 1 << 18;
+const TREE_SHARE: u64 = 8;
+
+/// Whether paths will be asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Paths {
+    Recorded,
+    Unneeded,
 }
 
-/// A breadth-first search in progress, in direction `D`.
-pub struct Sweep<P: SearchProblem, T, D> {
-    pub team: T,
-    frontier: Frontier<P::State, P::Move>,
-    batch: Batch<P::State, P::Move>,
-    /// The numbers of the current layer's states. Those after it are the next layer so far.
-    layer: Range<u64>,
-    next_parent: u64,
-    direction: PhantomData<D>,
+/// The store of any strategy. Once it works in batches it forgets old layers, and finds a path by
+/// asking for the successors along it again.
+pub(crate) struct ListLayers<S, M, V, X> {
+    /// Its frontier serves throughout; its links end where the history begins.
+    tree: TreeLayers<S, M, V>,
+    history: Option<History<S, M>>,
+    expander: X,
+    paths: Paths,
+    wants_batches: bool,
 }
 
-impl<P: SearchProblem, T: Team<P>, D: Direction<P>> Sweep<P, T, D> {
-    pub fn new(team: T, paths: Paths) -> Self {
-        let (frontier, batch) = (Frontier::new(paths), Batch::new());
-        Self { team, frontier, batch, layer: 0..0, next_parent: 0, direction: PhantomData }
-    }
-
-    /// Makes `starts` layer 0, and returns the first that is a goal.
-    pub fn seed(
-        &mut self,
-        problem: &P,
-        mut starts: impl Iterator<Item = Result<P::State>>,
-        is_goal: &mut impl FnMut(&P::State) -> bool,
-        budget: &mut Budget,
-    ) -> Result<Option<u64>> {
-        let mut goal = None;
-        loop {
-            while let Some(start) = (!self.batch.is_full()).then(|| starts.next()).flatten() {
-                let start = start?;
-                check_covered(self.team.set(), &start)?;
-                let heap = problem.heap_bytes(&start);
-                self.batch.push(start, heap, budget)?;
-            }
-            if self.batch.states.is_empty() {
-                break;
-            }
-            budget.check()?;
-            if goal.is_some() {
-                // The rest are only checked, so that a bad start is an error wherever it stands.
-                self.batch.clear(budget);
-                continue;
-            }
-            let first = self.frontier.states.end();
-            self.team.admit(problem, &mut self.batch, &mut self.frontier, budget)?;
-            if let Some(trail) = &mut self.frontier.trail {
-                for start in self.frontier.states.iter(first..self.frontier.states.end()) {
-                    budget.charge(problem.heap_bytes(start))?;
-                    trail.add_start(start.clone(), budget)?;
-                }
-            }
-            goal = self.accept(problem, first, is_goal, budget)?;
-        }
-        self.next_layer(problem, budget);
-        Ok(goal)
-    }
-
-    /// Expands one batch of the current layer, of at most `quota` states.
+impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
     #[inline]
-    pub fn advance(
-        &mut self,
-        problem: &P,
-        quota: u64,
-        is_goal: &mut impl FnMut(&P::State) -> bool,
-        budget: &mut Budget,
-    ) -> Result<Progress> {
-        let parents = self.next_parent..self.layer.end.min(self.next_parent.saturating_add(quota));
-        if !parents.is_empty() {
-            let first = self.frontier.states.end();
-            self.next_parent += self.team.grow::<D>(
-                problem,
-                parents,
-                &mut self.batch,
-                &mut self.frontier,
-                budget,
-            )?;
-            if self.frontier.states.end() > first && budget.is_too_deep(budget.stats.depth + 1) {
-                return Err(Stop::Depth.into());
-            }
-            if let Some(goal) = self.accept(problem, first, is_goal, budget)? {
-                budget.stats.depth += 1;
-                return Ok(Progress::Goal(goal));
-            }
-        }
-        if self.next_parent < self.layer.end {
-            return Ok(Progress::Partway);
-        }
-        if self.frontier.states.end() == self.layer.end {
-            return Ok(Progress::Exhausted);
-        }
-        budget.stats.depth += 1;
-        self.next_layer(problem, budget);
-        Ok(Progress::Layer)
+    pub fn new(set: V, expander: X, paths: Paths) -> Self {
+        Self { tree: TreeLayers::new(set), history: None, expander, paths, wants_batches: false }
     }
 
-    /// Counts the states from `first` on against the limits, up to the first goal among them.
-    #[inline]
-    fn accept(
-        &self,
-        problem: &P,
-        first: u64,
-        is_goal: &mut impl FnMut(&P::State) -> bool,
-        budget: &mut Budget,
-    ) -> Result<Option<u64>> {
-        let states = &self.frontier.states;
-        let allowed = first..states.end().min(first.saturating_add(budget.states_left()));
-        let mut id = first;
-        // The goal test may be slow, and a round of several threads is long.
-        for run in states.runs(allowed.clone(), 64usize.clamp(16, 512) as u64) {
-            if id > first {
-                budget.check()?;
-            }
-            if let Some(place) = tuned(
-                #[inline(always)]
-                || run.iter().position(&mut *is_goal),
-            ) {
-                let goal = id + place as u64;
-                return budget.accept(goal + 1 - first).map(|()| Some(goal));
-            }
-            budget.charge(run.iter().map(|state| problem.heap_bytes(state)).sum())?;
-            id += run.len() as u64;
-        }
-        budget.accept(allowed.end - first)?;
-        if allowed.end < states.end() { Err(Stop::States.into()) } else { Ok(None) }
+    pub fn frontier(&self) -> &Frontier<S, V> {
+        &self.tree.frontier
     }
 
-    /// Makes the next layer the current one, and forgets what is no longer needed.
-    fn next_layer(&mut self, problem: &P, budget: &mut Budget) {
-        let Frontier { states, steps, .. } = &mut self.frontier;
-        let previous = core::mem::replace(&mut self.layer, self.next_parent..states.end());
-        // Where moves can be undone, a move from one layer ends in it or in one beside it.
-        let needed = match (self.team.reads_frontier(), problem.is_reversible()) {
-            (false, _) => self.layer.start,
-            (true, true) => previous.start,
-            (true, false) => 0,
-        };
-        states.forget_before(needed, budget, |state| problem.heap_bytes(state));
-        steps.forget_before(self.layer.start, budget, |_| 0);
-        self.team.end_layer(problem, budget);
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.tree.exchange(spares);
     }
 
-    /// The numbers of the current layer's states.
-    pub fn layer(&self) -> Range<u64> {
-        self.layer.clone()
+    /// The path to state `id`, which is `moves` from a start. Only one path can be taken.
+    pub fn take_path<P>(&mut self, problem: &P, id: u64, moves: u64) -> Result<Path<S, M>>
+    where
+        P: SearchProblem<State = S, Move = M>,
+    {
+        if self.history.is_none() { self.tree.take_path(id, moves) } else { self.path(problem, id) }
     }
 
-    /// The states by number, from the current layer on.
-    pub fn states(&self) -> &crate::memory::SegmentedVec<P::State> {
-        &self.frontier.states
-    }
-
-    /// The start that led to state `id`, and the ordinals of the way there, last first.
-    fn ordinals(&self, id: u64) -> Result<(P::State, Vec<u32>)> {
-        let trail = self.frontier.trail.as_ref().expect("paths are recorded if they are wanted");
-        trail.ordinals(id).map(|(start, ordinals)| (start.clone(), ordinals))
-    }
-
-    fn check_arrival(&self, end: &P::State, id: u64) -> Result<()> {
-        let has_arrived = self.team.set().same(end, &self.frontier.states[id]);
-        if has_arrived { Ok(()) } else { Err(Error::unrepeatable()) }
-    }
-
-    /// The states on the way to state `id`, without that state itself.
-    pub fn ancestors(&self, problem: &P, id: u64) -> Result<Vec<P::State>> {
-        let (mut state, ordinals) = self.ordinals(id)?;
-        let (mut ancestors, mut last) = (Vec::new(), None);
-        for &ordinal in ordinals.iter().rev() {
-            let (step, next) = nth_neighbour::<P, D>(problem, &state, last.as_ref(), ordinal)?;
-            try_push(&mut ancestors, core::mem::replace(&mut state, next))?;
-            last = step;
-        }
-        self.check_arrival(&state, id).map(|()| ancestors)
-    }
-}
-
-impl<P: SearchProblem, T: Team<P>> Sweep<P, T, Forwards> {
     /// The path to state `id`, replayed from its start.
-    pub fn path(&self, problem: &P, id: u64) -> Result<Path<P::State, P::Move>> {
-        let (start, ordinals) = self.ordinals(id)?;
-        let mut path = Path::new(start)?;
-        for &ordinal in ordinals.iter().rev() {
-            let (step, next) =
-                nth_neighbour::<P, Forwards>(problem, path.end(), path.moves().last(), ordinal)?;
+    pub fn path<P>(&self, problem: &P, id: u64) -> Result<Path<S, M>>
+    where
+        P: SearchProblem<State = S, Move = M>,
+    {
+        let (in_tree, ordinals) = self.lineage(id)?;
+        let (set, mut path) = (self.frontier().set(), Path::new(in_tree[0].clone())?);
+        in_tree[1..]
+            .iter()
+            .try_for_each(|state| step_to(problem, set, &mut path, state, |_, _, _| ()))?;
+        for (count, &ordinal) in ordinals.iter().rev().enumerate() {
+            let last = path.moves().last().filter(|_| count > 0);
+            let (step, next) = nth_neighbour::<P, Forwards>(problem, path.end(), last, ordinal)?;
             path.push(step.ok_or_else(Error::unrepeatable)?, next)?;
         }
         self.check_arrival(path.end(), id).map(|()| path)
+    }
+
+    /// The states on the way to state `id`, that one included.
+    pub fn route<P, D: Direction<P>>(&self, problem: &P, id: u64) -> Result<Vec<S>>
+    where
+        P: SearchProblem<State = S, Move = M>,
+    {
+        let ((in_tree, ordinals), mut route, mut last) = (self.lineage(id)?, Vec::new(), None);
+        in_tree.into_iter().try_for_each(|state| try_push(&mut route, state.clone()))?;
+        for &ordinal in ordinals.iter().rev() {
+            let (step, next) =
+                nth_neighbour::<P, D>(problem, &route[route.len() - 1], last.as_ref(), ordinal)?;
+            try_push(&mut route, next)?;
+            last = step;
+        }
+        self.check_arrival(&route[route.len() - 1], id).map(|()| route)
+    }
+
+    /// The way to state `id`: its states in the tree from the start on, and then which successor to
+    /// take at each move, last first.
+    fn lineage(&self, id: u64) -> Result<(Vec<&S>, Vec<u64>)> {
+        let (states, (mut id, ordinals)) = match &self.history {
+            Some(history) => (history.roots(), history.ordinals(id)?),
+            None => (self.frontier().states(), (id, Vec::new())),
+        };
+        let mut in_tree = Vec::new();
+        loop {
+            try_push(&mut in_tree, &states[id])?;
+            id = self.tree.links[id].parent.into();
+            if id == NO_PARENT.into() {
+                in_tree.reverse();
+                return Ok((in_tree, ordinals));
+            }
+        }
+    }
+
+    fn check_arrival(&self, end: &S, id: u64) -> Result<()> {
+        let has_arrived = self.frontier().set().same(end, &self.frontier().states()[id]);
+        if has_arrived { Ok(()) } else { Err(Error::unrepeatable()) }
+    }
+}
+
+impl<P, V, X> LayerStore<P> for ListLayers<P::State, P::Move, V, X>
+where
+    P: SearchProblem,
+    V: VisitedSet<P::State>,
+    X: Expander<P, V>,
+{
+    type Set = V;
+
+    fn set(&self) -> &V {
+        self.frontier().set()
+    }
+
+    fn add_start(&mut self, problem: &P, start: P::State, budget: &mut Budget) -> Result<bool> {
+        self.tree.add_start(problem, start, budget)
+    }
+
+    #[inline]
+    fn expand<D: Direction<P>>(
+        &mut self,
+        problem: &P,
+        quota: u64,
+        budget: &mut Budget,
+    ) -> Result<u64> {
+        if !self.wants_batches {
+            return LayerStore::<P>::expand::<D>(&mut self.tree, problem, quota, budget);
+        }
+        let frontier = &mut self.tree.frontier;
+        let history = match &mut self.history {
+            Some(history) => history,
+            None => {
+                self.expander.take_over(problem, frontier, budget)?;
+                self.history.insert(History::new(problem, frontier, self.paths, budget)?)
+            }
+        };
+        let (parents, before) = (frontier.parents(quota)?, frontier.states().end());
+        if !parents.is_empty() {
+            self.expander.expand::<D>(problem, parents, frontier, history, budget)?;
+        }
+        Ok(frontier.states().end() - before)
+    }
+
+    #[inline]
+    fn is_expanded(&self) -> bool {
+        self.frontier().is_expanded()
+    }
+
+    #[inline]
+    fn next_layer(&mut self, problem: &P, budget: &mut Budget) {
+        let frontier = &mut self.tree.frontier;
+        frontier.next_layer();
+        let layer = frontier.layer();
+        if let Some(history) = &mut self.history {
+            history.forget_steps_before(layer.start, budget);
+            self.expander.next_layer(problem, frontier, budget);
+        } else {
+            self.wants_batches = layer.end - layer.start >= BATCHED_WIDTH
+                || layer.end >= MAX_TREE_STATES
+                || budget.held() > budget.room() / TREE_SHARE
+                || self.expander.threads() > 1;
+        }
+    }
+
+    #[inline]
+    fn states(&self) -> Option<&SegmentedVec<P::State>> {
+        Some(self.frontier().states())
     }
 }

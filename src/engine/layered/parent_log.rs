@@ -2,77 +2,108 @@
 
 use alloc::vec::Vec;
 
-use super::Batch;
 use crate::control::{Budget, Result};
 use crate::memory::SegmentedVec;
-use crate::memory::try_push;
 
-/// The outline of every batch: where each parent's successors end, and which places held new
-/// states. That says which successor of which parent a state was, and costs only two copies.
+/// Which successor of which parent each new state was.
 ///
-/// A batch is logged as its ends, its places, and then how many of each there are. Numbers take one
-/// `u16`, or two if the last word of the record says so.
-pub struct ParentLog<S> {
-    starts: Vec<S>,
-    log: SegmentedVec<u16>,
-    parents: u64,
-    children: u64,
+/// Let all successors, new or not, be numbered as they are generated. The log has the number after
+/// each parent's last successor, and the number of each successor that was new. A batch has both
+/// lists at hand, so logging it costs only two copies.
+pub struct ParentLog {
+    ends: AscendingList,
+    children: AscendingList,
+    generated: u64,
 }
 
-impl<S> ParentLog<S> {
+impl ParentLog {
     pub fn new() -> Self {
-        Self { starts: Vec::new(), log: SegmentedVec::new(), parents: 0, children: 0 }
+        Self { ends: AscendingList::new(), children: AscendingList::new(), generated: 0 }
     }
 
-    pub fn add_start(&mut self, start: S, budget: &mut Budget) -> Result<()> {
-        budget.push(&mut self.starts, start)
+    /// Logs a batch, whose parents follow those of the last. Both lists count from its start.
+    pub fn add_batch(&mut self, ends: &[u32], children: &[u32], budget: &mut Budget) -> Result<()> {
+        self.ends.extend(self.generated, ends, budget)?;
+        self.children.extend(self.generated, children, budget)?;
+        self.generated += u64::from(ends.last().copied().unwrap_or(0));
+        Ok(())
     }
 
-    /// Logs a sifted batch, whose parents follow those of the last.
-    #[inline]
-    pub fn add_batch<M>(&mut self, batch: &Batch<S, M>, budget: &mut Budget) -> Result<()> {
-        let width = if batch.tokens.len() <= u16::MAX.into() { 1 } else { 2 };
-        for numbers in
-            [&batch.ends[..], &batch.kept, &[batch.ends.len() as u32, batch.kept.len() as u32]]
-        {
-            if width == 1 {
-                self.log.extend(numbers, |&number| number as u16, budget)?;
-                continue;
+    /// The parent of a child, and the child's place among its successors. Parents and children are
+    /// each counted from the first in the log.
+    pub fn origin(&self, child: u64) -> (u64, u64) {
+        let number = self.children.get(child);
+        let parent = self.ends.count_up_to(number);
+        (parent, number - parent.checked_sub(1).map_or(0, |before| self.ends.get(before)))
+    }
+}
+
+/// Numbers that never fall, in two bytes each: their low halves, and the places where the rest grows.
+struct AscendingList {
+    low: SegmentedVec<u16>,
+    /// `carries[k]` numbers are below `(k + 1) << 16`.
+    carries: Vec<u64>,
+}
+
+impl AscendingList {
+    fn new() -> Self {
+        Self { low: SegmentedVec::new(), carries: Vec::new() }
+    }
+
+    fn extend(&mut self, base: u64, offsets: &[u32], budget: &mut Budget) -> Result<()> {
+        let high = |offset: &u32| (base + u64::from(*offset)) >> 16;
+        while offsets.last().is_some_and(|last| high(last) > self.carries.len() as u64) {
+            let below = offsets.partition_point(|offset| high(offset) <= self.carries.len() as u64);
+            budget.push(&mut self.carries, self.low.end() + below as u64)?;
+        }
+        self.low.extend(offsets, |&offset| (base as u16).wrapping_add(offset as u16), budget)
+    }
+
+    fn get(&self, at: u64) -> u64 {
+        (self.carries.partition_point(|&carry| carry <= at) as u64) << 16 | u64::from(self.low[at])
+    }
+
+    /// How many of the numbers are at most `number`.
+    fn count_up_to(&self, number: u64) -> u64 {
+        let carry = |k: usize| self.carries.get(k).copied().unwrap_or(self.low.end());
+        let high = (number >> 16) as usize;
+        let (mut from, mut to) = (high.checked_sub(1).map_or(0, carry), carry(high));
+        while from < to {
+            let middle = from.midpoint(to);
+            (from, to) =
+                if self.low[middle] <= number as u16 { (middle + 1, to) } else { (from, middle) };
+        }
+        from
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn an_ascending_list_answers_as_a_vec_does(
+            gaps in prop::collection::vec(prop_oneof![0..3u32, Just(1 << 16), 0..200_000u32], 1..40),
+            batch in 1..9usize,
+        ) {
+            let (mut list, mut plain) = (AscendingList::new(), Vec::new());
+            for gaps in gaps.chunks(batch) {
+                let base = plain.last().copied().unwrap_or(0);
+                let offsets: Vec<u32> = (1..=gaps.len()).map(|len| gaps[..len].iter().sum()).collect();
+                list.extend(base, &offsets, &mut Budget::new(&Limits::new()))?;
+                plain.extend(offsets.iter().map(|&offset| base + u64::from(offset)));
             }
-            for &number in numbers {
-                self.log.extend(&[number, number >> 16], |&half| half as u16, budget)?;
+            for (at, &number) in (0..).zip(&plain) {
+                prop_assert_eq!(list.get(at), number);
+                for probe in [number.saturating_sub(1), number, number + 70_000] {
+                    prop_assert_eq!(list.count_up_to(probe), plain.partition_point(|&n| n <= probe) as u64);
+                }
             }
         }
-        self.parents += batch.ends.len() as u64;
-        self.children += batch.kept.len() as u64;
-        self.log.push(width, budget)
-    }
-
-    /// The start that led to state `id`, and which successor to take at each move, last first.
-    pub fn ordinals(&self, mut id: u64) -> Result<(&S, Vec<u32>)> {
-        let starts = self.starts.len() as u64;
-        let (mut first_parent, mut first_child) = (self.parents, starts + self.children);
-        let (mut ordinals, mut end) = (Vec::new(), self.log.end());
-        // Ancestors lie in earlier batches, so one pass from the back meets them all.
-        while id >= starts {
-            let width = u64::from(self.log[end - 1]);
-            let number = |from: u64, index: u64| {
-                (0..width).rfold(0, |high, half| {
-                    high << 16 | u64::from(self.log[from + index * width + half])
-                })
-            };
-            let counts = end - 1 - 2 * width;
-            let (parents, children) = (number(counts, 0), number(counts, 1));
-            end = counts - (parents + children) * width;
-            (first_parent, first_child) = (first_parent - parents, first_child - children);
-            if id >= first_child {
-                let place = number(end, parents + id - first_child);
-                let parent = (0..parents).find(|&parent| number(end, parent) > place).unwrap_or(0);
-                let first_place = parent.checked_sub(1).map_or(0, |before| number(end, before));
-                try_push(&mut ordinals, (place - first_place) as u32)?;
-                id = first_parent + parent;
-            }
-        }
-        Ok((&self.starts[id as usize], ordinals))
     }
 }

@@ -1,118 +1,161 @@
-//! The team of several threads.
+//! Expanding a layer on several threads.
 //!
-//! A round takes some thousands of parents through three parallel phases. Batches are expanded.
-//! Each shard of the visited set goes through all batches in order, and marks which of its own
-//! states are new. Each batch gathers the marks of all shards. The batches are then appended in order,
-//! so the frontier is exactly that of one thread.
+//! A round takes some thousands of parents, cut into tasks. The threads expand the tasks, a batch
+//! each. A dense set then takes the batches on the calling thread: its insertions are cheap, and
+//! copies of its table would not be. A hashed set is split by token into one shard a thread. Each
+//! shard goes through all batches in order, and marks which of its own states are new. Either way
+//! the batches are appended in order, so the frontier is exactly that of one thread.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::dedup::{append, dedup, resized};
-use super::serial::SerialExpander;
-use super::{Batch, Fill, Frontier, Team};
+use super::batch::BatchSize;
+use super::dedup::{Candidates, list_ones};
+use super::history::History;
+use super::{Batch, Expander, Frontier, SerialExpander};
 use crate::control::{Budget, Result};
-use crate::engine::pool::Pool;
-use crate::memory::SegmentedVec;
-use crate::memory::bits::ones;
-use crate::memory::cpu::tuned;
+use crate::engine::executor::Executor;
 use crate::memory::try_push;
 use crate::problem::{Direction, SearchProblem};
-use crate::visited::{Internal, VisitedSet};
+use crate::visited::VisitedSet;
 
-/// The successors a thread in a round: enough to outweigh waking it, few enough to stay in cache.
-const ROUND_STATES: u64 = 1 << 15;
+/// A task is cut off at this size, and is given parents for half of it. So a round holds under a
+/// megabyte a thread whatever the fan-out does, and lasts long enough to be worth sharing.
+const TASK_SIZE: BatchSize = BatchSize { states: 3072, heap_bytes: 64 << 10 };
+const TASKS_A_THREAD: usize = 12;
 
-/// Below this many successors, a round stays on the calling thread.
+/// Small layers are cut into tasks of this many parents, in case their states are slow to expand.
+const FEW_PARENTS: u64 = 16;
+
+/// Below this many successors, the shards work on the calling thread.
 const SHARED_STATES: usize = 2048;
 
 pub struct ShardedExpander<S, M, V> {
-    pool: Pool,
+    executor: Executor,
+    /// Does all the work if there is only one thread.
+    serial: SerialExpander<S, M>,
+    /// None for a dense set.
     shards: Vec<Shard<S, V>>,
     tasks: Vec<Task<S, M>>,
-    /// Of the last round, to size the next.
-    successors_a_parent: u64,
+    /// Fitted to the fan-out of the last round.
+    parents_a_task: u64,
 }
 
+/// Aligned so that no two threads write to one cache line, or to two that are fetched together.
 #[repr(align(128))]
 struct Task<S, M> {
     parents: Range<u64>,
     batch: Batch<S, M>,
-    /// Where this batch's bits begin in each shard's marks, in words.
-    first_mark: usize,
+    /// Where this batch's bits lie in each shard's marks, in words.
+    marks: Range<usize>,
 }
 
-/// A hashed set is split by token, one part a thread. A dense set stays whole: its insertions are
-/// cheap, and copies of its table would not be.
 #[repr(align(128))]
 struct Shard<S, V> {
-    solo: SerialExpander<V>,
-    states: SegmentedVec<S>,
-    /// Where the last complete layer begins and ends.
-    layer: Range<u64>,
+    frontier: Frontier<S, V>,
+    /// A bit for each successor of the round.
     marks: Vec<u64>,
-    /// Holds the shard's own part of one batch.
-    own: Batch<S, ()>,
+    /// The shard's own part of one batch, and its places there.
+    own: Candidates<S>,
     places: Vec<u32>,
+}
+
+/// The table takes its bucket from the high half of a hash and its tag from the low byte, which
+/// leaves the bits between for this.
+#[inline(always)]
+fn owner(token: u64, shards: usize) -> usize {
+    (((token >> 8 & 0xFF_FFFF) * shards as u64) >> 24) as usize
 }
 
 impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync>
     ShardedExpander<S, M, V>
 {
     pub fn new(threads: usize, new_set: impl Fn() -> Result<V>) -> Result<Self> {
-        let (pool, mut shards) = (Pool::new(threads)?, Vec::new());
-        for _ in 0..if V::READS_STORED { pool.threads() } else { 1 } {
-            let shard = Shard {
-                solo: SerialExpander::new(new_set()?),
-                states: SegmentedVec::new(),
-                layer: 0..0,
-                marks: Vec::new(),
-                own: Batch::new(),
-                places: Vec::new(),
-            };
-            try_push(&mut shards, shard)?;
+        let (executor, mut shards) = (Executor::new(threads)?, Vec::new());
+        while V::READS_STORED && executor.threads() > 1 && shards.len() < executor.threads() {
+            let (frontier, own) = (Frontier::new(new_set()?), Candidates::new());
+            try_push(&mut shards, Shard { frontier, marks: Vec::new(), own, places: Vec::new() })?;
         }
-        Ok(Self { pool, shards, tasks: Vec::new(), successors_a_parent: 1 })
+        let serial = SerialExpander::new();
+        Ok(Self { executor, serial, shards, tasks: Vec::new(), parents_a_task: FEW_PARENTS })
     }
 
-    fn task(&mut self, index: usize, budget: &mut Budget) -> Result<&mut Task<S, M>> {
-        if index == self.tasks.len() {
-            budget.push(
-                &mut self.tasks,
-                Task { parents: 0..0, batch: Batch::new(), first_mark: 0 },
-            )?;
+    /// Cuts the first of `parents` into tasks, and returns how many. `run` is the length of the
+    /// longest start of a range that lies side by side.
+    fn plan(
+        &mut self,
+        mut parents: Range<u64>,
+        run: impl Fn(Range<u64>) -> usize,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        let (most, mut count) = (TASKS_A_THREAD * self.executor.threads(), 0);
+        let even_share = (parents.end - parents.start).div_ceil(most as u64).max(FEW_PARENTS);
+        let width = self.parents_a_task.min(even_share);
+        while count < most && !parents.is_empty() {
+            if count == self.tasks.len() {
+                budget.push(
+                    &mut self.tasks,
+                    Task { parents: 0..0, batch: Batch::new(), marks: 0..0 },
+                )?;
+            }
+            let end =
+                parents.start + run(parents.start..parents.end.min(parents.start + width)) as u64;
+            self.tasks[count].parents = parents.start..end;
+            (parents.start, count) = (end, count + 1);
         }
-        Ok(&mut self.tasks[index])
+        Ok(count)
     }
 
-    /// Lists the new states of the first `count` batches in their `kept`.
-    fn sift_tasks<P>(&mut self, problem: &P, count: usize, budget: &mut Budget) -> Result<()>
+    /// A task that was cut off leaves a gap, so those after it are dropped, to be expanded again.
+    /// Returns how many stand, and fits the next round's tasks to them.
+    fn drop_after_gap(&mut self, count: usize, budget: &mut Budget) -> usize {
+        let expanded = |task: &Task<S, M>| task.batch.ends().len() as u64;
+        let has_gap = |task: &Task<S, M>| {
+            task.parents.start + expanded(task) < task.parents.end
+                || task.batch.candidates().error.is_some()
+        };
+        let kept = self.tasks[..count].iter().position(has_gap).map_or(count, |at| at + 1);
+        let fitting = |task: &Task<S, M>| match task.batch.sixteenths_of(TASK_SIZE) {
+            0 => self.parents_a_task * 2,
+            sixteenths => expanded(task) * 8 / sixteenths,
+        };
+        let least = self.tasks[..kept].iter().map(fitting).min().unwrap_or(1);
+        self.parents_a_task = least.clamp(1, TASK_SIZE.states as u64);
+        for task in &mut self.tasks[kept..count] {
+            budget.stats.expanded -= expanded(task);
+            budget.stats.generated -= u64::from(task.batch.ends().last().copied().unwrap_or(0));
+            task.batch.clear(budget);
+        }
+        kept
+    }
+
+    /// Has the shards tell which states of the first `count` batches are new.
+    fn dedup_in_shards<P>(&mut self, problem: &P, count: usize, budget: &mut Budget) -> Result<()>
     where
         P: SearchProblem<State = S> + Sync,
     {
-        let (tasks, mut words) = (&mut self.tasks[..count], 0);
+        let (tasks, shards, mut words) = (&mut self.tasks[..count], self.shards.len(), 0);
         for task in tasks.iter_mut() {
-            task.first_mark = words;
-            words += task.batch.tokens.len().div_ceil(64);
+            task.marks = words..words + task.batch.candidates().tokens().len().div_ceil(64);
+            words = task.marks.end;
         }
-        let pool = self.pool.shared_if(words * 64 >= SHARED_STATES);
-        let parts = self.shards.len() as u64;
-        pool.for_each((0..).zip(&mut self.shards), budget, |(part, shard), budget| {
-            resized(&mut shard.marks, words, budget)?.fill(0);
-            // The table takes its bucket from the high half of a hash and its tag from the low byte.
-            let is_own = |token: u64| ((token >> 8 & 0xFF_FFFF) * parts) >> 24 == part;
+        let mark = |(number, shard): (usize, &mut Shard<S, V>), budget: &mut Budget| {
+            shard.marks.clear();
+            budget.resize(&mut shard.marks, words)?;
+            let is_own = |token| owner(token, shards) == number;
             tasks.iter().try_for_each(|task| shard.mark(problem, task, is_own, budget))
-        })?;
-        pool.for_each(tasks.iter_mut(), budget, |Task { batch, first_mark, .. }, budget| {
-            batch.kept.clear();
-            budget.reserve(&mut batch.kept, batch.tokens.len())?;
-            for word in 0..batch.tokens.len().div_ceil(64) {
-                let marks = self.shards.iter().map(|shard| shard.marks[*first_mark + word]);
-                let places = ones(marks.fold(0, |all, marks| all | marks));
-                batch.kept.extend(places.map(|bit| word as u32 * 64 + bit));
-            }
-            Ok(())
-        })
+        };
+        let mut all = self.shards.iter_mut().enumerate();
+        if words * 64 < SHARED_STATES {
+            all.try_for_each(|shard| mark(shard, budget))?;
+        } else {
+            self.executor.for_each(all, budget, mark)?;
+        }
+        let gather = |Task { batch, marks, .. }: &mut Task<S, M>, budget: &mut Budget| {
+            let union = |word| self.shards.iter().fold(0, |all, shard| all | shard.marks[word]);
+            batch.candidates_mut().keep_marked(marks.clone().map(union), budget)
+        };
+        self.executor.for_each(tasks.iter_mut(), budget, gather)
     }
 }
 
@@ -121,136 +164,114 @@ impl<S: Clone, V: VisitedSet<S>> Shard<S, V> {
     fn mark<M>(
         &mut self,
         problem: &impl SearchProblem<State = S>,
-        Task { batch, first_mark, .. }: &Task<S, M>,
+        task: &Task<S, M>,
         is_own: impl Fn(u64) -> bool,
         budget: &mut Budget,
     ) -> Result<()> {
         budget.check()?;
-        let (Batch { states, tokens, kept, .. }, places) = (&mut self.own, &mut self.places);
-        tokens.clear();
-        places.clear();
-        budget.reserve(tokens, batch.tokens.len())?;
-        budget.reserve(states, batch.tokens.len())?;
-        budget.reserve(places, batch.tokens.len())?;
-        tuned(
-            #[inline(always)]
-            || {
-                for (chunk, first) in batch.tokens.chunks(64).zip((0..).step_by(64)) {
-                    let own = chunk
-                        .iter()
-                        .rfold(0, |own: u64, &token| own * 2 + u64::from(is_own(token)));
-                    let mut rest = ones(own);
-                    places.extend((0..own.count_ones()).map(|_| first + rest.next().unwrap_or(0)));
-                }
-                tokens.extend(places.iter().map(|&place| batch.tokens[place as usize]));
-                states.extend(places.iter().map(|&place| batch.states[place as usize].clone()));
-            },
-        );
-        let before = self.states.end();
-        dedup(&mut self.solo.0, &mut self.states, states, tokens, kept, budget)?;
-        let new = self.states.iter(before..self.states.end());
-        budget.charge(new.map(|state| problem.heap_bytes(state)).sum())?;
-        for place in kept.iter().map(|&own| places[own as usize] as usize) {
-            self.marks[first_mark + place / 64] |= 1 << (place % 64);
-        }
-        if !V::READS_STORED {
-            self.states.forget_before(before, budget, |state| problem.heap_bytes(state));
+        let all = task.batch.candidates();
+        let own_bits = |tokens: &[u64]| {
+            tokens.iter().rfold(0, |own: u64, &token| own * 2 + u64::from(is_own(token)))
+        };
+        budget.resize(&mut self.places, all.tokens().len())?;
+        let count = list_ones(all.tokens().chunks(64).map(own_bits), &mut self.places);
+        self.own.copy_from(all, &self.places[..count], budget)?;
+        self.frontier.insert_all(problem, &mut self.own, budget)?;
+        let marks = &mut self.marks[task.marks.clone()];
+        for place in self.own.kept().iter().map(|&own| self.places[own as usize] as usize) {
+            marks[place / 64] |= 1 << (place % 64);
         }
         Ok(())
     }
 }
 
-impl<P, V> Team<P> for ShardedExpander<P::State, P::Move, V>
+impl<P, V> Expander<P, V> for ShardedExpander<P::State, P::Move, V>
 where
     P: SearchProblem<State: Send + Sync, Move: Send + Sync> + Sync,
     V: VisitedSet<P::State> + Send + Sync,
 {
-    type Set = V;
-
-    fn reads_frontier(&self) -> bool {
-        self.pool.threads() == 1 && V::READS_STORED
-    }
-
     fn threads(&self) -> usize {
-        self.pool.threads()
+        self.executor.threads()
     }
 
-    fn set(&self) -> &V {
-        &self.shards[0].solo.0
-    }
-
-    fn admit(
+    /// With several threads, batches begin at once, so the frontier holds only the starts.
+    fn take_over(
         &mut self,
         problem: &P,
-        starts: &mut Batch<P::State, P::Move>,
-        frontier: &mut Frontier<P::State, P::Move>,
+        frontier: &Frontier<P::State, V>,
         budget: &mut Budget,
     ) -> Result<()> {
-        if self.pool.threads() == 1 {
-            return self.shards[0].solo.admit(problem, starts, frontier, budget);
+        let shards = self.shards.len();
+        for start in frontier.states().iter(frontier.layer()).filter(|_| shards > 0) {
+            budget.tick().and_then(|()| budget.charge(problem.heap_bytes(start)))?;
+            let token = frontier.set().token(start)?;
+            self.shards[owner(token, shards)].frontier.insert(token, start.clone(), budget)?;
         }
-        starts.compute_tokens(&self.shards[0].solo.0, budget)?;
-        core::mem::swap(starts, &mut self.task(0, budget)?.batch);
-        self.sift_tasks(problem, 1, budget)?;
-        let batch = &mut self.tasks[0].batch;
-        append(&mut frontier.states, &mut batch.states, &batch.kept, budget)?;
-        frontier.finish(batch, budget)
+        self.shards.iter_mut().for_each(|shard| shard.frontier.next_layer());
+        Ok(())
     }
 
-    fn grow<D: Direction<P>>(
+    fn expand<D: Direction<P>>(
         &mut self,
         problem: &P,
         parents: Range<u64>,
-        batch: &mut Batch<P::State, P::Move>,
-        frontier: &mut Frontier<P::State, P::Move>,
+        frontier: &mut Frontier<P::State, V>,
+        history: &mut History<P::State, P::Move>,
         budget: &mut Budget,
-    ) -> Result<u64> {
-        if self.pool.threads() == 1 {
-            return self.shards[0].solo.grow::<D>(problem, parents, batch, frontier, budget);
+    ) -> Result<()> {
+        if self.executor.threads() == 1 {
+            return self.serial.expand::<D>(problem, parents, frontier, history, budget);
         }
-        let most = (ROUND_STATES * self.pool.threads() as u64).div_ceil(self.successors_a_parent);
-        let (end, mut next, mut count) = (parents.end.min(parents.start + most), parents.start, 0);
-        // Small layers are cut finely too, in case their states are slow to expand.
-        let width = (end - next).div_ceil(4 * self.pool.threads() as u64).max(16);
-        while next < end {
-            let taken = frontier.parents(next..end.min(next + width)).states.len() as u64;
-            self.task(count, budget)?.parents = next..next + taken;
-            (next, count) = (next + taken, count + 1);
-        }
-        let (set, generated) = (&self.shards[0].solo.0, budget.stats.generated);
-        self.pool.for_each(self.tasks[..count].iter_mut(), budget, |task, budget| {
-            let parents = frontier.parents(task.parents.clone());
-            task.batch.expand::<P, D>(problem, parents, Fill::Everything, budget)?;
-            task.batch.compute_tokens(set, budget)
+        let parents_of = |ids| history.parents(frontier.states(), ids);
+        let count = self.plan(parents, |ids| parents_of(ids).states.len(), budget)?;
+        self.executor.for_each(self.tasks[..count].iter_mut(), budget, |task, budget| {
+            task.batch.expand::<P, D, V>(
+                problem,
+                parents_of(task.parents.clone()),
+                TASK_SIZE,
+                budget,
+            )?;
+            task.batch.candidates_mut().compute_tokens(frontier.set(), budget)
         })?;
-        self.successors_a_parent = (budget.stats.generated - generated) / (end - parents.start) + 1;
-        self.sift_tasks(problem, count, budget)?;
-        for Task { batch, .. } in &mut self.tasks[..count] {
-            append(&mut frontier.states, &mut batch.states, &batch.kept, budget)?;
-            frontier.finish(batch, budget)?;
+        let count = self.drop_after_gap(count, budget);
+        if const { V::READS_STORED } {
+            self.dedup_in_shards(problem, count, budget)?;
         }
-        Ok(end - parents.start)
+        for Task { batch, .. } in &mut self.tasks[..count] {
+            if const { V::READS_STORED } {
+                frontier.append_kept(problem, batch.candidates_mut(), budget)?;
+            } else {
+                frontier.insert_all(problem, batch.candidates_mut(), budget)?;
+            }
+            history.record(batch, frontier, budget)?;
+        }
+        Ok(())
     }
 
-    fn end_layer(&mut self, problem: &P, budget: &mut Budget) {
-        for shard in self.shards.iter_mut().filter(|_| problem.is_reversible()) {
-            shard.states.forget_before(shard.layer.start, budget, |s| problem.heap_bytes(s));
-            shard.layer = shard.layer.end..shard.states.end();
+    fn next_layer(
+        &mut self,
+        problem: &P,
+        frontier: &mut Frontier<P::State, V>,
+        budget: &mut Budget,
+    ) {
+        if self.shards.is_empty() {
+            return frontier.forget_old_layers(problem, budget);
+        }
+        frontier.forget_before(frontier.layer().start, problem, budget);
+        for shard in &mut self.shards {
+            shard.frontier.next_layer();
+            shard.frontier.forget_old_layers(problem, budget);
         }
     }
 
     fn for_each<T: Send>(
-        &self,
+        &mut self,
         problem: &P,
+        set: &V,
         items: impl Iterator<Item = T> + Send,
         budget: &mut Budget,
         job: impl Fn(&P, &V, T, &mut Budget) -> Result<()> + Sync,
     ) -> Result<()> {
-        let set = &self.shards[0].solo.0;
-        self.pool.for_each(items, budget, |item, budget| job(problem, set, item, budget))
-    }
-
-    fn exchange(&mut self, spares: &mut crate::memory::Spares) {
-        self.shards[0].solo.0.exchange(Internal, spares);
+        self.executor.for_each(items, budget, |item, budget| job(problem, set, item, budget))
     }
 }

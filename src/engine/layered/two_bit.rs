@@ -9,28 +9,128 @@ use alloc::vec::Vec;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 
+use super::batch::{BatchSize, Parents};
 use super::dirty_blocks::DirtyBlocks;
-use crate::control::{Budget, Error, Observer, Result};
-use crate::engine::layered::{Batch, Fill, Parents, Team};
-use crate::memory::bits::IndexWord;
-use crate::memory::bits::ones;
-use crate::memory::cpu::tuned;
-use crate::memory::{Zeroed, cpu::prefetch};
+use super::{Batch, Expander, LayerStore};
+use crate::control::{Budget, Error, Result};
+use crate::memory::Zeroed;
+use crate::memory::bits::{IndexWord, ones};
+use crate::memory::cpu::{prefetch, tuned};
 use crate::problem::{Direction, SearchProblem};
 use crate::visited::{Indexer, VisitedSet};
 
 /// The indices a word: its low half is plane 0, and its high half plane 1.
 const HALF: u32 = usize::BITS / 2;
 const LOW: usize = usize::MAX >> HALF;
+
+/// A block is a cache line.
 const BLOCK_WORDS: usize = 8;
 
-/// In groups of marks: the work of a thread at a time, and of all between two calls to the observer.
+/// In groups of 64 blocks: the work of a thread at a time, and of all threads in a step. A task
+/// outweighs its buffers, and a step has enough tasks to keep 64 threads busy.
 const TASK: usize = 8;
 const ROUND: usize = 512;
 
+/// Indices are turned into states this many at a time, about enough to fill a batch.
 const PARENTS: usize = 256;
 
-pub(crate) struct TwoBit {
+/// The store for an indexer that can [`unindex`](Indexer::unindex).
+pub(crate) struct TwoBitLayers<V, X> {
+    set: V,
+    expander: X,
+    planes: Planes,
+    /// The first group of the current layer that is not expanded yet, if there may be one.
+    next_group: Option<usize>,
+}
+
+impl<V, X> TwoBitLayers<V, X> {
+    pub fn new(set: V, expander: X, bound: u64, budget: &mut Budget) -> Result<Self> {
+        Ok(Self { set, expander, planes: Planes::new(bound, budget)?, next_group: None })
+    }
+
+    /// The indices of the current layer.
+    pub fn layer(&self) -> impl Iterator<Item = IndexWord> {
+        let Planes { current, .. } = &self.planes;
+        let blocks = current.groups(0).flat_map(|group| current.blocks(group));
+        blocks.flat_map(|block| self.planes.index_words(block))
+    }
+}
+
+impl<P: SearchProblem, V: VisitedSet<P::State>, X: Expander<P, V>> LayerStore<P>
+    for TwoBitLayers<V, X>
+{
+    type Set = V;
+
+    fn set(&self) -> &V {
+        &self.set
+    }
+
+    fn add_start(&mut self, _: &P, start: P::State, _: &mut Budget) -> Result<bool> {
+        Ok(self.planes.insert(self.set.token(&start)?, false))
+    }
+
+    fn expand<D: Direction<P>>(&mut self, problem: &P, _: u64, budget: &mut Budget) -> Result<u64> {
+        let (Self { set, expander, planes, next_group }, mut buffer) = (self, [0; ROUND]);
+        let Some(first) = *next_group else { return Ok(0) };
+        let mut to_retire = (first == 0).then_some(0);
+        while let Some(first) = to_retire {
+            let groups;
+            (groups, to_retire) = next_round(&planes.previous, first, &mut buffer);
+            expander.for_each(
+                problem,
+                set,
+                groups.chunks(TASK),
+                budget,
+                |_, _, groups, budget| {
+                    groups.iter().for_each(|&group| planes.retire(group));
+                    budget.check()
+                },
+            )?;
+        }
+        let (groups, rest) = next_round(&planes.current, first, &mut buffer);
+        let (found, is_shared) = (AtomicUsize::new(0), expander.threads() > 1);
+        expander.for_each(
+            problem,
+            set,
+            groups.chunks(TASK),
+            budget,
+            |problem, set, groups, budget| {
+                let new =
+                    planes.expand_groups::<P, D, V>(problem, set, groups, is_shared, budget)?;
+                found.fetch_add(new, Relaxed);
+                Ok(())
+            },
+        )?;
+        let found = found.into_inner() as u64;
+        *next_group = rest;
+        planes.words.note_writes(found, budget).map(|()| found)
+    }
+
+    fn is_expanded(&self) -> bool {
+        self.next_group.is_none()
+    }
+
+    fn next_layer(&mut self, _: &P, _: &mut Budget) {
+        let Planes { plane, previous, current, next, .. } = &mut self.planes;
+        previous.clear();
+        core::mem::swap(previous, current);
+        core::mem::swap(current, next);
+        (*plane, self.next_group) = (HALF - *plane, Some(0));
+    }
+}
+
+/// A round's worth of the marked groups from `first` on, and where to go on if there may be more.
+fn next_round<'a>(
+    blocks: &DirtyBlocks,
+    first: usize,
+    buffer: &'a mut [usize; ROUND],
+) -> (&'a [usize], Option<usize>) {
+    let len =
+        buffer.iter_mut().zip(blocks.groups(first)).map(|(place, group)| *place = group).count();
+    (&buffer[..len], (len == ROUND).then(|| buffer[ROUND - 1] + 1))
+}
+
+struct Planes {
     words: Zeroed<AtomicUsize>,
     /// The shift to the plane of the current layer.
     plane: u32,
@@ -39,18 +139,17 @@ pub(crate) struct TwoBit {
     next: DirtyBlocks,
 }
 
-impl TwoBit {
-    /// An engine with no layer yet: the starts are inserted as the next one.
-    pub fn new(bound: u64, budget: &mut Budget) -> Result<Self> {
+impl Planes {
+    fn new(bound: u64, budget: &mut Budget) -> Result<Self> {
         let blocks = bound.div_ceil(u64::from(HALF) * BLOCK_WORDS as u64);
         let words = Zeroed::dense(blocks * BLOCK_WORDS as u64, budget)?;
-        let mut marks = || DirtyBlocks::new(blocks, budget);
-        Ok(Self { words, plane: 0, previous: marks()?, current: marks()?, next: marks()? })
+        let mut dirty = || DirtyBlocks::new(blocks, budget);
+        Ok(Self { words, plane: 0, previous: dirty()?, current: dirty()?, next: dirty()? })
     }
 
     /// Puts `index` in the next layer if it is unseen, and tells whether it was.
     #[inline(always)]
-    pub fn insert(&self, index: u64, is_shared: bool) -> bool {
+    fn insert(&self, index: u64, is_shared: bool) -> bool {
         let (at, bit) = Self::locate(index);
         let (word, both) = (&self.words[at], (1 | 1 << HALF) << bit);
         let (before, new) = (word.load(Relaxed), 1 << (bit + (HALF - self.plane)));
@@ -98,57 +197,13 @@ impl TwoBit {
 
     /// The current layer's part of a block, two words at a time.
     #[inline(always)]
-    fn stretches(&self, block: usize) -> impl Iterator<Item = IndexWord> {
+    fn index_words(&self, block: usize) -> impl Iterator<Item = IndexWord> {
         let half = |at: usize| Self::only_in(self.words[at].load(Relaxed), self.plane) as u64;
         let pairs = (0..BLOCK_WORDS / 2).map(move |pair| block * BLOCK_WORDS + 2 * pair);
         pairs.map(move |at| IndexWord {
             first: at as u64 * u64::from(HALF),
             bits: half(at) | half(at + 1) << HALF,
         })
-    }
-
-    pub fn layer(&self) -> impl Iterator<Item = IndexWord> {
-        let blocks = self.current.groups().flat_map(|group| self.current.blocks(group));
-        blocks.flat_map(|block| self.stretches(block))
-    }
-
-    /// Makes the next layer the current one.
-    pub fn next_layer(&mut self) {
-        self.plane = HALF - self.plane;
-        core::mem::swap(&mut self.previous, &mut self.current);
-        core::mem::swap(&mut self.current, &mut self.next);
-    }
-
-    /// Builds the next layer and returns its size, or gives up once that is above `enough`.
-    pub fn expand<P: SearchProblem, D: Direction<P>>(
-        &self,
-        problem: &P,
-        team: &impl Team<P>,
-        enough: u64,
-        budget: &mut Budget,
-        watch: Observer<'_>,
-    ) -> Result<u64> {
-        in_rounds(&self.previous, budget, |groups, budget| {
-            team.for_each(problem, groups.chunks(TASK), budget, |_, _, groups, budget| {
-                groups.iter().for_each(|&group| self.retire(group));
-                budget.check()
-            })?;
-            Ok(true)
-        })?;
-        self.previous.clear();
-        let (mut count, is_shared) = (0, team.threads() > 1);
-        in_rounds(&self.current, budget, |groups, budget| {
-            let found = AtomicUsize::new(0);
-            team.for_each(problem, groups.chunks(TASK), budget, |problem, set, groups, budget| {
-                let new = self.expand_groups::<P, D>(problem, set, groups, is_shared, budget)?;
-                found.fetch_add(new, Relaxed);
-                Ok(())
-            })?;
-            count += found.into_inner() as u64;
-            budget.notify(watch);
-            Ok(count <= enough)
-        })?;
-        Ok(count)
     }
 
     /// Makes the previous layer's indices old, which frees its plane for the next.
@@ -164,10 +219,10 @@ impl TwoBit {
         }
     }
 
-    fn expand_groups<P: SearchProblem, D: Direction<P>>(
+    fn expand_groups<P: SearchProblem, D: Direction<P>, V: VisitedSet<P::State>>(
         &self,
         problem: &P,
-        set: &impl VisitedSet<P::State>,
+        set: &V,
         groups: &[usize],
         is_shared: bool,
         budget: &mut Budget,
@@ -178,12 +233,13 @@ impl TwoBit {
             let mut parents = &states[..];
             while !parents.is_empty() {
                 let all = Parents { states: parents, steps: &[] };
-                parents =
-                    &parents[batch.expand::<P, D>(problem, all, Fill::UntilFull, budget)?..];
-                batch.compute_tokens(set, budget)?;
+                batch.expand::<P, D, V>(problem, all, BatchSize::SERIAL, budget)?;
+                parents = &parents[batch.ends().len()..];
+                batch.candidates_mut().compute_tokens(set, budget)?;
+                batch.candidates_mut().error.take().map_or(Ok(()), Err)?;
                 count += tuned(
                     #[inline(always)]
-                    || self.insert_all(&batch.tokens, is_shared),
+                    || self.insert_all(batch.candidates().tokens(), is_shared),
                 );
                 batch.clear(budget);
             }
@@ -192,8 +248,8 @@ impl TwoBit {
         let (mut indices, mut len) = ([0; PARENTS + BLOCK_WORDS * HALF as usize], 0);
         for &group in groups {
             for block in self.current.blocks(group) {
-                for stretch in self.stretches(block) {
-                    for index in stretch.indices() {
+                for word in self.index_words(block) {
+                    for index in word.indices() {
                         indices[len] = index;
                         len += 1;
                     }
@@ -207,21 +263,6 @@ impl TwoBit {
         batch.free(budget);
         budget.free(states);
         Ok(count)
-    }
-}
-
-/// Hands the marked groups to `round` a few hundred at a time, for as long as it returns `true`.
-fn in_rounds(
-    marks: &DirtyBlocks,
-    budget: &mut Budget,
-    mut round: impl FnMut(&[usize], &mut Budget) -> Result<bool>,
-) -> Result<()> {
-    let (mut rest, mut groups) = (marks.groups(), [0; ROUND]);
-    loop {
-        let len = groups.iter_mut().zip(&mut rest).map(|(place, group)| *place = group).count();
-        if len == 0 || !round(&groups[..len], budget)? {
-            return Ok(());
-        }
     }
 }
 

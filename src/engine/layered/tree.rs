@@ -1,0 +1,144 @@
+//! The plain store of a breadth-first search: every state, with its parent and its move.
+
+use super::{Frontier, LayerStore};
+use crate::control::{Budget, Path, Result};
+use crate::engine::successors::{Successor, Successors};
+use crate::memory::{SegmentedVec, Spares, try_with_capacity};
+use crate::problem::{Direction, SearchProblem};
+use crate::visited::VisitedSet;
+
+/// The parent of a start.
+pub(super) const NO_PARENT: u32 = u32::MAX;
+
+/// How a state was reached.
+pub(super) struct Link<M> {
+    pub parent: u32,
+    step: Option<M>,
+}
+
+/// It asks for the successors of a state once, and costs next to nothing to set up or to take from
+/// one layer to the next. So it suits small searches and thin layers, and is quick to compile.
+pub(crate) struct TreeLayers<S, M, V> {
+    pub(super) frontier: Frontier<S, V>,
+    /// By the number of each state.
+    pub(super) links: SegmentedVec<Link<M>>,
+    successors: Successors<S, Link<M>>,
+}
+
+impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
+    /// Successors are gathered up to this number, which is about as many cache misses as a core can
+    /// overlap. States that own memory go one parent at a time, so the allocator's cache suffices.
+    const GATHERED: usize = if core::mem::needs_drop::<S>() { 1 } else { 24 };
+
+    #[inline]
+    pub fn new(set: V) -> Self {
+        let (links, successors) = (SegmentedVec::new(), Successors::new());
+        Self { frontier: Frontier::new(set), links, successors }
+    }
+
+    /// The path to state `id`, which is `moves` from a start. Its moves are taken out of the tree.
+    pub fn take_path(&mut self, mut id: u64, moves: u64) -> Result<Path<S, M>> {
+        let mut states = try_with_capacity(moves as usize + 1)?;
+        let mut steps = try_with_capacity(moves as usize)?;
+        loop {
+            states.push(self.frontier.states()[id].clone());
+            let link = &mut self.links[id];
+            let Some(step) = link.step.take() else { break };
+            steps.push(step);
+            id = link.parent as u64;
+        }
+        debug_assert_eq!(steps.len() as u64, moves);
+        Ok(Path::from_goal_back(states, steps, moves))
+    }
+
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.frontier.exchange(spares);
+        self.links.exchange(spares);
+        self.successors.items.exchange(spares);
+    }
+}
+
+/// Stores a successor and its link, if it is new.
+#[inline(always)]
+fn insert<P: SearchProblem, V: VisitedSet<P::State>>(
+    problem: &P,
+    frontier: &mut Frontier<P::State, V>,
+    links: &mut SegmentedVec<Link<P::Move>>,
+    Successor { token, state, edge }: Successor<P::State, Link<P::Move>>,
+    budget: &mut Budget,
+) -> Result<()> {
+    let heap_bytes = problem.heap_bytes(&state);
+    if frontier.insert(token, state, budget)? {
+        return links.push(edge, budget);
+    }
+    budget.release(heap_bytes);
+    Ok(())
+}
+
+impl<P: SearchProblem, V: VisitedSet<P::State>> LayerStore<P> for TreeLayers<P::State, P::Move, V> {
+    type Set = V;
+
+    fn set(&self) -> &V {
+        self.frontier.set()
+    }
+
+    fn add_start(&mut self, problem: &P, state: P::State, budget: &mut Budget) -> Result<bool> {
+        let (id, token) = (self.links.end(), self.frontier.set().token(&state)?);
+        budget.charge(problem.heap_bytes(&state))?;
+        let start = Successor { token, state, edge: Link { parent: NO_PARENT, step: None } };
+        insert(problem, &mut self.frontier, &mut self.links, start, budget)?;
+        Ok(self.links.end() > id)
+    }
+
+    #[inline]
+    fn expand<D: Direction<P>>(
+        &mut self,
+        problem: &P,
+        quota: u64,
+        budget: &mut Budget,
+    ) -> Result<u64> {
+        let Self { frontier, links, successors } = self;
+        let (parents, before) = (frontier.parents(quota)?, links.end());
+        let mut parent = parents.start;
+        while parent < parents.end && successors.items.len() < Self::GATHERED {
+            budget.tick()?;
+            D::neighbours(
+                problem,
+                &frontier.states()[parent],
+                || links[parent].step.as_ref(),
+                #[inline(always)]
+                |step, state| {
+                    let (link, heap_bytes) =
+                        (Link { parent: parent as u32, step }, problem.heap_bytes(&state));
+                    successors.push(frontier.set(), state, link, heap_bytes, budget);
+                },
+            );
+            parent += 1;
+            if successors.error.is_some() {
+                break;
+            }
+        }
+        frontier.advance(parent - parents.start, &mut successors.error);
+        budget.stats.expanded += parent - parents.start;
+        budget.stats.generated += successors.items.len() as u64;
+        for successor in successors.items.drain() {
+            insert(problem, frontier, links, successor, budget)?;
+        }
+        Ok(links.end() - before)
+    }
+
+    #[inline]
+    fn is_expanded(&self) -> bool {
+        self.frontier.is_expanded()
+    }
+
+    #[inline]
+    fn next_layer(&mut self, _: &P, _: &mut Budget) {
+        self.frontier.next_layer();
+    }
+
+    #[inline]
+    fn states(&self) -> Option<&SegmentedVec<P::State>> {
+        Some(self.frontier.states())
+    }
+}
