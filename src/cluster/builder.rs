@@ -19,7 +19,7 @@ use crate::builder::{debug, setter};
 use crate::control::{
     Budget, Error, Limits, Observer, Outcome, Path, Report, Result, Stats, Stop, ignore,
 };
-use crate::engine::replay::step_to;
+use crate::engine::replay::follow;
 use crate::problem::{Identity, SearchProblem, checked_starts, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
 
@@ -177,10 +177,7 @@ where
             ));
         };
         let (mut path, set) = (Path::new(start)?, Hashed.new_set(&self.problem)?);
-        states
-            .iter()
-            .rev()
-            .try_for_each(|state| step_to(&self.problem, &set, &mut path, state, |_, _, _| ()))?;
+        follow(&self.problem, &set, &mut path, states.iter().rev())?;
         Ok(Report::new(Outcome::Found(path), census.stats))
     }
 

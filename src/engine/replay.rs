@@ -4,26 +4,38 @@ use crate::control::{Error, Path, Result};
 use crate::problem::{Direction, SearchProblem};
 use crate::visited::VisitedSet;
 
-/// Adds to `path` the cheapest move to a state that is the same as `target`; of equals, the first.
-/// Under symmetry that state may differ from `target`, and it is the real one that is kept.
-pub(crate) fn step_to<P: SearchProblem, C: PartialOrd>(
+/// The cheapest move from `state` to one that is the same as `target`; of equals, the first. Under
+/// symmetry the state that it leads to may differ from `target`, and is returned with it.
+pub(crate) fn move_to<P: SearchProblem, C: PartialOrd>(
     problem: &P,
     set: &impl VisitedSet<P::State>,
-    path: &mut Path<P::State, P::Move>,
+    state: &P::State,
     target: &P::State,
-    cost: impl Fn(&P::State, &P::Move, &P::State) -> C,
-) -> Result<()> {
+    cost: impl Fn(&P::Move, &P::State) -> C,
+) -> Result<(P::Move, P::State)> {
     let mut best = None;
-    problem.successors(path.end(), |step, next| {
+    problem.successors(state, |step, next| {
         if set.same(&next, target) {
-            let cost = cost(path.end(), &step, &next);
+            let cost = cost(&step, &next);
             if best.as_ref().is_none_or(|(least, _, _)| cost < *least) {
                 best = Some((cost, step, next));
             }
         }
     });
-    let (_, step, next) = best.ok_or_else(Error::unrepeatable)?;
-    path.push(step, next)
+    best.map(|(_, step, next)| (step, next)).ok_or_else(Error::unrepeatable)
+}
+
+/// Extends `path` by the first move to each of `targets` in turn.
+pub(crate) fn follow<'a, P: SearchProblem<State: 'a>>(
+    problem: &P,
+    set: &impl VisitedSet<P::State>,
+    path: &mut Path<P::State, P::Move>,
+    targets: impl IntoIterator<Item = &'a P::State>,
+) -> Result<()> {
+    targets.into_iter().try_for_each(|target| {
+        let (step, next) = move_to(problem, set, path.end(), target, |_, _| ())?;
+        path.push(step, next)
+    })
 }
 
 /// The neighbour that a search by layers met in this place, asked for in the same way again.

@@ -95,7 +95,6 @@ pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
         return Ok(None);
     }
     checked_cost(heuristic.estimate(memo), "an estimate")
-        .map(|estimate| C::ZERO.checked_add(estimate))
 }
 
 /// The memo of a start. A goal that is called a dead end is the usual sign of a wrong abstraction,

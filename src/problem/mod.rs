@@ -134,7 +134,8 @@ pub trait Weighted: SearchProblem {
     /// Any integer or float type, or a [`Cost`] of your own.
     type Cost: Cost;
 
-    /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors.
+    /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors, and a
+    /// move of infinite cost is never taken.
     fn cost(&self, from: &Self::State, step: &Self::Move, to: &Self::State) -> Self::Cost;
 }
 

@@ -1,15 +1,17 @@
 //! All best paths: their number, their states and a listing.
 //!
-//! After Dijkstra's algorithm, an edge lies on a best path if it is tight (its end costs exactly its
+//! After Dijkstra's algorithm, an edge lies on a best path if it is tight (its end costs its
 //! start plus itself) and tight edges lead on from it to a best goal. Counting and marking go over
 //! those edges once, so they take time in proportion to the states.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::CostedPath;
 use crate::builder::debug;
 use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result};
-use crate::engine::best_first::{BestFirst, Tree};
+use crate::engine::Driver;
+use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed, SearchTree};
 use crate::heuristic::NoHeuristic;
 use crate::memory::SegmentedVec;
 use crate::problem::{Cost, Weighted, hopeful_starts};
@@ -19,7 +21,7 @@ use crate::visited::VisitedSet;
 /// or [`Dijkstra::all_paths`](crate::Dijkstra::all_paths).
 ///
 /// A path ends at the first goal it meets. Two moves between the same states make two paths. Float
-/// costs tie only if their sums are exactly equal.
+/// sums tie if they differ [only by rounding](Cost::is_below).
 ///
 /// ```
 /// use state_space_search::{Bfs, FnProblem};
@@ -38,7 +40,7 @@ use crate::visited::VisitedSet;
 /// ```
 pub struct AllPaths<P: Weighted, S> {
     problem: P,
-    tree: Tree<P, S>,
+    tree: SearchTree<P::State, P::Cost, S>,
     /// By the number of each state. The starts have the first numbers.
     roles: SegmentedVec<Role>,
     starts: u64,
@@ -87,35 +89,37 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         set: S,
         starts: impl IntoIterator<Item = P::State>,
         limits: &Limits,
-        watch: Observer<'_>,
+        observer: Observer<'_>,
     ) -> Result<Report<Self>> {
-        let mut budget = Budget::new(limits);
-        let paths = Self::find(problem, set, starts, &mut budget, watch);
-        budget.report(paths)
+        let mut driver = Driver::new(limits);
+        let paths = Self::find(problem, set, starts, &mut driver, observer);
+        driver.budget.report(paths)
     }
 
     fn find(
         problem: P,
         set: S,
         starts: impl IntoIterator<Item = P::State>,
-        budget: &mut Budget,
-        watch: Observer<'_>,
+        driver: &mut Driver,
+        observer: Observer<'_>,
     ) -> Result<Option<Self>> {
-        let mut search = BestFirst::new(&problem, &NoHeuristic, set);
-        search.wants_all_goals = true;
-        search.seed(hopeful_starts(&problem, starts), budget)?;
-        let (starts, mut goals, mut best) = (budget.stats.stored, Vec::new(), None);
+        let is_goal = |state: &_| problem.is_goal(state);
+        let query =
+            Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
+        let mut engine = BestFirst::new(set, Replayed);
+        driver.seed(|budget| engine.seed(&query, hopeful_starts(&problem, starts), budget));
+        let (starts, mut goals) = (driver.budget.stats.stored, Vec::new());
         while let Some(goal) =
-            search.next_goal(|state| problem.is_goal(state), best, budget, watch)?
+            driver.finish(observer, |quota, budget| engine.step(&query, quota, budget))?
         {
-            best = Some(search.tree.nodes[goal].cost);
-            budget.push(&mut goals, goal)?;
+            engine.bound.get_or_insert(engine.tree.cost(goal));
+            driver.budget.push(&mut goals, goal)?;
+            driver.resume();
         }
-        let Some(cost) = best else { return search.check_complete().map(|()| None) };
-        let tree = search.into_tree();
-        let mut roles = SegmentedVec::filled(Role::Aside, tree.nodes.end(), budget)?;
+        let (Some(cost), budget) = (engine.bound, &mut driver.budget) else { return Ok(None) };
+        let mut roles = SegmentedVec::filled(Role::Aside, engine.tree.nodes.end(), budget)?;
         goals.iter().for_each(|&goal| roles[goal] = Role::Goal);
-        let mut paths = Self { problem, tree, roles, starts, cost, count: Ok(0) };
+        let mut paths = Self { problem, tree: engine.tree, roles, starts, cost, count: Ok(0) };
         let edges = paths.tight_edges(budget)?;
         paths.count = paths.mark_and_count(&edges, goals, budget)?;
         Ok(Some(paths))
@@ -128,26 +132,43 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         state: &P::State,
         mut emit: impl FnMut(P::Move, P::State, u64),
     ) {
-        let Tree { table, nodes } = &self.tree;
         self.problem.successors(state, |step, next| {
-            let cost = nodes[from].cost.checked_add(self.problem.cost(state, &step, &next));
-            if let Some(to) =
-                table.find(&next).filter(|&to| to != from && cost == Some(nodes[to].cost))
-            {
+            let cost = self.tree.cost(from).checked_add(self.problem.cost(state, &step, &next));
+            let is_tight = |&to: &u64| {
+                to != from && cost.is_some_and(|cost| !self.tree.cost(to).is_below(cost))
+            };
+            if let Some(to) = self.tree.registry.find(&next).filter(is_tight) {
                 emit(step, next, to);
             }
         });
+    }
+
+    /// Whether tight moves lead from state `first` to a goal without meeting `blocked`, the states of
+    /// its own cost that are on the path so far. A loop costs nothing, so it cannot come back to
+    /// them once the cost has risen.
+    fn has_way_out(&self, first: u64, mut blocked: BTreeSet<u64>) -> bool {
+        let mut pending = Vec::from([first]);
+        while let Some(id) = pending.pop() {
+            if self.roles[id] == Role::Aside || !blocked.insert(id) {
+                continue;
+            }
+            if self.roles[id] == Role::Goal || self.tree.cost(first).is_below(self.tree.cost(id)) {
+                return true;
+            }
+            self.tight_moves(id, &self.tree.registry.states()[id], |_, _, to| pending.push(to));
+        }
+        false
     }
 
     fn tight_edges(&self, budget: &mut Budget) -> Result<Edges> {
         let ids = self.tree.nodes.ids();
         let (mut last_into, mut edges) =
             (SegmentedVec::filled(None, ids.end, budget)?, SegmentedVec::new());
-        for from in
-            ids.filter(|&id| self.roles[id] != Role::Goal && self.tree.nodes[id].cost <= self.cost)
+        for from in ids
+            .filter(|&id| self.roles[id] != Role::Goal && !self.cost.is_below(self.tree.cost(id)))
         {
             let mut result = budget.tick();
-            self.tight_moves(from, &self.tree.table.states()[from], |_, _, to| {
+            self.tight_moves(from, &self.tree.registry.states()[from], |_, _, to| {
                 let edge = Edge { from: from as u32, earlier: last_into[to].replace(edges.end()) };
                 _ = edges.push(edge, budget).map_err(|error| result = Err(error));
             });
@@ -216,17 +237,17 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
     /// The states that lie on any of the paths, each once.
     pub fn states(&self) -> impl Iterator<Item = &P::State> {
         let on_paths = self.roles.ids().filter(|&id| self.roles[id] != Role::Aside);
-        on_paths.map(|id| &self.tree.table.states()[id])
+        on_paths.map(|id| &self.tree.registry.states()[id])
     }
 
     /// Whether `state` lies on any of the paths.
     pub fn contains(&self, state: &P::State) -> bool {
-        self.tree.table.find(state).is_some_and(|id| self.roles[id] != Role::Aside)
+        self.tree.registry.find(state).is_some_and(|id| self.roles[id] != Role::Aside)
     }
 
     /// The paths, made one at a time, in the order of the starts and the successors. None visits a
-    /// state twice, so the listing ends even where the count is infinite. Many loops of cost zero can
-    /// make it slow, since it then tries ways that lead only back.
+    /// state twice, so the listing ends even where the count is infinite. No way is tried that leads
+    /// only back, so the time from one path to the next is polynomial in the number of states.
     pub fn paths(&self) -> impl Iterator<Item = CostedPath<P>>
     where
         P::Move: Clone,
@@ -241,30 +262,30 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
             depth: 0,
             id,
             step: None,
-            state: self.tree.table.states()[id].clone(),
+            state: self.tree.registry.states()[id].clone(),
         };
         let mut branches: Vec<_> =
             (0..self.starts).rev().filter(|&id| self.roles[id] != Role::Aside).map(start).collect();
-        let mut line: Vec<Branch<P>> = Vec::new();
+        let mut path: Vec<Branch<P>> = Vec::new();
         core::iter::from_fn(move || {
             loop {
                 let branch = branches.pop()?;
                 let (id, depth, state) = (branch.id, branch.depth + 1, branch.state.clone());
-                line.truncate(branch.depth);
-                line.push(branch);
+                path.truncate(branch.depth);
+                path.push(branch);
                 if self.roles[id] == Role::Goal {
-                    let states = line.iter().map(|branch| branch.state.clone()).collect();
-                    let moves = line.iter().filter_map(|branch| branch.step.clone()).collect();
+                    let states = path.iter().map(|branch| branch.state.clone()).collect();
+                    let moves = path.iter().filter_map(|branch| branch.step.clone()).collect();
                     return Some(Path::from_parts(states, moves, self.cost));
                 }
                 let first = branches.len();
                 self.tight_moves(id, &state, |step, state, to| {
-                    // A loop costs nothing, so only the states of equal cost can close one.
-                    let cost = |id: u64| self.tree.nodes[id].cost;
-                    let mut level =
-                        line.iter().rev().take_while(|branch| cost(branch.id) == cost(to));
-                    let is_loop = self.count.is_err() && level.any(|branch| branch.id == to);
-                    if self.roles[to] != Role::Aside && !is_loop {
+                    let is_level = |id: &u64| !self.tree.cost(*id).is_below(self.tree.cost(to));
+                    let level = path.iter().rev().map(|branch| branch.id).take_while(is_level);
+                    // Paths that can be counted have no loops to avoid.
+                    if self.roles[to] != Role::Aside
+                        && (self.count.is_ok() || self.has_way_out(to, level.collect()))
+                    {
                         branches.push(Branch { depth, id: to, step: Some(step), state });
                     }
                 });

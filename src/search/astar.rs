@@ -1,9 +1,9 @@
 //! A*: the cheapest path, guided by a heuristic.
 
-use super::CostedPath;
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Limits, Outcome, Path, Report, Result, Stats, ignore};
-use crate::engine::best_first::BestFirst;
+use crate::control::{Limits, Outcome, Path, Report, Result, Stats, ignore};
+use crate::engine::Driver;
+use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
 use crate::problem::{Weighted, hopeful_starts};
@@ -86,28 +86,20 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
         V: Strategy<P>,
     {
         let problem = &self.problem;
-        let mut search = BestFirst::new(problem, &self.heuristic, self.strategy.new_set(problem)?);
-        let mut budget = Budget::new(&self.limits);
-        self.spares.lend(|spares| search.tree.table.exchange(spares));
-        let run = || -> Result<Option<CostedPath<P>>> {
-            search.seed(hopeful_starts(problem, starts), &mut budget)?;
-            match search.next_goal(
-                |state| problem.is_goal(state),
-                None,
-                &mut budget,
-                &mut self.observer,
-            )? {
-                Some(goal) => search.tree.path(problem, goal).map(Some),
-                None => search.check_complete().map(|()| None),
-            }
-        };
-        let path = run();
-        let mut report = budget.report(path)?;
-        if let (Outcome::Stopped(_), Some((_, closest))) = (&report.outcome, search.closest) {
-            let path = search.tree.path(problem, closest)?;
-            report.partial = Some(Partial { lower_bound: search.lower_bound, path });
+        let is_goal = |state: &_| problem.is_goal(state);
+        let query = Query { problem, heuristic: &self.heuristic, is_goal, priority: LeastTotal };
+        let (mut engine, mut driver) =
+            (BestFirst::new(self.strategy.new_set(problem)?, Replayed), Driver::new(&self.limits));
+        self.spares.lend(|spares| engine.exchange(spares));
+        driver.seed(|budget| engine.seed(&query, hopeful_starts(problem, starts), budget));
+        let end =
+            driver.finish(&mut self.observer, |quota, budget| engine.step(&query, quota, budget));
+        let mut report = driver.report(end, |goal| engine.tree.path(problem, goal))?;
+        if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.nearest) {
+            let path = engine.tree.path(problem, nearest)?;
+            report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
         }
-        self.spares.keep(&budget, |spares| search.tree.table.exchange(spares));
+        self.spares.keep(&driver.budget, |spares| engine.exchange(spares));
         Ok(report)
     }
 }

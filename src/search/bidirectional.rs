@@ -5,7 +5,7 @@ use crate::control::{Budget, Error, Limits, Path, Report, Result, Stats, ignore}
 use crate::engine::Driver;
 use crate::engine::driver::{End, Progress};
 use crate::engine::layered::{LayeredSearch, ListLayers, Paths, SerialExpander};
-use crate::engine::replay::step_to;
+use crate::engine::replay::follow;
 use crate::memory::Spares;
 use crate::problem::{Backward, Backwards, Forwards, SearchProblem, hopeful_starts};
 use crate::visited::{Hashed, Strategy, VisitedSet};
@@ -151,10 +151,8 @@ impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
         let (mut path, set) =
             (self.ahead.store.path(problem, meeting)?, self.ahead.store.frontier().set());
         if let Some(met) = self.met {
-            for state in self.behind.store.route::<P, Backwards>(problem, met)?.iter().rev().skip(1)
-            {
-                step_to(problem, set, &mut path, state, |_, _, _| ())?;
-            }
+            let route = self.behind.store.route::<P, Backwards>(problem, met)?;
+            follow(problem, set, &mut path, route.iter().rev().skip(1))?;
         }
         Ok(path)
     }

@@ -2,8 +2,9 @@
 
 use super::{AStar, AllPaths, CostedPath};
 use crate::builder::debug;
-use crate::control::{Budget, Limits, Report, Result, Stats};
-use crate::engine::best_first::{BestFirst, Tree};
+use crate::control::{Limits, Report, Result, Stats};
+use crate::engine::Driver;
+use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed, SearchTree};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{Weighted, checked_starts};
 use crate::visited::{Hashed, Strategy};
@@ -105,19 +106,24 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
         V: Strategy<P>,
     {
         let AStar { problem, strategy, limits, mut observer, .. } = self.0;
-        let mut budget = Budget::new(&limits);
-        let mut search = BestFirst::new(&problem, &NoHeuristic, strategy.new_set(&problem)?);
-        search.seed(checked_starts(&problem, starts), &mut budget)?;
-        search.next_goal(|_| false, None, &mut budget, &mut observer)?;
-        search.check_complete()?;
-        Ok(CostMap { tree: search.into_tree(), problem, stats: budget.stats })
+        let query = Query {
+            problem: &problem,
+            heuristic: &NoHeuristic,
+            is_goal: |_: &_| false,
+            priority: LeastTotal,
+        };
+        let (mut engine, mut driver) =
+            (BestFirst::new(strategy.new_set(&problem)?, Replayed), Driver::new(&limits));
+        driver.seed(|budget| engine.seed(&query, checked_starts(&problem, starts), budget));
+        driver.finish(&mut observer, |quota, budget| engine.step(&query, quota, budget))?;
+        Ok(CostMap { tree: engine.tree, problem, stats: driver.budget.stats })
     }
 }
 
 /// The least cost from some starts to every state they reach, from [`Dijkstra::costs`].
 pub struct CostMap<P: Weighted, V: Strategy<P> = Hashed> {
     problem: P,
-    tree: Tree<P, V::Set>,
+    tree: SearchTree<P::State, P::Cost, V::Set>,
     stats: Stats,
 }
 
@@ -126,17 +132,18 @@ debug!(CostMap<P, V> { stats } where P: Weighted, V: Strategy<P>);
 impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
     /// The least cost of `state`, or `None` if it cannot be reached.
     pub fn cost(&self, state: &P::State) -> Option<P::Cost> {
-        self.tree.table.find(state).map(|id| self.tree.nodes[id].cost)
+        self.tree.registry.find(state).map(|id| self.tree.cost(id))
     }
 
-    /// A cheapest path to `state`, or `None` if it cannot be reached.
+    /// A cheapest path to `state`, or `None` if it cannot be reached. Under a strategy with
+    /// [symmetry](crate::visited#symmetry), it ends at `state` or at one that counts as the same.
     pub fn path(&self, state: &P::State) -> Result<Option<CostedPath<P>>> {
-        self.tree.table.find(state).map(|id| self.tree.path(&self.problem, id)).transpose()
+        self.tree.registry.find(state).map(|id| self.tree.path(&self.problem, id)).transpose()
     }
 
     /// Every state reached, in the order they were first met.
     pub fn states(&self) -> impl Iterator<Item = &P::State> {
-        self.tree.table.states().iter(self.tree.table.states().ids())
+        self.tree.registry.states().iter(self.tree.registry.states().ids())
     }
 
     /// The work it took.

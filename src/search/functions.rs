@@ -4,10 +4,12 @@ use core::cell::RefCell;
 use core::hash::Hash;
 use core::iter::once;
 
-use super::AStar;
 use crate::control::{Limits, Path, Result, ignore};
 use crate::engine::Driver;
+use crate::engine::best_first::{BestFirst, LeastTotal, Query, Recorded};
 use crate::engine::layered::{LayeredSearch, TreeLayers};
+use crate::heuristic::FnHeuristic;
+use crate::memory::SegmentedVec;
 use crate::problem::{Cost, FnProblem, SearchProblem, Unpruned};
 use crate::visited::{Hashed, Strategy};
 
@@ -94,8 +96,20 @@ pub fn astar<S: Clone + Eq + Hash, M, C: Cost>(
         |s| is_goal.borrow_mut()(s),
     );
     let problem = problem.weighted(|_, priced, _| priced.cost);
-    let report = AStar::new(problem).heuristic_fn(|s| estimate.borrow_mut()(s)).solve(start)?;
-    Ok(report.into_result()?.map(|path| path.map_moves(|priced| priced.step)))
+    let (heuristic, is_goal) =
+        (FnHeuristic(|s: &S| estimate.borrow_mut()(s)), |s: &S| problem.is_goal(s));
+    let query = Query { problem: &problem, heuristic: &heuristic, is_goal, priority: LeastTotal };
+    let mut engine = BestFirst::new(Hashed.new_set(&problem)?, Recorded(SegmentedVec::new()));
+    let mut driver = Driver::new(&Limits::new());
+    driver.seed(|budget| engine.seed(&query, once(Ok(start)), budget));
+    let Some(goal) =
+        driver.finish(&mut ignore, |quota, budget| engine.step(&query, quota, budget))?
+    else {
+        return Ok(None);
+    };
+    Ok(Some(
+        engine.tree.take_path(&problem, &mut engine.moves, goal)?.map_moves(|priced| priced.step),
+    ))
 }
 
 /// A move that carries its cost.

@@ -1,196 +1,100 @@
-//! The priority queue of Dijkstra and A*.
+//! The priority queue of a best-first search.
 
-use alloc::collections::BinaryHeap;
-use alloc::vec::Vec;
-use core::cmp::Ordering;
-
+use super::binary_heap::BinaryHeap;
+use super::radix_heap::RadixHeap;
 use crate::control::{Budget, Result};
+use crate::memory::Spares;
 use crate::problem::Cost;
 
-const BUCKETS: usize = 128;
-
-/// An emptied stack up to this size keeps its storage.
-const KEPT_ENTRIES: usize = 1024;
-
 /// A state that waits to be expanded.
-pub(crate) struct Entry<C, M> {
+pub(crate) struct Entry<C, L> {
+    pub priority: C,
     pub id: u32,
+    /// The moves of the path that queued it, and what is kept of the last of them.
     pub depth: u32,
-    /// Of the path that queued it. The entry is stale once a cheaper one is known.
-    pub cost: C,
-    /// The move that led to the stored state, if it came by this path.
-    pub last: Option<M>,
+    pub last: L,
 }
 
-/// Whole priorities close to the least go to a ring of buckets, and all others to a heap. Among
-/// equals the one with the least estimate comes first, which takes A* straight to the goal.
-pub(crate) struct OpenList<C, M> {
-    /// Priority `p`, if it is in `base..base + BUCKETS`, is at `p % BUCKETS`.
-    ring: Vec<Bucket<C, M>>,
-    occupied: u128,
-    base: u64,
-    heap: BinaryHeap<Ranked<C, M>>,
+/// Priorities that never fall go to a radix heap, which compares nothing. The others go to a binary
+/// heap: those of an inconsistent heuristic, and all if costs have no [key](Cost::sort_key).
+pub(super) struct OpenList<C, L> {
+    radix: RadixHeap<C, L>,
+    /// Its entries all come before those of the radix heap.
+    binary: BinaryHeap<C, L>,
+    /// Whether every priority so far has had a key.
+    has_keys: bool,
 }
 
-struct Bucket<C, M> {
-    priority: C,
-    /// A stack for each estimate; the last takes all that are greater.
-    stacks: Vec<Vec<Entry<C, M>>>,
-    occupied: u64,
-}
-
-impl<C: Cost, M> OpenList<C, M> {
+impl<C: Cost, L: Default> OpenList<C, L> {
+    #[inline]
     pub fn new() -> Self {
-        Self { ring: Vec::new(), occupied: 0, base: 0, heap: BinaryHeap::new() }
+        Self { radix: RadixHeap::new(), binary: BinaryHeap::new(), has_keys: true }
     }
 
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        priority: C,
-        estimate: C,
-        entry: Entry<C, M>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let is_near =
-            |whole: &u64| whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS as u64);
-        let Some(whole) = priority.to_integer().filter(is_near) else {
-            return self.push_to_heap(Ranked { priority, entry }, budget);
-        };
-        let (at, level) =
-            (whole as usize % BUCKETS, estimate.to_integer().unwrap_or(0).min(63) as usize);
-        if self.ring.get(at).is_none_or(|bucket| level >= bucket.stacks.len()) {
-            self.make_stack(at, level, budget)?;
+    pub fn push(&mut self, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
+        match entry.priority.sort_key() {
+            Some(key) if key >= self.radix.floor() && self.has_keys => {
+                self.radix.push(key, entry, budget)
+            }
+            _ => self.push_to_binary(entry, budget),
         }
-        let bucket = &mut self.ring[at];
-        if bucket.occupied == 0 {
-            (bucket.priority, self.occupied) = (priority, self.occupied | 1 << at);
-        }
-        bucket.occupied |= 1 << level;
-        let stack = &mut bucket.stacks[level];
-        if stack.len() == stack.capacity() {
-            // Most entries of A* are never popped, so room to spare is a large part of its memory.
-            budget.reserve(stack, 16)?;
-        }
-        stack.push(entry);
-        Ok(())
     }
 
-    #[cold]
-    fn make_stack(&mut self, at: usize, level: usize, budget: &mut Budget) -> Result<()> {
-        while self.ring.len() <= at {
-            budget.push(
-                &mut self.ring,
-                Bucket { priority: C::ZERO, stacks: Vec::new(), occupied: 0 },
-            )?;
+    #[inline(never)]
+    fn push_to_binary(&mut self, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
+        if entry.priority.sort_key().is_none() && core::mem::take(&mut self.has_keys) {
+            while let Some(entry) = self.radix.pop() {
+                self.binary.push(entry, budget)?;
+            }
         }
-        while self.ring[at].stacks.len() <= level {
-            budget.push(&mut self.ring[at].stacks, Vec::new())?;
-        }
-        Ok(())
+        self.binary.push(entry, budget)
     }
 
-    #[inline]
-    fn push_to_heap(&mut self, ranked: Ranked<C, M>, budget: &mut Budget) -> Result<()> {
-        if self.heap.len() == self.heap.capacity() {
-            let mut entries = core::mem::take(&mut self.heap).into_vec();
-            budget.reserve(&mut entries, 16)?;
-            self.heap = entries.into();
-        }
-        self.heap.push(ranked);
-        Ok(())
-    }
-
-    /// Moves at least one and at most `most` entries of the least priority to `out`, which has room
-    /// for them, and returns that priority.
+    /// An entry of the least priority. Of equals it is a late one, which takes A* straight to the goal.
     #[inline(always)]
-    pub fn pop_into(
-        &mut self,
-        out: &mut Vec<Entry<C, M>>,
-        most: usize,
-        budget: &mut Budget,
-    ) -> Option<C> {
-        let from_base = self.occupied.rotate_right(self.base as u32).trailing_zeros() as usize;
-        let at = (self.base as usize).wrapping_add(from_base) % BUCKETS;
-        let bucket = self.ring.get_mut(at).filter(|bucket| bucket.occupied != 0);
-        let is_least = |bucket: &&mut Bucket<C, M>| {
-            self.heap.peek().is_none_or(|top| bucket.priority <= top.priority)
-        };
-        let Some(bucket) = bucket.filter(is_least) else {
-            let Ranked { priority, entry } = self.heap.pop()?;
-            if self.occupied == 0 {
-                self.base = priority.to_integer().unwrap_or(0);
-            }
-            out.push(entry);
-            return Some(priority);
-        };
-        self.base = bucket.priority.to_integer().unwrap_or(0);
-        let stack = &mut bucket.stacks[bucket.occupied.trailing_zeros() as usize];
-        out.extend(stack.drain(stack.len().saturating_sub(most)..).rev());
-        if stack.is_empty() {
-            if stack.capacity() > KEPT_ENTRIES {
-                budget.free(core::mem::take(stack));
-            }
-            bucket.occupied &= bucket.occupied - 1;
-            self.occupied ^= u128::from(bucket.occupied == 0) << at;
-        }
-        Some(bucket.priority)
+    pub fn pop(&mut self) -> Option<Entry<C, L>> {
+        if self.binary.is_empty() { self.radix.pop() } else { self.binary.pop() }
+    }
+
+    /// The number of the next state, if it is known to tie with the one popped last.
+    #[inline(always)]
+    pub fn next_tie(&self) -> Option<u32> {
+        if self.binary.is_empty() { self.radix.next_at_floor() } else { None }
+    }
+
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.radix.exchange(spares);
+        self.binary.exchange(spares);
     }
 }
-
-struct Ranked<C, M> {
-    priority: C,
-    entry: Entry<C, M>,
-}
-
-/// The greatest has the least priority, and of those the greatest cost. NaN never gets this far.
-impl<C: Cost, M> Ord for Ranked<C, M> {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        let order =
-            (other.priority, self.entry.cost).partial_cmp(&(self.priority, other.entry.cost));
-        order.unwrap_or(Ordering::Equal)
-    }
-}
-
-impl<C: Cost, M> PartialOrd for Ranked<C, M> {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<C: Cost, M> PartialEq for Ranked<C, M> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<C: Cost, M> Eq for Ranked<C, M> {}
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Limits;
+    use alloc::vec::Vec;
     use proptest::prelude::*;
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
-        /// `None` pops. Priorities fall below the ring and beyond it too.
+        /// `None` pops. Priorities fall and rise by any amount, and the greatest have no key.
         #[test]
-        fn pops_the_least_as_a_sorted_list_does(steps in prop::collection::vec(prop::option::weighted(0.6, 0..400u32), 0..300)) {
+        fn pops_the_least_as_a_sorted_list_does(
+            steps in prop::collection::vec(prop::option::weighted(0.6, (0..40u128, 0..8u32)), 0..300),
+            stride in 0..10u32,
+        ) {
             let mut budget = Budget::new(&Limits::new());
-            let (mut open, mut plain) = (OpenList::<u32, ()>::new(), Vec::new());
+            let (mut open, mut plain) = (OpenList::<u128, ()>::new(), Vec::new());
             for step in steps {
-                if let Some(priority) = step {
-                    open.push(priority, priority % 70, Entry { id: priority, depth: 0, cost: 0, last: None }, &mut budget)?;
+                if let Some(priority) = step.map(|(digit, place)| digit << (place * stride)) {
+                    open.push(Entry { priority, id: priority as u32, depth: 0, last: () }, &mut budget)?;
                     plain.push(priority);
                     plain.sort_by(|a, b| b.cmp(a));
                 } else {
-                    let mut out = Vec::new();
-                    let popped = open.pop_into(&mut out, 1, &mut budget).map(|priority| (priority, out[0].id));
-                    prop_assert_eq!(popped, plain.pop().map(|least| (least, least)));
+                    let popped = open.pop().map(|entry| (entry.priority, entry.id));
+                    prop_assert_eq!(popped, plain.pop().map(|least| (least, least as u32)));
                 }
             }
         }

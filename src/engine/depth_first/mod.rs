@@ -190,10 +190,10 @@ impl<'a, P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>
                 let mut visit = inlined(
                     #[inline(always)]
                     |step: P::Move, state: P::State| {
-                        let price = checked_cost(
-                            problem.cost(parent, &step, &state),
-                            "the cost of a move",
-                        )?;
+                        let price = problem.cost(parent, &step, &state);
+                        let Some(price) = checked_cost(price, "the cost of a move")? else {
+                            return Ok(());
+                        };
                         let memo = heuristic.update(&memo, &step, &state);
                         let Some(estimate) = remaining(heuristic, &memo)? else { return Ok(()) };
                         let sums = cost

@@ -6,7 +6,7 @@ use super::history::History;
 use super::tree::NO_PARENT;
 use super::{Expander, Frontier, LayerStore, TreeLayers};
 use crate::control::{Budget, Error, Path, Result};
-use crate::engine::replay::{nth_neighbour, step_to};
+use crate::engine::replay::{follow, nth_neighbour};
 use crate::memory::{SegmentedVec, Spares, try_push};
 use crate::problem::{Direction, Forwards, SearchProblem};
 use crate::visited::VisitedSet;
@@ -66,9 +66,7 @@ impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
     {
         let (in_tree, ordinals) = self.lineage(id)?;
         let (set, mut path) = (self.frontier().set(), Path::new(in_tree[0].clone())?);
-        in_tree[1..]
-            .iter()
-            .try_for_each(|state| step_to(problem, set, &mut path, state, |_, _, _| ()))?;
+        follow(problem, set, &mut path, in_tree.into_iter().skip(1))?;
         for (count, &ordinal) in ordinals.iter().rev().enumerate() {
             let last = path.moves().last().filter(|_| count > 0);
             let (step, next) = nth_neighbour::<P, Forwards>(problem, path.end(), last, ordinal)?;

@@ -1,0 +1,152 @@
+//! A priority queue for whole keys that are never below the last one popped.
+//!
+//! Keys are read as digits in base 64. An entry lies at the level of the highest digit in which its
+//! key differs from the floor, the last key popped, and there in the bucket of its own digit. So a
+//! bucket of level 0 holds one key, and the first bucket of the lowest level holds the least. When
+//! level 0 is empty, that bucket is spread over the levels below it.
+
+use super::open_list::Entry;
+use crate::control::{Budget, Result};
+use crate::memory::{Buffer, SegmentedVec, Spares};
+use crate::problem::Cost;
+
+/// A word has a bit for each bucket of a level.
+const DIGIT_BITS: u32 = 6;
+const BUCKETS: usize = 1 << DIGIT_BITS;
+const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
+
+/// The end of a list.
+const NONE: u32 = u32::MAX;
+
+/// Each bucket is a stack, linked through one pool of slots, so no bucket allocates.
+pub(super) struct RadixHeap<C, L> {
+    floor: u64,
+    slots: SegmentedVec<Slot<C, L>>,
+    first_free: u32,
+    /// The top of each bucket, up to the highest level used.
+    tops: Buffer<u32>,
+    /// A bit for each bucket that is not empty, and for each level that has one, except level 0.
+    buckets: [u64; LEVELS],
+    levels: u32,
+}
+
+struct Slot<C, L> {
+    entry: Entry<C, L>,
+    next: u32,
+}
+
+/// The bucket of `key`, counted across the levels.
+#[inline(always)]
+fn bucket_of(key: u64, floor: u64) -> usize {
+    let level = ((key ^ floor) | 1).ilog2() / DIGIT_BITS;
+    level as usize * BUCKETS + (key >> (level * DIGIT_BITS)) as usize % BUCKETS
+}
+
+impl<C: Cost, L: Default> RadixHeap<C, L> {
+    #[inline]
+    pub fn new() -> Self {
+        let (slots, tops) = (SegmentedVec::new(), Buffer::new());
+        Self { floor: 0, slots, first_free: NONE, tops, buckets: [0; LEVELS], levels: 0 }
+    }
+
+    #[inline(always)]
+    pub fn floor(&self) -> u64 {
+        self.floor
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, key: u64, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
+        debug_assert!(key >= self.floor);
+        let bucket = bucket_of(key, self.floor);
+        if bucket >= self.tops.len() {
+            self.tops.extend_to((bucket | (BUCKETS - 1)) + 1, NONE, budget)?;
+        }
+        let (mut at, slot) = (self.first_free, Slot { entry, next: self.tops[bucket] });
+        if at == NONE {
+            at = super::checked_number(self.slots.end())?;
+            self.slots.push(slot, budget)?;
+        } else {
+            self.first_free = core::mem::replace(&mut self.slots[at as u64], slot).next;
+        }
+        self.set_top(bucket, at);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_top(&mut self, bucket: usize, slot: u32) {
+        self.tops[bucket] = slot;
+        self.buckets[bucket / BUCKETS] |= 1 << (bucket % BUCKETS);
+        self.levels |= 1 << (bucket / BUCKETS) & !1;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Entry<C, L>> {
+        if self.buckets[0] == 0 {
+            if self.levels == 0 {
+                return None;
+            }
+            self.spread_least_bucket();
+        }
+        let bucket = self.buckets[0].trailing_zeros() as usize;
+        self.floor = self.floor & !(BUCKETS as u64 - 1) | bucket as u64;
+        let at = self.tops[bucket];
+        let Slot { entry, next } = &mut self.slots[at as u64];
+        self.buckets[0] ^= ((*next == NONE) as u64) << bucket;
+        (self.tops[bucket], *next, self.first_free) = (*next, self.first_free, at);
+        Some(Entry { last: core::mem::take(&mut entry.last), ..*entry })
+    }
+
+    /// The number of the next state, if its key is the floor.
+    #[inline(always)]
+    pub fn next_at_floor(&self) -> Option<u32> {
+        let &top = self.tops.get(self.floor as usize % BUCKETS)?;
+        self.slots.get(top as u64).map(|slot| slot.entry.id)
+    }
+
+    /// Raises the floor to the least key, which takes its bucket's entries to lower levels.
+    fn spread_least_bucket(&mut self) {
+        let level = self.levels.trailing_zeros() as usize;
+        let bucket = level * BUCKETS + self.buckets[level].trailing_zeros() as usize;
+        self.buckets[level] &= self.buckets[level] - 1;
+        self.levels ^= ((self.buckets[level] == 0) as u32) << level;
+        let key = |slot: &Slot<C, L>| slot.entry.priority.sort_key().unwrap_or(u64::MAX);
+        let top = core::mem::replace(&mut self.tops[bucket], NONE);
+        let (mut at, mut floor) = (top, u64::MAX);
+        while at != NONE {
+            let slot = &self.slots[at as u64];
+            (at, floor) = (slot.next, floor.min(key(slot)));
+        }
+        (at, self.floor) = (top, floor);
+        while at != NONE {
+            let slot = &mut self.slots[at as u64];
+            let bucket = bucket_of(key(slot), floor);
+            let next = core::mem::replace(&mut slot.next, self.tops[bucket]);
+            self.set_top(bucket, at);
+            at = next;
+        }
+    }
+
+    /// Must come before the first entry or after the last use.
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.slots.exchange(spares);
+        self.tops.exchange(spares);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_bucket_is_the_highest_digit_that_differs(floor: u64, change: u64, shift in 0..65u32) {
+            let key = floor ^ change.unbounded_shr(shift);
+            let digit = |number: u64, level: usize| (number >> (6 * level)) as usize % 64;
+            let level = (0..LEVELS).rfind(|&level| digit(key, level) != digit(floor, level)).unwrap_or(0);
+            prop_assert_eq!(bucket_of(key, floor), level * 64 + digit(key, level));
+        }
+    }
+}
