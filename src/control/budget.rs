@@ -13,7 +13,6 @@ use super::{Limits, Outcome, Report, Result, Stats, Stop};
 #[derive(Debug)]
 pub struct Budget {
     pub(crate) stats: Stats,
-    next_report: u64,
     max_depth: u64,
     max_states: u64,
     memory: MemoryAccount,
@@ -26,7 +25,6 @@ impl Budget {
     pub fn new(limits: &Limits) -> Self {
         Self {
             stats: Stats::default(),
-            next_report: 1 << 16,
             max_depth: limits.depth.unwrap_or(u64::MAX),
             max_states: limits.states.unwrap_or(u64::MAX),
             memory: MemoryAccount::new(limits.memory.unwrap_or(u64::MAX)),
@@ -151,17 +149,6 @@ impl Budget {
     #[inline]
     pub(crate) fn limits_memory(&self) -> bool {
         self.memory.is_limited()
-    }
-
-    pub(crate) fn is_too_deep(&self, depth: u64) -> bool {
-        self.check_depth(depth).is_err()
-    }
-
-    pub(crate) fn notify(&mut self, observer: super::Observer<'_>) {
-        if self.stats.expanded >= self.next_report {
-            self.next_report = self.stats.expanded + (1 << 16);
-            observer(&self.stats);
-        }
     }
 
     /// The rule of the depth limit: fails if a state `depth` moves from a start is past it.

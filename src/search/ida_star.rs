@@ -4,12 +4,11 @@ use core::hash::Hash;
 
 use super::CostedPath;
 use crate::builder::{debug, setter};
-use crate::control::{Budget, Error, Limits, Observer, Report, Result, Stats, ignore};
-use crate::engine::depth_first::{Cut, Descent};
+use crate::control::{Limits, Report, Result, Stats, ignore};
+use crate::engine::Driver;
+use crate::engine::depth_first::{DepthFirst, Threshold};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::problem::{Cost, Weighted, hopeful_starts};
-use crate::visited::StateRegistry;
-use crate::visited::{Hashed, Strategy};
 
 /// Iterative-deepening A*: a cheapest path, if the heuristic never overestimates. With no heuristic
 /// it is iterative deepening. Of several cheapest paths it returns the first in the order of the
@@ -75,38 +74,12 @@ impl<P: Weighted, H, O: FnMut(&Stats)> IdaStar<P, H, O> {
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
     {
-        let mut budget = Budget::new(&self.limits);
-        let path = deepen(&self.problem, &self.heuristic, starts, &mut budget, &mut self.observer);
-        budget.report(path)
-    }
-}
-
-fn deepen<P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>>(
-    problem: &P,
-    heuristic: &H,
-    starts: impl IntoIterator<Item = P::State>,
-    budget: &mut Budget,
-    watch: Observer<'_>,
-) -> Result<Option<CostedPath<P>>> {
-    let mut distinct = StateRegistry::new(Hashed.new_set(problem)?);
-    for start in hopeful_starts(problem, starts) {
-        let start = start?;
-        budget.tick().and_then(|()| budget.charge(problem.heap_bytes(&start)))?;
-        distinct.add(start, budget)?;
-    }
-    let mut descent = Descent::new(problem, heuristic, budget)?;
-    let mut cut = Cut::below(P::Cost::ZERO);
-    loop {
-        for start in distinct.states().iter(distinct.states().ids()) {
-            if let Some(path) = descent.run(start, &mut cut, budget, watch)? {
-                return Ok(Some(path));
-            }
-        }
-        watch(&budget.stats);
-        match cut.next() {
-            Some(bound) => cut = Cut::below(bound),
-            None if cut.has_overflowed => return Err(Error::cost_overflow()),
-            None => return Ok(None),
-        }
+        let Self { problem, heuristic, limits, observer } = self;
+        let (mut engine, mut driver) =
+            (DepthFirst::new(&*problem, Threshold::at(P::Cost::ZERO))?, Driver::new(limits));
+        driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
+        let end =
+            driver.finish(observer, |quota, budget| engine.step(problem, heuristic, quota, budget));
+        driver.report(end, |depth| engine.take_path(depth))
     }
 }

@@ -1,177 +1,176 @@
-//! One depth-first search within a bound: an iteration of IDA*.
+//! The depth-first engine, under IDA*.
+//!
+//! [`DepthFirst`] is the loop. It keeps the [`Siblings`] that wait at each depth, and the
+//! [`PathStack`] of the states that it is on, which checks for cycles. A [`Bound`] decides how deep
+//! each iteration goes.
 
 mod path_stack;
+mod siblings;
+mod threshold;
 
-use alloc::vec::Vec;
 use core::hash::Hash;
-use core::hint::select_unpredictable;
+
+use path_stack::PathStack;
+use siblings::{DONE, Node, Siblings};
+pub(crate) use threshold::Threshold;
 
 use super::CostedPath;
-use crate::control::{Budget, Error, ErrorKind, Observer, Result, Stop};
+use super::driver::{End, Progress};
+use crate::control::{Budget, Error, ErrorKind, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::cpu::{inlined, tuned};
 use crate::problem::{Cost, Weighted, checked_cost};
-use path_stack::Line;
+use crate::visited::{Hashed, HashedSet, StateRegistry, Strategy};
 
-/// The most visits between two settlements with the budget.
-const BURST: u64 = 4096;
+/// The most expansions in a step, so that the driver gets its turn.
+const STEP: u64 = 4096;
 
-/// The bound of an iteration, and what it has cut off.
-#[derive(Clone, Copy)]
-pub(crate) struct Cut<C> {
-    bound: C,
-    /// The least total beyond the bound, or the bound itself while there is none.
-    next: C,
-    pub has_overflowed: bool,
+/// The path's hash table has four buckets a state, and numbers them in 32 bits.
+const MAX_DEPTH: u32 = u32::MAX / 8;
+
+/// Which states an iteration visits.
+pub(crate) trait Bound<C>: Copy {
+    /// Whether to visit a state whose cost and estimate add up to `f`.
+    fn admits(&mut self, f: C) -> bool;
+
+    /// Tells that a state was left out because its `f` overflows.
+    fn note_overflow(&mut self);
+
+    /// The bound of the next iteration, or `None` if this one has left out nothing.
+    fn raised(self) -> Result<Option<Self>>;
 }
 
-impl<C: Cost> Cut<C> {
-    pub fn below(bound: C) -> Self {
-        Self { bound, next: bound, has_overflowed: false }
-    }
-
-    pub fn next(&self) -> Option<C> {
-        (self.next > self.bound).then_some(self.next)
-    }
-
-    /// Whether a path of this total is within the bound. That is a coin toss, so it takes no branch.
-    #[inline(always)]
-    fn admits(&mut self, total: C) -> bool {
-        let is_within = total <= self.bound;
-        let beyond = select_unpredictable(is_within, self.next, total);
-        if beyond < self.next || self.next <= self.bound {
-            self.next = beyond;
-        }
-        is_within
-    }
-}
-
-/// A state that is within the bound and waits for its turn.
-struct Pending<P: Weighted, Memo> {
-    state: P::State,
-    step: Option<P::Move>,
-    memo: Memo,
-    cost: P::Cost,
-    depth: u32,
-}
-
-/// Siblings are visited first to last, so the path found is the first in the order of the moves.
-#[derive(Clone, Copy)]
-struct Family {
-    /// The place in the stack after the last of them.
-    end: usize,
-    /// Where to go on after them.
-    sequel: usize,
-}
-
-const DONE: usize = usize::MAX;
-
-/// Why a burst has ended.
-enum Pause<C> {
-    /// Its visits are used up, or the stack is empty.
-    Spent,
-    Goal {
-        depth: u32,
-        cost: C,
-    },
-}
-
-pub(crate) struct Descent<'a, P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>> {
-    problem: &'a P,
-    heuristic: &'a H,
-    /// The successors of each state on the line, one family after another. The rest is filler, so
-    /// that a successor can be written before it is known to be wanted.
-    stack: Vec<Pending<P, H::Memo>>,
-    /// By depth.
-    families: Vec<Family>,
-    /// The place in the stack to visit next, or [`DONE`].
+/// A depth-first search in progress. Siblings are visited first to last, so the path found is the
+/// first in the order of the moves.
+///
+/// ```text
+/// repeat: for start in starts: visit(start); raise the bound     step, called by the driver
+/// visit(state):                                                  descend
+///     if state is on the path: return                            PathStack::enter
+///     if state is a goal: stop
+///     for child in successors(state):                            expand
+///         if g(child) + h(child) is within the bound: visit(child)
+/// ```
+pub(crate) struct DepthFirst<P: Weighted, Memo, B> {
+    starts: StateRegistry<P::State, HashedSet<P::State>>,
+    next_start: u64,
+    bound: B,
+    siblings: Siblings<P, Memo>,
+    /// The place among the siblings to visit next, or [`DONE`].
     next: usize,
-    line: Line<P::State, P::Move>,
+    path: PathStack<P::State, P::Move>,
+    goal_cost: P::Cost,
 }
 
-impl<'a, P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>>
-    Descent<'a, P, H>
-{
-    pub fn new(problem: &'a P, heuristic: &'a H, budget: &mut Budget) -> Result<Self> {
-        Ok(Self {
-            problem,
-            heuristic,
-            stack: Vec::new(),
-            families: Vec::new(),
-            next: DONE,
-            line: Line::new(budget)?,
-        })
+impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P, Memo, B> {
+    pub fn new(problem: &P, bound: B) -> Result<Self> {
+        let starts = StateRegistry::new(Hashed.new_set(problem)?);
+        let (siblings, path, goal_cost) = (Siblings::new(), PathStack::new(), P::Cost::ZERO);
+        Ok(Self { starts, next_start: 0, bound, siblings, next: DONE, path, goal_cost })
     }
 
-    /// Searches from `start` within the bound of `cut`.
-    pub fn run(
+    pub fn seed(
         &mut self,
-        start: &P::State,
-        cut: &mut Cut<P::Cost>,
+        problem: &P,
+        starts: impl Iterator<Item = Result<P::State>>,
         budget: &mut Budget,
-        watch: Observer<'_>,
-    ) -> Result<Option<CostedPath<P>>> {
-        budget.tick()?;
-        let memo = evaluate_start(self.problem, self.heuristic, start)?;
-        if !remaining(self.heuristic, &memo)?.is_some_and(|estimate| cut.admits(estimate)) {
-            return Ok(None);
+    ) -> End {
+        for start in starts {
+            let start = start?;
+            budget.tick()?;
+            budget.charge(problem.heap_bytes(&start))?;
+            self.starts.add(start, budget)?;
         }
-        grow(self.problem, &mut self.stack, 1, start, &memo, budget)?;
-        self.stack[0] =
-            Pending { state: start.clone(), step: None, memo, cost: P::Cost::ZERO, depth: 0 };
-        self.families.clear();
-        budget.push(&mut self.families, Family { end: 1, sequel: DONE })?;
-        self.next = 0;
-        while self.next != DONE {
-            // With no states left, one more visit shows whether the limit is really passed.
-            let visits = BURST.min(64usize as u64).min(budget.states_left()).max(1);
-            let before = budget.stats.expanded;
-            let pause = tuned(
+        self.path.prepare(budget).map(|()| None)
+    }
+
+    /// The number of a goal is its depth.
+    pub fn step<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
+        &mut self,
+        problem: &P,
+        heuristic: &H,
+        quota: u64,
+        budget: &mut Budget,
+    ) -> Result<Progress> {
+        if self.next == DONE {
+            return self.next_start(problem, heuristic, budget);
+        }
+        // With no states left, one more visit shows whether the limit is really passed.
+        let (visits, before) =
+            (STEP.min(budget.states_left()).max(1).min(quota), budget.stats.expanded);
+        let goal = match self.path.checks_cycles() {
+            true => tuned(
                 #[inline(always)]
-                || match self.line.is_watchful() {
-                    true => self.burst::<true>(visits, cut, budget),
-                    false => self.burst::<false>(visits, cut, budget),
-                },
-            )?;
-            let expanded = budget.stats.expanded - before;
-            if let Pause::Goal { depth, cost } = pause {
-                budget.accept(expanded + 1)?;
-                return Ok(self.line.take_path(depth as usize)?.map(|path| path.with_cost(cost)));
-            }
-            budget.accept(expanded)?;
-            budget.ticks(visits as u32)?;
-            self.line.review(expanded, budget)?;
-            budget.notify(watch);
+                || self.descend::<H, true>(problem, heuristic, visits, budget),
+            ),
+            false => tuned(
+                #[inline(always)]
+                || self.descend::<H, false>(problem, heuristic, visits, budget),
+            ),
+        }?;
+        let expanded = budget.stats.expanded - before;
+        budget.accept(expanded + u64::from(goal.is_some()))?;
+        if let Some(depth) = goal {
+            return Ok(Progress::Goal(depth.into()));
         }
-        Ok(None)
+        budget.ticks(0)?;
+        self.path.review(expanded, budget).map(|()| Progress::Partway)
     }
 
-    /// Makes up to `visits` visits. The counters are locals meanwhile, so that they stay in registers.
-    #[inline(always)]
-    fn burst<const IS_WATCHFUL: bool>(
+    /// The path to the goal at `depth`. It ends the search.
+    pub fn take_path(&mut self, depth: u64) -> Result<CostedPath<P>> {
+        self.path.take_path(depth as usize, self.goal_cost)
+    }
+
+    /// Goes on to the next start, or after the last to the next iteration.
+    fn next_start<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
-        visits: u64,
-        shared_cut: &mut Cut<P::Cost>,
+        problem: &P,
+        heuristic: &H,
         budget: &mut Budget,
-    ) -> Result<Pause<P::Cost>> {
-        let Self { problem, heuristic, stack, families, line, .. } = self;
-        let (problem, heuristic) = (*problem, *heuristic);
-        let (mut next, mut cut, mut left, mut generated) = (self.next, *shared_cut, visits, 0);
-        let pause = loop {
-            if left == 0 || next == DONE || budget.is_cancelled() {
-                break Pause::Spent;
-            }
-            let top = &mut stack[next];
-            let (state, memo, cost, depth) =
-                (top.state.clone(), top.memo.clone(), top.cost, top.depth);
-            let Family { end: len, sequel } = families[depth as usize];
-            next = select_unpredictable(next + 1 < len, next + 1, sequel);
-            let heap_bytes = problem.heap_bytes(&state);
-            if !line.enter::<IS_WATCHFUL>(
+    ) -> Result<Progress> {
+        let (number, starts) = (self.next_start, self.starts.states());
+        self.next_start += 1;
+        if number == starts.end() {
+            return Ok(Progress::Milestone);
+        }
+        let Some(start) = starts.get(number) else {
+            let Some(bound) = self.bound.raised()? else { return Ok(Progress::Exhausted) };
+            (self.bound, self.next_start) = (bound, 0);
+            return Ok(Progress::Partway);
+        };
+        budget.tick()?;
+        let memo = evaluate_start(problem, heuristic, start)?;
+        if remaining(heuristic, &memo)?.is_some_and(|estimate| self.bound.admits(estimate)) {
+            self.next = self.siblings.begin(problem, start, memo, budget)?;
+        }
+        Ok(Progress::Partway)
+    }
+
+    /// Makes up to `visits` visits, and returns the depth of a goal. The cursor, the bound and the
+    /// counters are locals meanwhile, so that they stay in registers.
+    #[inline(always)]
+    fn descend<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>, const CHECKS_CYCLES: bool>(
+        &mut self,
+        problem: &P,
+        heuristic: &H,
+        visits: u64,
+        budget: &mut Budget,
+    ) -> Result<Option<u32>> {
+        let (mut next, mut left, mut goal) = (self.next, visits, None);
+        let mut tally = Tally { bound: self.bound, generated: 0, has_free_move: false };
+        while left > 0
+            && next != DONE
+            && (CHECKS_CYCLES || !tally.has_free_move)
+            && !budget.is_due()
+        {
+            let (Node { state, step, memo, cost, depth }, first_child) =
+                self.siblings.take(&mut next);
+            if !self.path.enter::<CHECKS_CYCLES>(
                 depth as usize,
                 state,
-                top.step.take(),
-                heap_bytes,
+                step,
+                |state| problem.heap_bytes(state),
                 budget,
             )? {
                 continue;
@@ -179,115 +178,110 @@ impl<'a, P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>
             if u64::from(depth) > budget.stats.depth {
                 reach(depth, budget)?;
             }
-            let (parent, last) = line.at(depth as usize);
-            if problem.is_goal(parent) {
-                break Pause::Goal { depth, cost };
+            if problem.is_goal(self.path.at(depth as usize).0) {
+                (goal, self.goal_cost) = (Some(depth), cost);
+                break;
             }
-            let mut is_free = false;
-            let end = loop {
-                let (places, mut end, mut count, mut failure) =
-                    (&mut stack[..], len, 0, None::<Error>);
-                let mut visit = inlined(
-                    #[inline(always)]
-                    |step: P::Move, state: P::State| {
-                        let price = problem.cost(parent, &step, &state);
-                        let Some(price) = checked_cost(price, "the cost of a move")? else {
-                            return Ok(());
-                        };
-                        let memo = heuristic.update(&memo, &step, &state);
-                        let Some(estimate) = remaining(heuristic, &memo)? else { return Ok(()) };
-                        let sums = cost
-                            .checked_add(price)
-                            .and_then(|cost| Some((cost, cost.checked_add(estimate)?)));
-                        let Some((reached, total)) = sums else {
-                            cut.has_overflowed |= !line.holds(depth as usize, &state);
-                            return Ok(());
-                        };
-                        is_free |= reached <= cost;
-                        if let Some(place) = places.get_mut(end) {
-                            *place = Pending {
-                                state,
-                                step: Some(step),
-                                memo,
-                                cost: reached,
-                                depth: depth + 1,
-                            };
-                        }
-                        end += usize::from(cut.admits(total));
-                        Ok(())
-                    },
-                );
-                let emit = inlined(
-                    #[inline(always)]
-                    |step, state| {
-                        count += 1;
-                        _ = visit(step, state).map_err(|error| failure = Some(error));
-                    },
-                );
-                match last {
-                    Some(last) => problem.successors_after(parent, last, emit),
-                    None => problem.successors(parent, emit),
-                }
-                failure.map_or(Ok(()), Err)?;
-                if end <= stack.len() {
-                    generated += count;
-                    break end;
-                }
-                // They did not all fit, so they are asked for again.
-                grow(problem, stack, end, parent, &memo, budget)?;
-            };
-            match families.get_mut(depth as usize + 1) {
-                Some(family) => *family = Family { end, sequel: next },
-                None => budget.push(families, Family { end, sequel: next })?,
-            }
-            next = select_unpredictable(end > len, len, next);
+            let end = self.expand(
+                problem,
+                heuristic,
+                (&memo, cost, depth),
+                first_child,
+                &mut tally,
+                budget,
+            )?;
+            next = self.siblings.push_frame(depth + 1, first_child..end, next, budget)?;
             left -= 1;
-            if is_free {
-                line.stay_watchful();
-                if !IS_WATCHFUL {
-                    break Pause::Spent;
-                }
-            }
-        };
-        (self.next, *shared_cut) = (next, cut);
+        }
+        if tally.has_free_move {
+            self.path.always_check_cycles();
+        }
+        (self.next, self.bound) = (next, tally.bound);
         budget.stats.expanded += visits - left;
-        budget.stats.generated += generated;
-        Ok(pause)
+        budget.stats.generated += tally.generated;
+        Ok(goal)
+    }
+
+    /// Writes the successors of the path's last state to the places from `first` on, and returns the
+    /// place after those within the bound. One that is not is overwritten by the next.
+    #[inline(always)]
+    fn expand<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
+        &mut self,
+        problem: &P,
+        heuristic: &H,
+        (memo, g, depth): (&Memo, P::Cost, u32),
+        first: usize,
+        tally: &mut Tally<B>,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        let (path, (parent, last)) = (&self.path, self.path.at(depth as usize));
+        loop {
+            let (places, mut end, mut count, mut failure) =
+                (self.siblings.places(), first, 0, None);
+            let mut add = inlined(
+                #[inline(always)]
+                |step: P::Move, state: P::State| {
+                    if budget.is_cancelled() {
+                        return Err(Stop::Cancelled.into());
+                    }
+                    let price =
+                        checked_cost(problem.cost(parent, &step, &state), "the cost of a move")?;
+                    let memo = heuristic.update(memo, &step, &state);
+                    let (Some(price), Some(h)) = (price, remaining(heuristic, &memo)?) else {
+                        return Ok(());
+                    };
+                    let Some((cost, f)) =
+                        g.checked_add(price).and_then(|cost| Some((cost, cost.checked_add(h)?)))
+                    else {
+                        if !path.holds(depth as usize, &state) {
+                            tally.bound.note_overflow();
+                        }
+                        return Ok(());
+                    };
+                    tally.has_free_move |= !g.is_below(cost);
+                    if let Some(place) = places.get_mut(end) {
+                        let node = Node { state, step: Some(step), memo, cost, depth: depth + 1 };
+                        place.overwrite(problem, node, budget)?;
+                    }
+                    end += usize::from(tally.bound.admits(f));
+                    Ok(())
+                },
+            );
+            let emit = inlined(
+                #[inline(always)]
+                |step, state| {
+                    count += 1;
+                    _ = add(step, state).map_err(|error: Error| failure = Some(error));
+                },
+            );
+            match last {
+                Some(last) => problem.successors_after(parent, last, emit),
+                None => problem.successors(parent, emit),
+            }
+            failure.map_or(Ok(()), Err)?;
+            if end <= self.siblings.places().len() {
+                tally.generated += count;
+                return Ok(end);
+            }
+            // They did not all fit, so they are asked for again.
+            self.siblings.grow(problem, end, parent, memo, budget)?;
+        }
     }
 }
 
-#[cold]
-fn grow<P: Weighted, Memo: Clone>(
-    problem: &P,
-    stack: &mut Vec<Pending<P, Memo>>,
-    needed: usize,
-    state: &P::State,
-    memo: &Memo,
-    budget: &mut Budget,
-) -> Result<()> {
-    for _ in stack.len()..needed + 32 {
-        budget.charge(problem.heap_bytes(state))?;
-        budget.push(
-            stack,
-            Pending {
-                state: state.clone(),
-                step: None,
-                memo: memo.clone(),
-                cost: P::Cost::ZERO,
-                depth: 0,
-            },
-        )?;
-    }
-    Ok(())
+/// What the expansions of a step have learnt.
+struct Tally<B> {
+    bound: B,
+    generated: u64,
+    /// A cycle of such moves would never reach the bound.
+    has_free_move: bool,
 }
 
 /// Notes a depth that is greater than any before.
 #[cold]
 fn reach(depth: u32, budget: &mut Budget) -> Result<()> {
-    if budget.is_too_deep(depth.into()) {
-        return Err(Stop::Depth.into());
-    }
-    if depth == u32::MAX / 8 {
+    budget.check_depth(depth.into())?;
+    if depth == MAX_DEPTH {
         return Err(Error::new(ErrorKind::TooLarge, "a path has grown to 500 million moves"));
     }
     budget.stats.depth = depth.into();

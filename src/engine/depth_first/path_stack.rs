@@ -1,35 +1,36 @@
-//! The path that a depth-first search is on, with a quick test for a state's return.
+//! The path that a depth-first search is on, with a quick check for cycles.
 
 use alloc::vec::Vec;
 use core::hash::Hash;
 
 use crate::control::{Budget, Path, Result};
+use crate::memory::try_with_capacity;
 use crate::visited::hash_of;
 
 /// Buckets are mostly empty, so a test seldom compares states and is well predicted.
 const MIN_BUCKETS: usize = 2048;
 
-/// The test takes a fifth of the time of a fast problem. If it has caught fewer than one visit in
-/// `RARE` during a spell, it rests for `REST` spells. A loop that slips through costs something, so
-/// it is never on a best path and the bound cuts it off in time.
-const SPELL: u64 = 1 << 16;
+/// The check takes a fifth of the time of a fast problem. If it has caught fewer than one visit in
+/// `RARE` during a trial, it is suspended for `SUSPENDED_TRIALS` times as long. A cycle that slips
+/// through costs something, so it is never on a best path and the bound cuts it off in time.
+const TRIAL_VISITS: u64 = 1 << 16;
 const RARE: u64 = 128;
-const REST: u64 = 32;
+const SUSPENDED_TRIALS: u64 = 32;
 
-/// Beyond this depth it never rests, which is what ends the search of a finite space.
-const MAX_RESTING_DEPTH: usize = 250;
+/// Beyond this depth it is never suspended, which is what ends the search of a finite space.
+const MAX_UNCHECKED_DEPTH: usize = 250;
 
 /// The state at each depth, chained by hash. Backtracking removes nothing: a place is unchained
 /// when it is written again, and places deeper than the newest are passed over.
-pub(crate) struct Line<S, M> {
+pub(super) struct PathStack<S, M> {
     places: Vec<Place<S, M>>,
-    /// For each bucket, its first place, counted from 1; 0 is none. Out of date during a rest.
+    /// For each bucket, its first place, counted from 1; 0 is none. Out of date while suspended.
     heads: Vec<u32>,
-    is_watchful: bool,
-    may_rest: bool,
-    /// In this spell or rest.
+    checks_cycles: bool,
+    may_suspend: bool,
+    /// Since the check was last suspended or resumed, or its last trial ended.
     visits: u64,
-    returns: u64,
+    cycles: u64,
 }
 
 struct Place<S, M> {
@@ -39,69 +40,67 @@ struct Place<S, M> {
     next: u32,
 }
 
-impl<S: Eq + Hash, M> Line<S, M> {
-    pub fn new(budget: &mut Budget) -> Result<Self> {
-        let heads = budget.filled(MIN_BUCKETS)?;
-        Ok(Self {
-            places: Vec::new(),
-            heads,
-            is_watchful: true,
-            may_rest: true,
-            visits: 0,
-            returns: 0,
-        })
+impl<S: Eq + Hash, M> PathStack<S, M> {
+    pub fn new() -> Self {
+        let (places, heads) = (Vec::new(), Vec::new());
+        Self { places, heads, checks_cycles: true, may_suspend: true, visits: 0, cycles: 0 }
     }
 
-    /// Whether returns are being tested for.
-    pub fn is_watchful(&self) -> bool {
-        self.is_watchful
+    /// Must come before the first state.
+    pub fn prepare(&mut self, budget: &mut Budget) -> Result<()> {
+        budget.resize(&mut self.heads, MIN_BUCKETS)
     }
 
-    /// Ends all resting at the next [`review`](Self::review), as a move of no cost requires.
-    #[inline(always)]
-    pub fn stay_watchful(&mut self) {
-        self.may_rest = false;
+    pub fn checks_cycles(&self) -> bool {
+        self.checks_cycles
     }
 
-    /// Counts visits, and begins or ends a rest if it is time.
+    /// From the next [`review`](Self::review) on, as a move of no cost requires.
+    pub fn always_check_cycles(&mut self) {
+        self.may_suspend = false;
+    }
+
+    /// Counts visits, and suspends or resumes the check if it is time.
     pub fn review(&mut self, visits: u64, budget: &mut Budget) -> Result<()> {
         self.visits += visits;
-        let may_rest = self.may_rest && self.places.len() < MAX_RESTING_DEPTH;
-        if self.is_watchful && self.visits >= SPELL {
-            self.is_watchful = !may_rest || self.returns * RARE > self.visits;
-        } else if !self.is_watchful && (!may_rest || self.visits >= REST * SPELL) {
-            self.is_watchful = true;
+        let may_suspend = self.may_suspend && self.places.len() < MAX_UNCHECKED_DEPTH;
+        if self.checks_cycles && self.visits >= TRIAL_VISITS {
+            self.checks_cycles = !may_suspend || self.cycles * RARE > self.visits;
+        } else if !self.checks_cycles
+            && (!may_suspend || self.visits >= SUSPENDED_TRIALS * TRIAL_VISITS)
+        {
+            self.checks_cycles = true;
             self.heads.fill(0);
             self.chain(0, budget)?;
         } else {
             return Ok(());
         }
-        (self.visits, self.returns) = (0, 0);
+        (self.visits, self.cycles) = (0, 0);
         Ok(())
     }
 
-    /// Whether `state` is on the line that ends at `depth`.
+    /// Whether `state` is on the path that ends at `depth`.
     #[cold]
     pub fn holds(&self, depth: usize, state: &S) -> bool {
         self.places[..=depth].iter().any(|place| place.state == *state)
     }
 
-    /// Makes `state` the end of the line at `depth`, unless it is found earlier on the line.
+    /// Makes `state` the end of the path at `depth`, unless it is found earlier on the path.
     #[inline(always)]
-    pub fn enter<const IS_WATCHFUL: bool>(
+    pub fn enter<const CHECKS_CYCLES: bool>(
         &mut self,
         depth: usize,
         state: S,
         step: Option<M>,
-        heap_bytes: u64,
+        heap_bytes: impl Fn(&S) -> u64,
         budget: &mut Budget,
     ) -> Result<bool> {
-        if IS_WATCHFUL {
+        if CHECKS_CYCLES {
             let (hash, mask) = (hash_of(&state) as u32, self.heads.len() - 1);
             let mut at = self.heads[hash as usize & mask] as usize;
             while let Some(place) = self.places.get(at.wrapping_sub(1)) {
                 if place.hash == hash && at <= depth && place.state == state {
-                    self.returns += 1;
+                    self.cycles += 1;
                     return Ok(false);
                 }
                 at = place.next as usize;
@@ -110,9 +109,13 @@ impl<S: Eq + Hash, M> Line<S, M> {
                 self.rechain(depth, hash);
             }
         }
+        budget.charge(heap_bytes(&state))?;
         match self.places.get_mut(depth) {
-            Some(place) => (place.state, place.step) = (state, step),
-            None => self.extend(Place { state, step, hash: 0, next: 0 }, heap_bytes, budget)?,
+            Some(place) => {
+                budget.release(heap_bytes(&place.state));
+                (place.state, place.step) = (state, step);
+            }
+            None => self.extend(Place { state, step, hash: 0, next: 0 }, budget)?,
         }
         Ok(true)
     }
@@ -133,8 +136,8 @@ impl<S: Eq + Hash, M> Line<S, M> {
     }
 
     #[cold]
-    fn extend(&mut self, place: Place<S, M>, heap_bytes: u64, budget: &mut Budget) -> Result<()> {
-        budget.charge(heap_bytes).and_then(|()| budget.push(&mut self.places, place))?;
+    fn extend(&mut self, place: Place<S, M>, budget: &mut Budget) -> Result<()> {
+        budget.push(&mut self.places, place)?;
         if self.places.len() * 4 <= self.heads.len() {
             return self.chain(self.places.len() - 1, budget);
         }
@@ -160,15 +163,13 @@ impl<S: Eq + Hash, M> Line<S, M> {
         (&self.places[depth].state, self.places[depth].step.as_ref())
     }
 
-    /// The line up to `depth`.
-    pub fn take_path(&mut self, depth: usize) -> Result<Option<Path<S, M>>> {
-        let mut places = self.places.drain(..).take(depth + 1);
-        let Some(mut path) = places.next().map(|start| Path::new(start.state)).transpose()? else {
-            return Ok(None);
-        };
-        for Place { state, step, .. } in places {
-            step.map(|step| path.push(step, state)).transpose()?;
+    /// The path up to `depth`.
+    pub fn take_path<C>(&mut self, depth: usize, cost: C) -> Result<Path<S, M, C>> {
+        let (mut states, mut moves) = (try_with_capacity(depth + 1)?, try_with_capacity(depth)?);
+        for Place { state, step, .. } in self.places.drain(..).take(depth + 1) {
+            states.push(state);
+            moves.extend(step);
         }
-        Ok(Some(path))
+        Ok(Path::from_parts(states, moves, cost))
     }
 }

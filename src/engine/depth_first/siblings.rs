@@ -1,0 +1,133 @@
+//! The stack of a depth-first search: the states that wait for their visit.
+
+use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+use core::ops::Range;
+
+use crate::control::{Budget, Result};
+use crate::problem::{Cost, Weighted};
+
+/// The place after the last.
+pub(super) const DONE: usize = usize::MAX;
+
+/// The stack grows by this many places more than it needs, since each growth repeats an expansion.
+const SPARE_PLACES: usize = 32;
+
+/// A state, and how it was reached.
+pub(super) struct Node<P: Weighted, Memo> {
+    pub state: P::State,
+    pub step: Option<P::Move>,
+    pub memo: Memo,
+    pub cost: P::Cost,
+    pub depth: u32,
+}
+
+impl<P: Weighted, Memo: Clone> Node<P, Memo> {
+    fn start(state: &P::State, memo: &Memo) -> Self {
+        Self { state: state.clone(), step: None, memo: memo.clone(), cost: P::Cost::ZERO, depth: 0 }
+    }
+
+    #[inline(always)]
+    pub fn overwrite(&mut self, problem: &P, node: Self, budget: &mut Budget) -> Result<()> {
+        budget.charge(problem.heap_bytes(&node.state))?;
+        budget.release(problem.heap_bytes(&self.state));
+        *self = node;
+        Ok(())
+    }
+}
+
+/// The children of one state on the path.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The place after the last of them.
+    end: usize,
+    /// The place to visit after them.
+    resume: usize,
+}
+
+/// Where a search goes next is unpredictable, so these methods choose the place without a branch.
+pub(super) struct Siblings<P: Weighted, Memo> {
+    /// The children of each state on the path, one frame after another. The rest is filler, so that
+    /// a successor can be written before it is known to be wanted. All heap bytes here are charged.
+    nodes: Vec<Node<P, Memo>>,
+    /// By depth.
+    frames: Vec<Frame>,
+}
+
+impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
+    pub fn new() -> Self {
+        Self { nodes: Vec::new(), frames: Vec::new() }
+    }
+
+    /// Makes `start` the only state that waits, and returns its place.
+    pub fn begin(
+        &mut self,
+        problem: &P,
+        start: &P::State,
+        memo: Memo,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        self.grow(problem, 1, start, &memo, budget)?;
+        self.nodes[0].overwrite(problem, Node::start(start, &memo), budget)?;
+        self.push_frame(0, 0..1, DONE, budget)
+    }
+
+    /// The node at place `next`, and the place for its first child. It moves `next` on.
+    #[inline(always)]
+    pub fn take(&mut self, next: &mut usize) -> (Node<P, Memo>, usize) {
+        let Node { state, step, memo, cost, depth } = &mut self.nodes[*next];
+        let Frame { end, resume } = self.frames[*depth as usize];
+        debug_assert!(*next < end);
+        *next = select_unpredictable(*next + 1 < end, *next + 1, resume);
+        (
+            Node {
+                state: state.clone(),
+                step: step.take(),
+                memo: memo.clone(),
+                cost: *cost,
+                depth: *depth,
+            },
+            end,
+        )
+    }
+
+    #[inline(always)]
+    pub fn places(&mut self) -> &mut [Node<P, Memo>] {
+        &mut self.nodes
+    }
+
+    /// Makes the nodes at `places` wait at `depth`, before the place `resume`. Returns the next place.
+    #[inline(always)]
+    pub fn push_frame(
+        &mut self,
+        depth: u32,
+        places: Range<usize>,
+        resume: usize,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        debug_assert!(places.end <= self.nodes.len() && depth as usize <= self.frames.len());
+        match self.frames.get_mut(depth as usize) {
+            Some(frame) => *frame = Frame { end: places.end, resume },
+            None => budget.push(&mut self.frames, Frame { end: places.end, resume })?,
+        }
+        Ok(select_unpredictable(places.end > places.start, places.start, resume))
+    }
+
+    /// Makes at least `len` places, with `state` as their filler.
+    #[cold]
+    pub fn grow(
+        &mut self,
+        problem: &P,
+        len: usize,
+        state: &P::State,
+        memo: &Memo,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        for _ in self.nodes.len()..len + SPARE_PLACES {
+            let filler = Node::start(state, memo);
+            budget.charge(problem.heap_bytes(&filler.state))?;
+            budget.push(&mut self.nodes, filler)?;
+        }
+        Ok(())
+    }
+}
