@@ -21,8 +21,7 @@ pub struct Hashed;
 impl Hashed {
     /// Treats states with equal keys as one, such as the rotations of a board.
     ///
-    /// Such states must agree on being a goal, and their moves must lead to equal keys at equal
-    /// costs. The path still consists of real states and moves from the real start.
+    /// Such states must follow [the rule of symmetry](super#symmetry).
     ///
     /// ```
     /// use state_space_search::{Bfs, FnProblem, Hashed};

@@ -10,8 +10,8 @@ use crate::control::{Error, Result};
 /// Gives each state a number below a bound. [`Indexed`](super::Indexed) makes a strategy of it.
 ///
 /// Different states must get different numbers, or a search will miss some and may call a
-/// reachable goal unreachable; [`Checker`](crate::Checker) tests this. Giving one number to states
-/// that are symmetric, goal included, is allowed.
+/// reachable goal unreachable; [`Checker`](crate::Checker) tests this. The one exception is states
+/// that follow [the rule of symmetry](super#symmetry).
 pub trait Indexer<S> {
     /// Every index is below this. One that is not is an error of the search.
     fn bound(&self) -> u64;

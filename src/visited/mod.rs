@@ -10,6 +10,19 @@
 //! most new strategies are only a new indexer, used through [`Indexed`]. For anything else,
 //! implement [`Strategy`] and [`VisitedSet`].
 //!
+//! # Symmetry
+//!
+//! A strategy may count different states as one, such as the rotations of a board, by giving them
+//! one key ([`Hashed::by_key`]) or one index. The rule is the same for both: such states agree on
+//! being a goal, and their moves lead to states that count as one, at equal costs.
+//! [`Checker`](crate::Checker) tests it, apart from the costs.
+//!
+//! Counts are then counts of classes, and a look-up answers for the state's whole class. A path
+//! always consists of real moves from the real start, so a path to a given state may end at
+//! another of its class.
+//!
+//! # Writing a set
+//!
 //! The engine owns the states and the batching. For each batch of successors it asks the set for
 //! their tokens, lets it reserve room, and then inserts them in order, prefetching a little ahead.
 

@@ -38,7 +38,7 @@ pub(crate) struct BitmapLayers<V, X> {
     pub to_verify: u64,
     expected: Option<Vec<u64>>,
     /// An index on which the two have disagreed.
-    pub disputed: Option<u64>,
+    disputed: Option<u64>,
 }
 
 struct Bitmaps {
@@ -86,6 +86,14 @@ impl<V, X> BitmapLayers<V, X> {
     /// The indices of the current layer.
     pub fn layer(&self) -> impl Iterator<Item = IndexWord> {
         self.bitmaps.words(&self.bitmaps.current)
+    }
+
+    /// A state on whose depth the bitmap moves and the successors have disagreed.
+    pub fn disputed<S>(&self) -> Option<S>
+    where
+        V: VisitedSet<S>,
+    {
+        self.set.indexer()?.unindex(self.disputed?)
     }
 
     /// The indices of the next layer by the problem's own successors, ascending.

@@ -1,5 +1,16 @@
 //! Tests of a problem's contracts, for its author's own test suite.
 
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err(Error::invalid_problem(format!($($message)*)));
+        }
+    };
+}
+
+mod strategy;
+
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
@@ -12,7 +23,7 @@ use crate::heuristic::{Heuristic, remaining};
 use crate::problem::{Backward, Cost, SearchProblem, Weighted, checked_starts};
 use crate::search::Dijkstra;
 use crate::visited::StateRegistry;
-use crate::visited::{DenseStrategy, Hashed, HashedSet, Indexer, Strategy, VisitedSet};
+use crate::visited::{Hashed, HashedSet, Strategy};
 
 /// Finds the mistakes that make a search silently wrong, and names the state.
 ///
@@ -38,18 +49,11 @@ pub struct Checker<P: SearchProblem> {
     table: StateRegistry<P::State, HashedSet<P::State>>,
     /// The states below this number are checked, and all their successors are in the table.
     explored: u64,
+    /// The starts have the first numbers.
+    starts: u64,
 }
 
 debug!(Checker<P> { explored } where P: SearchProblem);
-
-macro_rules! ensure {
-    ($condition:expr, $($message:tt)*) => {
-        let holds: bool = $condition;
-        if !holds {
-            return Err(Error::invalid_problem(format!($($message)*)));
-        }
-    };
-}
 
 impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     /// Explores at most `states` states, breadth first from `starts`.
@@ -63,7 +67,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         for start in checked_starts(&problem, starts) {
             table.add(start?, &mut budget)?;
         }
-        let mut checker = Self { problem, table, explored: 0 };
+        let mut checker = Self { problem, starts: table.states().end(), table, explored: 0 };
         while checker.explored < states.min(checker.table.states().end()) {
             for (_, next) in checker.successors(&checker.table.states()[checker.explored]) {
                 checker.table.add(next, &mut budget)?;
@@ -92,7 +96,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         self.successors(state).into_iter().map(|(_, next)| next).collect()
     }
 
-    /// Checks that the successors are the same each time, that `successors_after` and
+    /// Checks that the successors are the same each time and for equal states, that `successors_after` and
     /// `successors_pruned` leave out only what they may, and that `is_reversible` and `is_hopeless`
     /// tell the truth.
     pub fn moves(&self) -> Result<()> {
@@ -111,6 +115,13 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             let mut seen = siblings.clone();
             for (step, child) in self.successors(state) {
                 let all = self.targets(&child);
+                if let Some(twin) = self.table.find(&child).map(|id| &self.table.states()[id]) {
+                    ensure!(
+                        all == self.targets(twin)
+                            && problem.is_goal(&child) == problem.is_goal(twin),
+                        "{twin:?} and {child:?} are equal, but differ in their moves or in being a goal"
+                    );
+                }
                 ensure!(
                     !problem.is_reversible() || all.contains(state),
                     "moves are declared reversible, but none leads from {child:?} back to {state:?}"
@@ -192,39 +203,6 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         Ok(())
     }
 
-    /// Checks that the strategy's index is injective and below its bound, and that `index_all` and
-    /// `unindex` agree with it.
-    pub fn index<V: DenseStrategy<P>>(&self, strategy: V) -> Result<()> {
-        let set = strategy.new_set(&self.problem)?;
-        let Some(indexer) = set.indexer() else { return Ok(()) };
-        let mut owners = alloc::collections::BTreeMap::new();
-        for states in self.table.states().runs(self.table.states().ids(), 100) {
-            let mut batched = [0; 100];
-            indexer.index_all(states, &mut batched[..states.len()]);
-            for (state, batched) in states.iter().zip(batched) {
-                let (index, bound) = (indexer.index(state), indexer.bound());
-                ensure!(
-                    index < bound,
-                    "state {state:?} has index {index}, which is not below the bound of {bound}"
-                );
-                ensure!(
-                    index == batched,
-                    "state {state:?} has index {index}, but index_all gives {batched}"
-                );
-                if let Some(other) = owners.insert(index, state) {
-                    ensure!(false, "states {other:?} and {state:?} share the index {index}");
-                }
-                if let Some(back) = indexer.unindex(index) {
-                    ensure!(
-                        back == *state,
-                        "state {state:?} has index {index}, but that unindexes to {back:?}"
-                    );
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
     /// explored, and that `update` agrees with `evaluate`.
     pub fn heuristic<H: Heuristic<P::State, P::Move, P::Cost>>(&self, heuristic: H) -> Result<()>
@@ -238,7 +216,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
                 let updated = remaining(&heuristic, &heuristic.update(&memo, &step, &next))?;
                 let evaluated = remaining(&heuristic, &heuristic.evaluate(&next))?;
                 ensure!(
-                    updated == evaluated,
+                    updated.zip(evaluated).map_or(updated == evaluated, |(a, b)| is_close(a, b)),
                     "from {state:?} to {next:?}, update estimates {updated:?} but evaluate {evaluated:?}"
                 );
                 let to = self.table.find(&next).ok_or_else(Error::unrepeatable)?;
@@ -253,7 +231,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             match remaining(&heuristic, &heuristic.evaluate(state))? {
                 Some(estimate) => {
                     ensure!(
-                        estimate <= cost,
+                        !cost.is_below(estimate),
                         "the heuristic overestimates at {state:?}: {estimate:?}, but a goal is {cost:?} away"
                     );
                 }
@@ -267,6 +245,10 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         }
         Ok(())
     }
+}
+
+fn is_close<C: Cost>(a: C, b: C) -> bool {
+    !a.is_below(b) && !b.is_below(a)
 }
 
 /// For each state's number, the numbers of the states with a move to it, and what those cost.
