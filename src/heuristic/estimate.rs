@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::control::{Error, Result};
-use crate::problem::{Cost, Weighted, checked_cost};
+use crate::problem::{Cost, checked_cost};
 
 /// A lower bound on the cost `C` from a state `S` to a goal, with moves `M`.
 ///
@@ -99,13 +99,13 @@ pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
 
 /// The memo of a start. A goal that is called a dead end is the usual sign of a wrong abstraction,
 /// which would otherwise pass for a proof.
-pub(crate) fn evaluate_start<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
-    problem: &P,
+pub(crate) fn evaluate_start<S, M, C: Cost, H: Heuristic<S, M, C>>(
+    is_goal: impl Fn(&S) -> bool,
     heuristic: &H,
-    start: &P::State,
+    start: &S,
 ) -> Result<H::Memo> {
     let memo = heuristic.evaluate(start);
-    if remaining(heuristic, &memo)?.is_none() && problem.is_goal(start) {
+    if remaining(heuristic, &memo)?.is_none() && is_goal(start) {
         return Err(Error::invalid_problem(
             "the heuristic calls a goal a dead end; a pattern database's abstraction must lead into its table",
         ));

@@ -1,13 +1,13 @@
 //! A*: the cheapest path, guided by a heuristic.
 
 use crate::builder::{debug, setter};
-use crate::control::{Limits, Outcome, Path, Report, Result, Stats, ignore};
+use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
-use crate::problem::{Weighted, hopeful_starts};
-use crate::visited::{Hashed, Strategy};
+use crate::problem::{Weighted, checked_starts, hopeful_starts};
+use crate::visited::{Hashed, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
 ///
@@ -85,21 +85,65 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
     {
-        let problem = &self.problem;
-        let is_goal = |state: &_| problem.is_goal(state);
-        let query = Query { problem, heuristic: &self.heuristic, is_goal, priority: LeastTotal };
-        let (mut engine, mut driver) =
-            (BestFirst::new(self.strategy.new_set(problem)?, Replayed), Driver::new(&self.limits));
-        self.spares.lend(|spares| engine.exchange(spares));
-        driver.seed(|budget| engine.seed(&query, hopeful_starts(problem, starts), budget));
-        let end =
-            driver.finish(&mut self.observer, |quota, budget| engine.step(&query, quota, budget));
-        let mut report = driver.report(end, |goal| engine.tree.path(problem, goal))?;
-        if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.nearest) {
-            let path = engine.tree.path(problem, nearest)?;
-            report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
-        }
-        self.spares.keep(&driver.budget, |spares| engine.exchange(spares));
-        Ok(report)
+        let (problem, heuristic) = (&self.problem, &self.heuristic);
+        let query = Query {
+            problem,
+            heuristic,
+            is_goal: |state: &_| problem.is_goal(state),
+            priority: LeastTotal,
+        };
+        let (set, starts) = (self.strategy.new_set(problem)?, hopeful_starts(problem, starts));
+        search(&query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
+
+    /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
+    /// take the place of the problem's own goal and of the heuristic, so one searcher can serve
+    /// queries with any goals. It keeps its buffers between them.
+    ///
+    /// ```
+    /// use state_space_search::{AStar, FnProblem, UnitCost};
+    ///
+    /// let line = FnProblem::new(|&x: &i32, go| { go('<', x - 1); go('>', x + 1) }, |_| false);
+    /// let mut searcher = AStar::new(UnitCost(line));
+    /// for target in [7, -20] {
+    ///     let report = searcher.solve_to(0, |&x| x == target, |&x| x.abs_diff(target))?;
+    ///     assert_eq!(report.into_result()?.map(|path| path.cost()), Some(target.unsigned_abs()));
+    /// }
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn solve_to(
+        &mut self,
+        start: P::State,
+        is_goal: impl Fn(&P::State) -> bool,
+        estimate: impl Fn(&P::State) -> P::Cost,
+    ) -> Result<Reported<P::State, P::Move, P::Cost>>
+    where
+        V: Strategy<P>,
+    {
+        let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
+        let query = Query { problem, heuristic, is_goal, priority: LeastTotal };
+        let (set, starts) = (self.strategy.new_set(problem)?, checked_starts(problem, [start]));
+        search(&query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
+    }
+}
+
+fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
+    query: &Query<'_, P, H, impl Fn(&P::State) -> bool>,
+    set: impl VisitedSet<P::State>,
+    starts: impl Iterator<Item = Result<P::State>>,
+    limits: &Limits,
+    observer: Observer<'_>,
+    spares: &mut Spares,
+) -> Result<Reported<P::State, P::Move, P::Cost>> {
+    let (mut engine, mut driver) = (BestFirst::new(set, Replayed), Driver::new(limits));
+    spares.lend(|spares| engine.exchange(spares));
+    driver.seed(|budget| engine.seed(query, starts, budget));
+    let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
+    let mut report = driver.report(end, |goal| engine.tree.path(query.problem, goal))?;
+    if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.nearest) {
+        let path = engine.tree.path(query.problem, nearest)?;
+        report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
+    }
+    spares.keep(&driver.budget, |spares| engine.exchange(spares));
+    Ok(report)
 }

@@ -17,7 +17,7 @@ use tree::{Node, Status, Way};
 
 use super::driver::{End, Progress};
 use super::successors::{Successor, Successors, keep_first};
-use crate::control::{Budget, Error, ErrorKind, Result};
+use crate::control::{Budget, Error, ErrorKind, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::{SegmentedVec, Spares};
 use crate::problem::{Cost, Weighted, checked_cost};
@@ -121,7 +121,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo, L: MoveLog<P::Move>> BestFirst<
 
     pub fn seed<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
-        query: &Query<'_, P, H, impl Sized, impl Priority<P::Cost>>,
+        query: &Query<'_, P, H, impl Fn(&P::State) -> bool, impl Priority<P::Cost>>,
         starts: impl Iterator<Item = Result<P::State>>,
         budget: &mut Budget,
     ) -> End {
@@ -130,7 +130,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo, L: MoveLog<P::Move>> BestFirst<
             budget.tick()?;
             check_covered(self.tree.registry.set(), &start)?;
             let (memo, heap_bytes) = (
-                evaluate_start(query.problem, query.heuristic, &start)?,
+                evaluate_start(&query.is_goal, query.heuristic, &start)?,
                 query.problem.heap_bytes(&start),
             );
             let Insertion::New(id) = self.tree.registry.add(start, budget)? else { continue };
@@ -219,6 +219,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo, L: MoveLog<P::Move>> BestFirst<
         let emit = crate::memory::cpu::inlined(
             #[inline(always)]
             |step, state| {
+                if budget.is_cancelled() {
+                    return keep_first(&mut successors.error, Stop::Cancelled.into());
+                }
                 let (price, heap_bytes) =
                     (problem.cost(from, &step, &state), problem.heap_bytes(&state));
                 match cost.checked_add(price) {

@@ -140,7 +140,7 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
             return Ok(Progress::Partway);
         };
         budget.tick()?;
-        let memo = evaluate_start(problem, heuristic, start)?;
+        let memo = evaluate_start(|state| problem.is_goal(state), heuristic, start)?;
         if remaining(heuristic, &memo)?.is_some_and(|estimate| self.bound.admits(estimate)) {
             self.next = self.siblings.begin(problem, start, memo, budget)?;
         }
