@@ -220,12 +220,27 @@ fn a_broken_problem_is_an_error() {
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidProblem);
 
-    let mut calls = 0;
-    let fickle = |&n: &u32, go: &mut dyn FnMut((), u32)| {
-        calls += 1;
-        go((), n + calls);
+    let calls = std::cell::Cell::new(0);
+    let fickle =
+        |&n: &u32, go: &mut dyn FnMut((), u32)| go((), n + calls.replace(calls.get() + 1) + 1);
+    let error = Dijkstra::new(UnitCost(FnProblem::new(fickle, |&n| n == 6))).solve(0).unwrap_err();
+    assert!(error.to_string().contains("same order"));
+}
+
+#[test]
+fn the_closure_functions_ask_about_a_state_once() {
+    let (mut fuel, mut seen) = (8, HashSet::from([1]));
+    let burn = |&n: &u32, go: &mut dyn FnMut((), u32)| {
+        if fuel > 0 {
+            fuel -= 1;
+            go((), n + 1);
+        }
     };
-    assert!(bfs(0, fickle, |&n| n == 6).unwrap_err().to_string().contains("same order"));
+    assert_eq!(bfs(1, burn, |&n| n == 9).unwrap().unwrap().len(), 8);
+    let unseen = |&n: &u32, go: &mut dyn FnMut((), u32, u32)| {
+        [n - 1, n + 1].into_iter().filter(|&n| n > 0 && seen.insert(n)).for_each(|n| go((), n, 2));
+    };
+    assert_eq!(dijkstra(1, unseen, |&n| n == 9).unwrap().unwrap().cost(), 16);
 }
 
 #[test]

@@ -20,4 +20,5 @@ mod limits;
 mod oracles;
 mod parsing;
 mod ranks;
+mod steady;
 mod tables;

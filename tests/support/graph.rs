@@ -248,3 +248,80 @@ impl Identity for Chain {
         format!("chain to {:?}", self.goal)
     }
 }
+
+/// A large directed graph whose edges and costs come from a seed. The goal is the last node.
+#[derive(Clone, Copy)]
+pub struct Scrambled {
+    pub nodes: u64,
+    pub degree: u64,
+    pub seed: u64,
+}
+
+impl Scrambled {
+    fn offset(&self, edge: u64) -> u64 {
+        (self.seed ^ edge).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33
+    }
+
+    /// Each edge permutes the numbers below a power of two, and is missing where that leaves the graph.
+    fn end(&self, node: u64, edge: u64) -> Option<u64> {
+        let (offset, mask) = (self.offset(edge), self.nodes.next_power_of_two() - 1);
+        Some(((node ^ (offset & 0xFF)) * (2 * edge + 3) + offset) & mask)
+            .filter(|&end| end < self.nodes)
+    }
+
+    /// From node 0, by relaxing the edges of each node whose cost has fallen.
+    pub fn best_cost(&self) -> Option<u32> {
+        let (mut costs, mut queue) =
+            (vec![u32::MAX; self.nodes as usize], std::collections::VecDeque::from([0]));
+        costs[0] = 0;
+        while let Some(node) = queue.pop_front() {
+            self.successors(&node, |edge, end| {
+                let cost = costs[node as usize] + self.cost(&node, &edge, &end);
+                if cost < costs[end as usize] {
+                    costs[end as usize] = cost;
+                    queue.push_back(end);
+                }
+            });
+        }
+        costs.pop().filter(|&cost| cost != u32::MAX)
+    }
+}
+
+impl SearchProblem for Scrambled {
+    type State = u64;
+    type Move = u64;
+
+    fn successors(&self, &node: &u64, mut emit: impl FnMut(u64, u64)) {
+        (0..self.degree).for_each(|edge| _ = self.end(node, edge).map(|end| emit(edge, end)));
+    }
+
+    fn is_goal(&self, &node: &u64) -> bool {
+        node == self.nodes - 1
+    }
+}
+
+impl Weighted for Scrambled {
+    type Cost = u32;
+
+    fn cost(&self, &from: &u64, &edge: &u64, _: &u64) -> u32 {
+        ((from / 3 + edge) % 3 + 1) as u32
+    }
+}
+
+impl Backward for Scrambled {
+    fn goals(&self) -> impl IntoIterator<Item = u64> {
+        [self.nodes - 1]
+    }
+
+    fn predecessors(&self, &node: &u64, mut emit: impl FnMut(u64)) {
+        let mask = self.nodes.next_power_of_two() - 1;
+        for edge in 0..self.degree {
+            let (factor, offset) = (2 * edge + 3, self.offset(edge));
+            // Newton's method doubles the correct bits of the inverse of an odd number.
+            let inverse = (0..4)
+                .fold(factor, |x, _| x.wrapping_mul(2u64.wrapping_sub(factor.wrapping_mul(x))));
+            let source = (node.wrapping_sub(offset).wrapping_mul(inverse) ^ (offset & 0xFF)) & mask;
+            (source < self.nodes).then(|| emit(source));
+        }
+    }
+}
