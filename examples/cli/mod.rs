@@ -60,9 +60,14 @@ pub fn text(input: impl Read) -> Result<String> {
     if bytes.len() > 1 << 20 {
         return Err(Error::invalid_input("the input is over 1 MiB"));
     }
-    Ok(from_utf16(&bytes)
-        .unwrap_or_else(|| String::from_utf8_lossy(&bytes).into())
-        .replace('\u{FEFF}', ""))
+    Ok(decode(&bytes))
+}
+
+/// The text of a file, without its byte order mark.
+pub fn decode(bytes: &[u8]) -> String {
+    from_utf16(bytes)
+        .unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
+        .replace('\u{FEFF}', "")
 }
 
 /// The text, if it begins with the byte order mark of UTF-16.

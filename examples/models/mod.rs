@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each program uses its own part")]
 
 pub mod cube2;
+pub mod game_map;
 pub mod hanoi;
 pub mod pancakes;
 pub mod rush_hour;
