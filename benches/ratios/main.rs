@@ -3,9 +3,12 @@
 mod bfs;
 mod census;
 mod chart;
+mod maps;
 #[path = "../../examples/models/mod.rs"]
 mod models;
 mod optimal;
+mod ordinary;
+mod owned;
 #[path = "../peers/mod.rs"]
 mod peers;
 mod race;
@@ -20,7 +23,7 @@ use state_space_search::{Path, Report, Result};
 #[derive(Parser)]
 struct Arguments {
     /// The parts to run
-    #[arg(default_values = ["bfs", "overheads"])]
+    #[arg(default_values = ["ordinary", "maps"])]
     parts: Vec<Part>,
     /// Draw the `bfs` part to this SVG file
     #[arg(long, value_name = "FILE")]
@@ -28,6 +31,11 @@ struct Arguments {
     /// Take the 4x4 boards from this file, one at the end of each line, and not from seeds
     #[arg(long, value_name = "FILE")]
     boards: Option<PathBuf>,
+    /// Take this Moving AI map, with FILE.scen for its queries, and not maps from a seed
+    #[arg(long, value_name = "FILE")]
+    map: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: race::Settings,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -35,6 +43,9 @@ struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
+    Ordinary,
+    Large,
+    Maps,
     Bfs,
     Overheads,
     Growth,
@@ -42,6 +53,16 @@ enum Part {
     Threads,
     Costs,
     Fifteen,
+}
+
+/// A linear congruential generator, so that every run has the same work.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: u32) -> u32 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (self.0 >> 33) as u32 % bound
+    }
 }
 
 fn sliding_puzzle(shape: &str) -> SlidingPuzzle {
@@ -63,9 +84,12 @@ fn main() -> std::io::Result<()> {
     if !arguments.bench {
         return Ok(());
     }
-    println!("{}", race::HEADER);
+    race::begin(arguments.settings);
     for &part in &arguments.parts {
         let scores = match part {
+            Part::Ordinary => ordinary::all(),
+            Part::Large => ordinary::grids(&[1000, 3162]),
+            Part::Maps => maps::all(&arguments.map),
             Part::Bfs => bfs::headline(),
             Part::Overheads => bfs::overheads(),
             Part::Growth => bfs::growth(),

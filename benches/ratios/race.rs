@@ -1,6 +1,7 @@
 //! Timing by turns, and counting bytes.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicIsize};
 use std::time::Instant;
@@ -79,13 +80,33 @@ pub struct Score {
     pub ratio: f64,
 }
 
-pub const HEADER: &str = "| Work | Method | Time | Times faster | ns a state | Peak MiB | Bytes a state |\n\
-                          |---|---|--:|--:|--:|--:|--:|";
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Run only the work whose name contains this text
+    #[arg(long, value_name = "TEXT", default_value = "")]
+    only: String,
+    /// Time each piece of work for at least this long
+    #[arg(long, default_value_t = 4.0)]
+    seconds: f64,
+}
+
+static SETTINGS: OnceLock<Settings> = OnceLock::new();
+
+/// Prints the head of the table.
+pub fn begin(settings: Settings) {
+    SETTINGS.get_or_init(|| settings);
+    println!("| Work | Method | Time | Times faster | ns a state | Peak MiB | Bytes a state |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+}
 
 impl<'a> Race<'a> {
     /// `states` is what the figures a state are divided by.
     pub fn new(work: impl Into<String>, states: u64) -> Self {
         Self { work: work.into(), states, repeats: 1, entries: Vec::new() }
+    }
+
+    pub fn is_wanted(work: &str) -> bool {
+        work.contains(&SETTINGS.wait().only)
     }
 
     /// For work too short to time once.
@@ -118,6 +139,9 @@ impl<'a> Race<'a> {
     /// row for each. A ratio is the median of the ratios within the rounds, so a slow spell of the
     /// machine falls on both sides.
     pub fn run(mut self) -> Vec<Score> {
+        if !Self::is_wanted(&self.work) {
+            return Vec::new();
+        }
         let (mut answers, mut peaks) = (Vec::new(), Vec::new());
         for entry in &mut self.entries {
             HELD.store(0, Relaxed);
@@ -136,7 +160,7 @@ impl<'a> Race<'a> {
             );
         }
         let (began, mut rounds) = (Instant::now(), Vec::<Vec<f64>>::new());
-        while rounds.len() < 3 || began.elapsed().as_secs() < 4 {
+        while rounds.len() < 3 || began.elapsed().as_secs_f64() < SETTINGS.wait().seconds {
             let time = |entry: &mut Entry<'_>| {
                 let start = Instant::now();
                 (0..self.repeats).for_each(|_| _ = std::hint::black_box((entry.run)()));
