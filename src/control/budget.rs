@@ -153,8 +153,16 @@ impl Budget {
 
     /// The rule of the depth limit: fails if a state `depth` moves from a start is past it.
     #[inline(always)]
-    pub(crate) fn check_depth(&self, depth: u64) -> Result<()> {
+    fn check_depth(&self, depth: u64) -> Result<()> {
         if depth > self.max_depth { Err(Stop::Depth.into()) } else { Ok(()) }
+    }
+
+    /// Notes that a search by cost has come to a state this many moves from a start.
+    #[inline(always)]
+    pub(crate) fn reach_depth(&mut self, depth: u64) -> Result<()> {
+        self.check_depth(depth)?;
+        self.stats.depth = if depth > self.stats.depth { depth } else { self.stats.depth };
+        Ok(())
     }
 
     /// How many of `new` states, all `depth` moves from a start, the limits allow.

@@ -98,6 +98,17 @@ impl Error {
         Self::new(ErrorKind::Overflow, "the cost of a path overflows its type; use a wider one")
     }
 
+    pub(crate) fn goal_is_dead_end() -> Self {
+        Self::invalid_problem(
+            "the heuristic calls a goal a dead end; a pattern database's abstraction must lead into its table",
+        )
+    }
+
+    #[cold]
+    pub(crate) fn too_many_states() -> Self {
+        Self::new(ErrorKind::TooLarge, "this search holds at most 2^32 states")
+    }
+
     /// A path could not be replayed, which only a problem that changes its answers can cause.
     pub(crate) fn unrepeatable() -> Self {
         Self::invalid_problem(

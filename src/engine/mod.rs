@@ -11,6 +11,8 @@ pub(crate) mod driver;
 #[cfg(feature = "parallel")]
 mod executor;
 pub(crate) mod layered;
+pub(crate) mod plain;
+mod recent;
 pub(crate) mod replay;
 mod successors;
 

@@ -12,7 +12,7 @@ pub(crate) fn move_to<P: SearchProblem, C: PartialOrd>(
     state: &P::State,
     target: &P::State,
     cost: impl Fn(&P::Move, &P::State) -> C,
-) -> Result<(P::Move, P::State)> {
+) -> Result<(C, P::Move, P::State)> {
     let mut best = None;
     problem.successors(state, |step, next| {
         if set.same(&next, target) {
@@ -22,7 +22,7 @@ pub(crate) fn move_to<P: SearchProblem, C: PartialOrd>(
             }
         }
     });
-    best.map(|(_, step, next)| (step, next)).ok_or_else(Error::unrepeatable)
+    best.ok_or_else(Error::unrepeatable)
 }
 
 /// Extends `path` by the first move to each of `targets` in turn.
@@ -33,7 +33,7 @@ pub(crate) fn follow<'a, P: SearchProblem<State: 'a>>(
     targets: impl IntoIterator<Item = &'a P::State>,
 ) -> Result<()> {
     targets.into_iter().try_for_each(|target| {
-        let (step, next) = move_to(problem, set, path.end(), target, |_, _| ())?;
+        let ((), step, next) = move_to(problem, set, path.end(), target, |_, _| ())?;
         path.push(step, next)
     })
 }

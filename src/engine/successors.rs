@@ -1,8 +1,7 @@
-//! The successors of a few states, gathered before they are looked up.
+//! The successors of a few states, gathered before they are stored.
 
 use crate::control::{Budget, Error, Result};
 use crate::memory::Buffer;
-use crate::visited::VisitedSet;
 
 /// A state that may be new, and the `edge` that leads to it.
 pub(crate) struct Successor<S, E> {
@@ -11,12 +10,12 @@ pub(crate) struct Successor<S, E> {
     pub edge: E,
 }
 
-/// The look-up of each successor is prefetched as it arrives, so their cache misses overlap.
-/// Gathering them also ends the borrow of the parent before the engine stores its children.
+/// An engine cannot store a state while its parent is borrowed, so they wait here. Meanwhile their
+/// look-ups are prefetched, and so their cache misses overlap.
 pub(crate) struct Successors<S, E> {
     /// Their heap bytes have been charged.
     pub items: Buffer<Successor<S, E>>,
-    /// A problem's callback cannot fail, so an error waits here, and later successors are dropped.
+    /// A problem's callback cannot fail, so an error waits too, and later successors are dropped.
     pub error: Option<Error>,
 }
 
@@ -27,40 +26,29 @@ impl<S, E> Successors<S, E> {
     }
 
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        set: &impl VisitedSet<S>,
-        state: S,
-        edge: E,
-        heap_bytes: u64,
-        budget: &mut Budget,
-    ) {
-        if let Err(error) = self.try_push(set, state, edge, heap_bytes, budget) {
-            keep_first(&mut self.error, error);
-        }
-    }
-
-    #[inline(always)]
-    fn try_push(
-        &mut self,
-        set: &impl VisitedSet<S>,
-        state: S,
-        edge: E,
-        heap_bytes: u64,
-        budget: &mut Budget,
-    ) -> Result<()> {
+    pub fn push(&mut self, successor: Successor<S, E>, heap_bytes: u64, budget: &mut Budget) {
         if self.error.is_some() {
-            return Ok(());
+            return;
         }
-        let token = set.token(&state)?;
-        set.prefetch(token);
-        budget.charge(heap_bytes)?;
-        self.items.push(Successor { token, state, edge }, budget)
+        match budget.charge(heap_bytes) {
+            Ok(()) => _ = self.items.push(successor, budget).map_err(|error| self.fail(error)),
+            Err(error) => self.fail(error),
+        }
     }
-}
 
-/// Notes `error`, unless an earlier one is noted.
-#[cold]
-pub(crate) fn keep_first(noted: &mut Option<Error>, error: Error) {
-    noted.get_or_insert(error);
+    /// Fails with the error that waits, if one does.
+    #[inline(always)]
+    pub fn check(&mut self) -> Result<()> {
+        if self.error.is_some() { self.error.take().map_or(Ok(()), Err) } else { Ok(()) }
+    }
+
+    /// Notes `error`, unless an earlier one is noted.
+    #[inline(always)]
+    pub fn fail(&mut self, error: Error) {
+        #[cold]
+        fn keep_first(noted: &mut Option<Error>, error: Error) {
+            noted.get_or_insert(error);
+        }
+        keep_first(&mut self.error, error);
+    }
 }

@@ -97,20 +97,19 @@ pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
     checked_cost(heuristic.estimate(memo), "an estimate")
 }
 
-/// The memo of a start. A goal that is called a dead end is the usual sign of a wrong abstraction,
+/// The memo and the estimate of a start. A goal that is called a dead end is the usual sign of a wrong abstraction,
 /// which would otherwise pass for a proof.
 pub(crate) fn evaluate_start<S, M, C: Cost, H: Heuristic<S, M, C>>(
-    is_goal: impl Fn(&S) -> bool,
+    is_goal: impl FnOnce(&S) -> bool,
     heuristic: &H,
     start: &S,
-) -> Result<H::Memo> {
+) -> Result<(H::Memo, Option<C>)> {
     let memo = heuristic.evaluate(start);
-    if remaining(heuristic, &memo)?.is_none() && is_goal(start) {
-        return Err(Error::invalid_problem(
-            "the heuristic calls a goal a dead end; a pattern database's abstraction must lead into its table",
-        ));
+    let estimate = remaining(heuristic, &memo)?;
+    if estimate.is_none() && is_goal(start) {
+        return Err(Error::goal_is_dead_end());
     }
-    Ok(memo)
+    Ok((memo, estimate))
 }
 
 /// The estimate 0, and the default: with it, A* is Dijkstra's algorithm and IDA* is iterative

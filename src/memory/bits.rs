@@ -103,6 +103,19 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
+/// Writes the places of the set bits of `words` to `places`, and returns how many there are.
+#[inline(always)]
+pub fn list_ones(words: impl Iterator<Item = u64>, places: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (word, first) in words.zip((0..).step_by(64)) {
+        for bit in ones(word) {
+            places[count] = first + bit;
+            count += 1;
+        }
+    }
+    count
+}
+
 /// Up to 64 neighbouring indices of a layer: bit `i` stands for index `first + i`.
 #[derive(Clone, Copy)]
 pub struct IndexWord {

@@ -42,17 +42,24 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
-    /// Appends copies of `item` until there are `len` items.
-    pub fn extend_to(&mut self, len: usize, item: T, budget: &mut Budget) -> Result<()>
-    where
-        T: Copy,
-    {
+    /// Makes room for `len` items in all.
+    #[inline(always)]
+    pub fn reserve(&mut self, len: usize, budget: &mut Budget) -> Result<()> {
         if len > self.capacity {
             self.capacity = grow(&mut self.block, self.capacity, len, size_of::<T>(), budget)?;
         }
+        Ok(())
+    }
+
+    /// Appends copies of `item` until there are `len` items.
+    pub fn extend_to(&mut self, len: usize, item: T, budget: &mut Budget) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.reserve(len, budget)?;
         for at in self.len..len {
             // SAFETY: `at` is below `capacity`, so its place exists.
-            unsafe { self.block.start::<T>().add(at).write(item) };
+            unsafe { self.block.start::<T>().add(at).write(item.clone()) };
         }
         self.len = self.len.max(len);
         Ok(())
@@ -85,6 +92,10 @@ impl<T> Buffer<T> {
 /// of the smallest searches.
 const FIRST_CAPACITY: usize = 8;
 
+/// A larger buffer grows by an eighth: its unused end would show in the peak, and allocators move
+/// such blocks by remapping their pages.
+const DOUBLING_BYTES: u64 = 128 << 10;
+
 /// Makes room for more than `capacity` items and at least `least`, and returns the new capacity.
 /// Both sizes are charged for a moment, since an allocator may have to copy.
 #[cold]
@@ -95,8 +106,9 @@ fn grow(
     item_size: usize,
     budget: &mut Budget,
 ) -> Result<usize> {
-    let new = capacity.saturating_mul(2).max(least).max(FIRST_CAPACITY);
     let bytes = |items: usize| (items as u64).saturating_mul(item_size as u64);
+    let added = if bytes(capacity) < DOUBLING_BYTES { capacity } else { capacity.div_ceil(8) };
+    let new = capacity.saturating_add(added).max(least).max(FIRST_CAPACITY);
     budget.charge(bytes(new))?;
     block.reserve(bytes(new))?;
     budget.release(bytes(capacity));

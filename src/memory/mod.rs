@@ -12,6 +12,7 @@ pub(crate) mod cpu;
 mod id_table;
 mod pages;
 mod segmented_vec;
+mod segments;
 mod spares;
 mod vecs;
 mod zeroed;

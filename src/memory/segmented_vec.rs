@@ -1,84 +1,27 @@
 //! A numbered sequence that grows at the back and forgets at the front.
 
-use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::needs_drop;
 use core::ops::Range;
 
 use super::Spares;
-use super::block::Block;
-use crate::control::{Budget, Error, Result};
+use super::segments::Segments;
+use crate::control::{Budget, Result};
 
 /// Small enough that the unused end of a segment does not show, and large enough that the directory
 /// stays in the cache.
 const SEGMENT_BYTES: usize = 64 << 10;
 
-/// The first segment starts at this many items, for the sake of small searches.
-const FIRST_ITEMS: u64 = 16;
-
-/// Charged for each place in the directory, which is held three times over while it doubles.
-const DIRECTORY_BYTES: u64 = 3 * size_of::<Block>() as u64;
-
-/// Items in segments of one size, so that growth never moves them or doubles the peak. An item's
-/// number is its address, so a forgotten segment stays in the directory, empty.
+/// Items in segments of one size, so that growth never moves them or doubles the peak.
 ///
 /// A hashed search reads or writes an item for every successor. One range check in place of the
 /// lengths of nested vectors shortens that loop, and is the reason for `unsafe` here.
 pub struct SegmentedVec<T> {
-    /// Every place in `first..capacity` exists, and exactly those in `first..end` are initialised.
+    /// Every place from `first` to the capacity exists, and exactly the first `len` are initialised.
     segments: Segments,
     first: u64,
-    end: u64,
+    len: u64,
     items: PhantomData<T>,
-}
-
-/// The part that does not depend on the type of the items.
-struct Segments {
-    /// Segment 0, which needs no directory. All segments are aligned as this one is.
-    head: Block,
-    rest: Vec<Block>,
-    /// In items, as charged. Blocks from the spares may hold more, which changes no figure.
-    capacity: u64,
-}
-
-impl Segments {
-    #[cold]
-    fn grow(&mut self, item_bytes: u64, segment: u64, budget: &mut Budget) -> Result<()> {
-        if self.capacity < segment {
-            // Eightfold at first, where a step costs more than its memory.
-            let factor = if self.capacity == FIRST_ITEMS { 8 } else { 4 };
-            let items = (self.capacity * factor).max(FIRST_ITEMS).min(segment);
-            budget.charge(items * item_bytes)?;
-            self.head.reserve(items * item_bytes)?;
-            budget.release(self.capacity * item_bytes);
-            self.capacity = items;
-            return Ok(());
-        }
-        budget.charge(segment * item_bytes + DIRECTORY_BYTES)?;
-        let number = (self.capacity / segment) as usize;
-        if number > self.rest.len() {
-            self.rest.try_reserve(1).map_err(|_| Error::allocation(DIRECTORY_BYTES))?;
-            self.rest.push(self.head.emptied());
-        }
-        self.rest[number - 1].reserve(segment * item_bytes)?;
-        self.capacity += segment;
-        Ok(())
-    }
-
-    fn free(&mut self, numbers: Range<usize>, bytes: u64, budget: &mut Budget) {
-        for number in numbers {
-            let block = self.rest.get_mut(number.wrapping_sub(1)).unwrap_or(&mut self.head);
-            *block = block.emptied();
-            budget.release(bytes);
-        }
-    }
-
-    fn exchange(&mut self, spares: &mut Spares) {
-        self.capacity = 0;
-        spares.swap_block(&mut self.head);
-        spares.segments.swap(&mut self.rest);
-        self.rest.retain(|block| block.align() == self.head.align());
-    }
 }
 
 impl<T> SegmentedVec<T> {
@@ -90,9 +33,8 @@ impl<T> SegmentedVec<T> {
     const SEGMENT: u64 = 1 << Self::SHIFT;
 
     #[inline(always)]
-    pub const fn new() -> Self {
-        let segments = Segments { head: Block::empty::<T>(), rest: Vec::new(), capacity: 0 };
-        Self { segments, first: 0, end: 0, items: PhantomData }
+    pub fn new() -> Self {
+        Self { segments: Segments::new::<T>(), first: 0, len: 0, items: PhantomData }
     }
 
     pub fn filled(item: T, len: u64, budget: &mut Budget) -> Result<Self>
@@ -100,9 +42,13 @@ impl<T> SegmentedVec<T> {
         T: Clone,
     {
         let mut all = Self::new();
-        while all.end < len {
+        while all.end() < len {
             budget.tick()?;
-            all.extend(&[(); 256][..(len - all.end).min(256) as usize], |()| item.clone(), budget)?;
+            all.extend(
+                &[(); 256][..(len - all.end()).min(256) as usize],
+                |()| item.clone(),
+                budget,
+            )?;
         }
         Ok(all)
     }
@@ -110,39 +56,39 @@ impl<T> SegmentedVec<T> {
     /// The number of the next item.
     #[inline(always)]
     pub fn end(&self) -> u64 {
-        self.end
+        self.first + self.len
     }
 
     /// The numbers of the items not yet forgotten.
     #[inline(always)]
     pub fn ids(&self) -> Range<u64> {
-        self.first..self.end
+        self.first..self.end()
     }
 
-    /// Where item `id` belongs. The place exists only if `id` is in `first..capacity`.
     #[inline(always)]
-    fn place(&self, id: u64) -> *mut T {
-        let Segments { head, rest, .. } = &self.segments;
-        let block = if id < Self::SEGMENT { head } else { &rest[(id >> Self::SHIFT) as usize - 1] };
-        block.start::<T>().wrapping_add((id & (Self::SEGMENT - 1)) as usize)
+    fn has(&self, id: u64) -> bool {
+        id.wrapping_sub(self.first) < self.len
+    }
+
+    /// # Safety
+    ///
+    /// `id` must lie between `first` and the capacity.
+    #[inline(always)]
+    unsafe fn place(&self, id: u64) -> *mut T {
+        // SAFETY: the segment of such a place exists.
+        (unsafe { self.segments.origin(id >> Self::SHIFT) } as *mut T).wrapping_add(id as usize)
     }
 
     #[inline(always)]
     pub fn get(&self, id: u64) -> Option<&T> {
-        // SAFETY: an item in `first..end` has its place, and is initialised.
-        if self.first <= id && id < self.end { Some(unsafe { &*self.place(id) }) } else { None }
-    }
-
-    /// `id` must be below `end`.
-    #[inline(always)]
-    pub fn prefetch(&self, id: u64) {
-        super::cpu::prefetch(self.place(id));
+        // SAFETY: the item has its place, and is initialised.
+        if self.has(id) { Some(unsafe { &*self.place(id) }) } else { None }
     }
 
     /// The longest start of `ids` that lies in one segment; none of it, if it begins too early.
     #[inline]
     pub fn run(&self, ids: Range<u64>) -> &[T] {
-        let end = ids.end.min(self.end).min((ids.start | (Self::SEGMENT - 1)).saturating_add(1));
+        let end = ids.end.min(self.end()).min((ids.start | (Self::SEGMENT - 1)).saturating_add(1));
         if ids.start < self.first || ids.start >= end {
             return &[];
         }
@@ -176,7 +122,7 @@ impl<T> SegmentedVec<T> {
 
     #[inline(always)]
     fn make_room(&mut self, budget: &mut Budget) -> Result<()> {
-        if self.end < self.segments.capacity {
+        if self.end() < self.segments.capacity() {
             return Ok(());
         }
         self.segments.grow(size_of::<T>() as u64, Self::SEGMENT, budget)
@@ -186,8 +132,8 @@ impl<T> SegmentedVec<T> {
     pub fn push(&mut self, item: T, budget: &mut Budget) -> Result<()> {
         self.make_room(budget)?;
         // SAFETY: `end` is below `capacity`, so its place exists.
-        unsafe { self.place(self.end).write(item) };
-        self.end += 1;
+        unsafe { self.place(self.end()).write(item) };
+        self.len += 1;
         Ok(())
     }
 
@@ -201,14 +147,15 @@ impl<T> SegmentedVec<T> {
     ) -> Result<()> {
         while !sources.is_empty() {
             self.make_room(budget)?;
-            let end = self.segments.capacity.min((self.end | (Self::SEGMENT - 1)) + 1);
-            let (now, later) = sources.split_at(sources.len().min((end - self.end) as usize));
-            let first = self.place(self.end);
+            let end = self.segments.capacity().min((self.end() | (Self::SEGMENT - 1)) + 1);
+            let (now, later) = sources.split_at(sources.len().min((end - self.end()) as usize));
+            // SAFETY: room has been made for this place.
+            let first = unsafe { self.place(self.end()) };
             for (offset, source) in now.iter().enumerate() {
                 // SAFETY: these places lie in one segment and below `capacity`.
                 unsafe { first.add(offset).write(make(source)) };
             }
-            (sources, self.end) = (later, self.end + now.len() as u64);
+            (sources, self.len) = (later, self.len + now.len() as u64);
         }
         Ok(())
     }
@@ -216,30 +163,34 @@ impl<T> SegmentedVec<T> {
     /// Drops the items before `id`, and frees the segments that hold no others.
     #[inline]
     pub fn forget_before(&mut self, id: u64, budget: &mut Budget, heap_bytes: impl Fn(&T) -> u64) {
-        let ids = self.first..id.clamp(self.first, self.end);
-        budget.release(self.sum(ids.clone(), heap_bytes));
-        self.drop_before(ids.end);
-        let [from, to] = [ids.start, ids.end].map(|id| (id >> Self::SHIFT) as usize);
-        if from < to {
-            self.segments.free(from..to, Self::SEGMENT * size_of::<T>() as u64, budget);
+        let (from, to) = (self.first, id.clamp(self.first, self.end()));
+        budget.release(self.sum(from..to, heap_bytes));
+        self.drop_before(to);
+        let emptied = from >> Self::SHIFT..to >> Self::SHIFT;
+        if !emptied.is_empty() {
+            self.segments.free(emptied, Self::SEGMENT * size_of::<T>() as u64, budget);
         }
     }
 
     #[inline]
     fn drop_before(&mut self, id: u64) {
-        debug_assert!(self.first <= id && id <= self.end);
+        let end = self.end();
+        debug_assert!(self.first <= id && id <= end);
         while const { needs_drop::<T>() } && self.first < id {
-            self.first += 1;
-            // SAFETY: the item was initialised, and has just left `first..end`.
-            unsafe { self.place(self.first - 1).drop_in_place() };
+            // SAFETY: the item is initialised, and is no longer counted by the time it is dropped.
+            unsafe {
+                let item = self.place(self.first);
+                (self.first, self.len) = (self.first + 1, self.len - 1);
+                item.drop_in_place();
+            }
         }
-        self.first = id;
+        (self.first, self.len) = (id, end - id);
     }
 
     /// Empties the sequence, and swaps its memory with the next of the spares.
     pub fn exchange(&mut self, spares: &mut Spares) {
-        self.drop_before(self.end);
-        (self.first, self.end) = (0, 0);
+        self.drop_before(self.end());
+        self.first = 0;
         self.segments.exchange(spares);
     }
 }
@@ -247,7 +198,7 @@ impl<T> SegmentedVec<T> {
 impl<T> Drop for SegmentedVec<T> {
     #[inline]
     fn drop(&mut self) {
-        self.drop_before(self.end);
+        self.drop_before(self.end());
     }
 }
 
@@ -269,7 +220,7 @@ impl<T> core::ops::Index<u64> for SegmentedVec<T> {
 impl<T> core::ops::IndexMut<u64> for SegmentedVec<T> {
     #[inline(always)]
     fn index_mut(&mut self, id: u64) -> &mut T {
-        if id < self.first || id >= self.end {
+        if !self.has(id) {
             not_stored(id);
         }
         // SAFETY: an item in `first..end` has its place, and is initialised.

@@ -86,10 +86,19 @@ impl<T: Zeroable> Zeroed<T> {
         Ok(table)
     }
 
-    /// Replaces the table by `len` zeros, all of which will be used. The old one is freed first.
-    pub fn reset(&mut self, len: u64, budget: &mut Budget) -> Result<()> {
-        self.free(budget);
-        self.allocate(len, budget).map(|()| self.advise(Advice::Huge))
+    /// Replaces the table by about `len` zeros and at least `least`, all of which will be used. The
+    /// old one is freed first, unless its size will do: wiping is quicker than new pages.
+    pub fn reset(&mut self, least: u64, len: u64, budget: &mut Budget) -> Result<()> {
+        if !(least.max(len * 3 / 4)..=len * 2).contains(&(self.len as u64)) {
+            self.free(budget);
+            return self.allocate(len, budget).map(|()| self.advise(Advice::Huge));
+        }
+        for items in self.chunks_mut(WIPED_BYTES as usize) {
+            budget.tick()?;
+            // SAFETY: zeros are valid items, and the old ones need no drop.
+            unsafe { items.as_mut_ptr().write_bytes(0, items.len()) };
+        }
+        Ok(())
     }
 
     fn allocate(&mut self, len: u64, budget: &mut Budget) -> Result<()> {

@@ -23,28 +23,6 @@ pub trait Direction<P: SearchProblem> {
 pub(crate) enum Forwards {}
 pub(crate) enum Backwards {}
 
-/// Forwards, for a problem that is known to prune nothing. With one place that asks for successors,
-/// the compiler makes a user's closure part of the loop.
-pub(crate) enum Unpruned {}
-
-impl<P: SearchProblem> Direction<P> for Unpruned {
-    #[inline(always)]
-    fn neighbours<'a>(
-        problem: &P,
-        state: &P::State,
-        _: impl FnOnce() -> Option<&'a P::Move>,
-        mut emit: impl FnMut(Option<P::Move>, P::State),
-    ) where
-        P::Move: 'a,
-    {
-        problem.successors(
-            state,
-            #[inline(always)]
-            |step, next| emit(Some(step), next),
-        );
-    }
-}
-
 impl<P: SearchProblem> Direction<P> for Forwards {
     #[inline(always)]
     fn neighbours<'a>(

@@ -12,7 +12,7 @@ use crate::control::Result;
 pub use closures::FnProblem;
 pub use cost::Cost;
 pub(crate) use cost::checked_cost;
-pub(crate) use direction::{Backwards, Direction, Forwards, Unpruned};
+pub(crate) use direction::{Backwards, Direction, Forwards};
 pub use forward::UnitCost;
 
 /// The rules and the goal of a problem. Starts go to the search, so one problem serves many

@@ -11,7 +11,7 @@ use super::CostedPath;
 use crate::builder::debug;
 use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed, SearchTree};
+use crate::engine::best_first::{BestFirst, LeastTotal, Query, SearchTree};
 use crate::heuristic::NoHeuristic;
 use crate::memory::SegmentedVec;
 use crate::problem::{Cost, Weighted, hopeful_starts};
@@ -104,13 +104,13 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         observer: Observer<'_>,
     ) -> Result<Option<Self>> {
         let is_goal = |state: &_| problem.is_goal(state);
-        let query =
+        let mut query =
             Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
-        let mut engine = BestFirst::new(set, Replayed);
-        driver.seed(|budget| engine.seed(&query, hopeful_starts(&problem, starts), budget));
+        let mut engine = BestFirst::new(set);
+        driver.seed(|budget| engine.seed(&mut query, hopeful_starts(&problem, starts), budget));
         let (starts, mut goals) = (driver.budget.stats.stored, Vec::new());
         while let Some(goal) =
-            driver.finish(observer, |quota, budget| engine.step(&query, quota, budget))?
+            driver.finish(observer, |quota, budget| engine.step(&mut query, quota, budget))?
         {
             engine.bound.get_or_insert(engine.tree.cost(goal));
             driver.budget.push(&mut goals, goal)?;

@@ -3,7 +3,7 @@
 use crate::builder::{debug, setter};
 use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed};
+use crate::engine::best_first::{BestFirst, LeastTotal, Query};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
 use crate::problem::{Weighted, checked_starts, hopeful_starts};
@@ -86,14 +86,14 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
         V: Strategy<P>,
     {
         let (problem, heuristic) = (&self.problem, &self.heuristic);
-        let query = Query {
+        let mut query = Query {
             problem,
             heuristic,
             is_goal: |state: &_| problem.is_goal(state),
             priority: LeastTotal,
         };
         let (set, starts) = (self.strategy.new_set(problem)?, hopeful_starts(problem, starts));
-        search(&query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
+        search(&mut query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -114,33 +114,33 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
     pub fn solve_to(
         &mut self,
         start: P::State,
-        is_goal: impl Fn(&P::State) -> bool,
+        is_goal: impl FnMut(&P::State) -> bool,
         estimate: impl Fn(&P::State) -> P::Cost,
     ) -> Result<Reported<P::State, P::Move, P::Cost>>
     where
         V: Strategy<P>,
     {
         let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
-        let query = Query { problem, heuristic, is_goal, priority: LeastTotal };
+        let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
         let (set, starts) = (self.strategy.new_set(problem)?, checked_starts(problem, [start]));
-        search(&query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
+        search(&mut query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
 }
 
 fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
-    query: &Query<'_, P, H, impl Fn(&P::State) -> bool>,
+    query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
     set: impl VisitedSet<P::State>,
     starts: impl Iterator<Item = Result<P::State>>,
     limits: &Limits,
     observer: Observer<'_>,
     spares: &mut Spares,
 ) -> Result<Reported<P::State, P::Move, P::Cost>> {
-    let (mut engine, mut driver) = (BestFirst::new(set, Replayed), Driver::new(limits));
+    let (mut engine, mut driver) = (BestFirst::new(set), Driver::new(limits));
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
     let mut report = driver.report(end, |goal| engine.tree.path(query.problem, goal))?;
-    if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.nearest) {
+    if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.fringe.nearest) {
         let path = engine.tree.path(query.problem, nearest)?;
         report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
     }

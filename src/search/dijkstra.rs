@@ -4,7 +4,7 @@ use super::{AStar, AllPaths, CostedPath};
 use crate::builder::debug;
 use crate::control::{Limits, Report, Result, Stats};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query, Replayed, SearchTree};
+use crate::engine::best_first::{BestFirst, LeastTotal, Query, SearchTree};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{Weighted, checked_starts};
 use crate::visited::{Hashed, Strategy};
@@ -106,16 +106,16 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
         V: Strategy<P>,
     {
         let AStar { problem, strategy, limits, mut observer, .. } = self.0;
-        let query = Query {
+        let mut query = Query {
             problem: &problem,
             heuristic: &NoHeuristic,
             is_goal: |_: &_| false,
             priority: LeastTotal,
         };
         let (mut engine, mut driver) =
-            (BestFirst::new(strategy.new_set(&problem)?, Replayed), Driver::new(&limits));
-        driver.seed(|budget| engine.seed(&query, checked_starts(&problem, starts), budget));
-        driver.finish(&mut observer, |quota, budget| engine.step(&query, quota, budget))?;
+            (BestFirst::new(strategy.new_set(&problem)?), Driver::new(&limits));
+        driver.seed(|budget| engine.seed(&mut query, checked_starts(&problem, starts), budget));
+        driver.finish(&mut observer, |quota, budget| engine.step(&mut query, quota, budget))?;
         Ok(CostMap { tree: engine.tree, problem, stats: driver.budget.stats })
     }
 }

@@ -102,24 +102,11 @@ impl<E> HashTable<E> {
         self.buckets.exchange(spares);
     }
 
-    /// Empties the table and sizes it for about `entries`, and at least `least`. The old one is
-    /// freed first, so growth never holds both.
+    /// Empties the table and sizes it for about `entries`, and at least `least`.
     pub fn reset(&mut self, least: u64, entries: u64, budget: &mut Budget) -> Result<()> {
         assert!(Self::SUITS);
-        let capacity = self.buckets.len() as u64 * Self::LOAD;
-        // While old layers are forgotten the size hardly changes, and wiping beats new pages.
-        if (least.max(entries * 3 / 4)..=entries * 2).contains(&capacity) {
-            self.room = 0;
-            for stretch in self.buckets.chunks_mut(1 << 10) {
-                budget.tick()?;
-                stretch.iter_mut().for_each(|bucket| {
-                    bucket.0.get_mut()[..Self::FIRST_ENTRY].fill(MaybeUninit::new(0))
-                });
-            }
-        } else {
-            self.room = 0;
-            self.buckets.reset(entries.div_ceil(Self::LOAD).max(1), budget)?;
-        }
+        self.room = 0;
+        self.buckets.reset(least.div_ceil(Self::LOAD), entries.div_ceil(Self::LOAD), budget)?;
         self.room = self.buckets.len() as u64 * Self::LOAD;
         Ok(())
     }
@@ -133,7 +120,7 @@ impl<E> HashTable<E> {
     /// Never 0, so that unused slots do not match.
     #[inline(always)]
     fn tag(hash: u64) -> u8 {
-        (hash as u8).max(1)
+        hash as u8 | 1
     }
 
     /// The bytes before the entries, and the number of entries.
@@ -192,11 +179,17 @@ impl<E> HashTable<E> {
         self.room -= 1;
     }
 
-    /// Adds an entry that is known to be absent.
+    /// Adds an entry that is known to be absent. There must be [`room`](Self::room).
     #[inline(always)]
     pub fn add(&mut self, hash: u64, entry: E) {
-        if let Err(vacancy) = self.find(hash, |_| false) {
-            self.fill(vacancy, hash, entry);
+        let mut bucket = self.home(hash);
+        loop {
+            match Self::head(&self.buckets[bucket]).1 {
+                slot if slot < Self::SLOTS => {
+                    return self.fill(Vacancy { bucket, slot }, hash, entry);
+                }
+                _ => bucket = if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 },
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use core::fmt;
 use core::hash::{BuildHasher, Hash};
 
 use super::hash_table::{HashTable, Vacancy};
-use super::{Insertion, Internal, Stored, Strategy, VisitedSet};
+use super::{Batching, Insertion, Internal, Stored, Strategy, VisitedSet};
 use crate::control::{Budget, Error, ErrorKind, Result};
 use crate::memory::Spares;
 use crate::problem::SearchProblem;
@@ -52,10 +52,10 @@ pub trait Key<S> {
     fn same(&self, a: &S, b: &S) -> bool;
 }
 
-/// The second multiplication spreads packed states, whose few changing bits one leaves in clumps.
+/// The last multiplication spreads packed states, whose few changing bits foldhash leaves in clumps.
 #[inline(always)]
 pub(crate) fn hash_of(key: &impl Hash) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(key)
+    foldhash::fast::FixedState::default().hash_one(key).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 impl<S: Eq + Hash> Key<S> for Hashed {
@@ -100,75 +100,109 @@ impl<P: SearchProblem, K: Eq + Hash, F: Fn(&P::State) -> K + Clone> Strategy<P> 
 
 /// The set of [`Hashed`] and [`HashedBy`].
 ///
-/// Its table holds the numbers of the engine's stored states. Where a state is hardly larger than
-/// its number and nobody asks for slots, it holds copies instead, which saves a second cache miss.
+/// Its table holds the numbers of the engine's stored states. In a search by batches, and where a
+/// state is hardly larger than its number, it holds copies instead, which saves a second cache miss.
 #[derive(Debug)]
 pub struct HashedSet<S, K = Hashed> {
     key: K,
+    /// At most one of the two tables has any buckets.
     ids: HashTable<u32>,
+    copies: HashTable<S>,
     /// The table's 32-bit numbers count from this state.
     base: u64,
-    copies: HashTable<S>,
-    may_copy: bool,
-    is_copying: bool,
 }
 
 /// A search that forgets nothing goes over to numbers at this many states, to save memory.
 const MAX_LASTING_COPIES: u64 = 1 << 19;
 
-impl<S: Clone, K: Key<S>> HashedSet<S, K> {
-    fn new(key: K) -> Self {
-        let (ids, copies) = (HashTable::new(), HashTable::new());
-        Self { key, ids, base: 0, copies, may_copy: false, is_copying: false }
-    }
+/// How far prefetches run ahead of insertions: about as many misses as a core can overlap.
+pub(crate) const LOOKAHEAD: usize = 24;
 
-    #[inline(always)]
-    fn is_copying(&self) -> bool {
-        HashTable::<S>::SUITS && self.is_copying
-    }
+/// The entries that a new table must have room for, and those that it should.
+struct Size {
+    needed: u64,
+    least: u64,
+    wanted: u64,
+    /// Near the memory limit, half of what is left goes to the states themselves.
+    affordable_bytes: u64,
+}
 
-    /// Makes a new table of the states that are not forgotten, with room for `additional` more.
-    #[inline(never)]
-    fn rebuild(
-        &mut self,
-        additional: u64,
-        stored: Stored<'_, S>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let ids = stored.ids();
-        let needed = ids.end - ids.start + additional;
+impl Size {
+    /// Half of the numbers, so that those of forgotten states cannot wrap round.
+    const MOST: u64 = u32::MAX as u64 / 2;
+
+    fn new(needed: u64, old_bytes: u64, budget: &Budget) -> Result<Self> {
         // Small tables grow faster, since rebuilding costs more than their memory.
-        let wanted = (needed * 4).min(needed * 2 + (1 << 17)).max(10);
-        let (least, most) = (needed + needed / 8, u64::from(u32::MAX) / 2);
-        if least > most {
+        let wanted = (needed * 8).min(needed * 4 + 256).min(needed * 2 + (1 << 17)).max(18);
+        let least = needed + needed / 8;
+        if least > Self::MOST {
             let message =
                 "a hash table holds about 2 billion states; use a dense strategy or a cluster";
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        // Near the memory limit, half of what is left goes to the states themselves.
-        let bytes = budget.room().saturating_add(self.ids.bytes() + self.copies.bytes()) / 2;
-        self.is_copying = self.may_copy
-            && (ids.start > 0 || needed <= MAX_LASTING_COPIES)
-            && wanted <= HashTable::<S>::capacity_of(bytes / 2);
-        self.base = ids.start;
-        if self.is_copying() {
+        Ok(Self {
+            needed,
+            least,
+            wanted,
+            affordable_bytes: budget.room().saturating_add(old_bytes) / 2,
+        })
+    }
+
+    fn reset(&self, ids: &mut HashTable<u32>, budget: &mut Budget) -> Result<()> {
+        let affordable = HashTable::<u32>::capacity_of(self.affordable_bytes) + self.needed / 2;
+        ids.reset(self.least, self.wanted.min(affordable).clamp(self.least, Self::MOST), budget)
+    }
+}
+
+impl<S: Clone, K: Key<S>> HashedSet<S, K> {
+    #[inline]
+    fn new(key: K) -> Self {
+        Self { key, ids: HashTable::new(), copies: HashTable::new(), base: 0 }
+    }
+
+    fn size_for(&self, tokens: usize, stored: Stored<'_, S>, budget: &Budget) -> Result<Size> {
+        let needed = stored.ids().end - stored.ids().start + tokens as u64;
+        Size::new(needed, self.ids.bytes() + self.copies.bytes(), budget)
+    }
+
+    /// Makes a new table of the numbers of the states that are not forgotten.
+    #[inline(never)]
+    fn rebuild_ids(
+        &mut self,
+        tokens: usize,
+        stored: Stored<'_, S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        self.size_for(tokens, stored, budget)?.reset(&mut self.ids, budget)?;
+        self.base = stored.ids().start;
+        refill(&mut self.ids, &self.key, stored, |id, _| id, budget)
+    }
+
+    /// Makes a new table, of copies if they are worth their memory.
+    #[inline(never)]
+    fn rebuild(&mut self, tokens: usize, stored: Stored<'_, S>, budget: &mut Budget) -> Result<()> {
+        let Size { needed, least, wanted, affordable_bytes } =
+            self.size_for(tokens, stored, budget)?;
+        if const { HashTable::<S>::SUITS }
+            && (stored.ids().start > 0 || needed <= MAX_LASTING_COPIES)
+            && wanted <= HashTable::<S>::capacity_of(affordable_bytes / 2)
+        {
             self.ids.free(budget);
             self.copies.reset(least, wanted, budget)?;
-            refill(&mut self.copies, &self.key, stored, |_, state| state.clone(), budget)
-        } else {
-            self.copies.free(budget);
-            let affordable = HashTable::<u32>::capacity_of(bytes) + needed / 2;
-            self.ids.reset(least, wanted.min(affordable).clamp(least, most), budget)?;
-            refill(&mut self.ids, &self.key, stored, |id, _| id, budget)
+            return refill(&mut self.copies, &self.key, stored, |_, state| state.clone(), budget);
         }
+        self.copies.free(budget);
+        self.rebuild_ids(tokens, stored, budget)
     }
 
     #[inline(always)]
     fn find_id(&self, token: u64, state: &S, stored: Stored<'_, S>) -> Result<u64, Vacancy> {
-        let id = |&offset: &u32| self.base + u64::from(offset);
-        let is_it =
-            |offset: &u32| stored.get(id(offset)).is_some_and(|known| self.key.same(known, state));
-        self.ids.find(token, is_it).map(id)
+        let found = self.ids.find(
+            token,
+            #[inline(always)]
+            |&offset| matches!(stored.get(self.base + offset as u64), Some(known) if self.key.same(known, state)),
+        );
+        Ok(self.base + *found? as u64)
     }
 }
 
@@ -179,9 +213,8 @@ fn refill<S, E>(
     entry: impl Fn(u32, &S) -> E,
     budget: &mut Budget,
 ) -> Result<()> {
-    const CHUNK: usize = 32;
-    let (mut offset, mut hashes) = (0, [0; CHUNK]);
-    for states in stored.states.runs(stored.ids(), CHUNK as u64) {
+    let (mut offset, mut hashes) = (0, [0; LOOKAHEAD]);
+    for states in stored.states.runs(stored.ids(), LOOKAHEAD as u64) {
         budget.tick()?;
         for (state, hash) in states.iter().zip(&mut hashes) {
             *hash = key.hash(state);
@@ -207,32 +240,22 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
         self.key.same(a, b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, token: u64, state: &S, stored: Stored<'_, S>) -> Option<u64> {
-        if self.is_copying() {
-            return self.copies.find(token, |known| self.key.same(known, state)).ok().map(|_| 0);
-        }
         self.find_id(token, state, stored).ok()
     }
 
     #[inline(always)]
     fn insert(&mut self, token: u64, state: &S, stored: Stored<'_, S>) -> Insertion {
-        let next = stored.ids().end;
-        if self.is_copying() {
-            match self.copies.find(token, |known| self.key.same(known, state)) {
-                Ok(_) => return Insertion::Seen(0),
-                Err(vacancy) => self.copies.fill(vacancy, token, state.clone()),
-            }
-        } else {
-            match self.find_id(token, state, stored) {
-                Ok(id) => return Insertion::Seen(id),
-                Err(vacancy) => self.ids.fill(vacancy, token, (next - self.base) as u32),
-            }
-        }
-        Insertion::New(next)
+        let vacancy = match self.find_id(token, state, stored) {
+            Ok(id) => return Insertion::Seen(id),
+            Err(vacancy) => vacancy,
+        };
+        self.ids.fill(vacancy, token, (stored.states.end() - self.base) as u32);
+        Insertion::New(stored.states.end())
     }
 
-    #[inline]
+    #[inline(always)]
     fn reserve(
         &mut self,
         tokens: &[u64],
@@ -244,24 +267,59 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
                 "a set that wraps a `HashedSet` must declare `const READS_STORED: bool = true`",
             ));
         }
-        if self.ids.room() + self.copies.room() >= tokens.len() as u64 {
-            return Ok(());
+        if self.ids.room() >= tokens.len() as u64 {
+            Ok(())
+        } else {
+            self.rebuild_ids(tokens.len(), stored, budget)
         }
-        self.rebuild(tokens.len() as u64, stored, budget)
     }
 
     #[inline(always)]
     fn prefetch(&self, token: u64) {
-        if self.is_copying() { self.copies.prefetch(token) } else { self.ids.prefetch(token) }
+        self.ids.prefetch(token);
     }
 
-    fn waive_slots(&mut self, _: Internal) {
-        self.may_copy = true;
+    #[inline]
+    fn reserve_batch(
+        &mut self,
+        _: Internal,
+        tokens: &[u64],
+        stored: Stored<'_, S>,
+        budget: &mut Budget,
+    ) -> Result<Batching> {
+        if self.ids.room() + self.copies.room() < tokens.len() as u64 {
+            self.rebuild(tokens.len(), stored, budget)?;
+        }
+        let has_copies = const { HashTable::<S>::SUITS } && self.copies.room() > 0;
+        Ok(if has_copies { Batching::AllAtOnce } else { Batching::OneByOne })
     }
 
-    #[inline(always)]
-    fn reads_stored_now(&self, _: Internal) -> bool {
-        !self.is_copying()
+    #[inline]
+    fn insert_batch(
+        &mut self,
+        _: Internal,
+        tokens: &[u64],
+        states: &[S],
+        _: Stored<'_, S>,
+        new: &mut [u32],
+    ) -> usize {
+        let mut count = 0;
+        tokens.iter().take(LOOKAHEAD).for_each(|&token| self.copies.prefetch(token));
+        for (place, (state, &token)) in states.iter().zip(tokens).enumerate() {
+            tokens.get(place + LOOKAHEAD).inspect(|&&ahead| self.copies.prefetch(ahead));
+            if let Err(vacancy) = self.copies.find(token, |known| self.key.same(known, state)) {
+                self.copies.fill(vacancy, token, state.clone());
+                new[count] = place as u32;
+                count += 1;
+            }
+        }
+        count
+    }
+
+    #[inline]
+    fn has_seen(&self, _: Internal, token: u64, state: &S, stored: Stored<'_, S>) -> bool {
+        self.copies.find(token, |known| self.key.same(known, state)).is_ok()
+            || self.find_id(token, state, stored).is_ok()
     }
 
     fn exchange(&mut self, _: Internal, spares: &mut Spares) {

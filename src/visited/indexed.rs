@@ -7,7 +7,7 @@ use super::{
 };
 use crate::control::{Budget, Result};
 use crate::memory::Spares;
-use crate::memory::bits::Bits;
+use crate::memory::bits::{Bits, list_ones};
 use crate::problem::SearchProblem;
 
 /// The dense strategy for any [`Indexer`]: one bit for each index.
@@ -128,9 +128,24 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
         Some(&self.indexer)
     }
 
+    /// Whether a state is new is unpredictable, so the answers are gathered as bits.
     #[inline(always)]
-    fn insert_all(&mut self, _: Internal, tokens: &[u64], _: &[S], _: Stored<'_, S>) -> u64 {
-        self.bits.insert_all(tokens)
+    fn insert_batch(
+        &mut self,
+        _: Internal,
+        tokens: &[u64],
+        _: &[S],
+        _: Stored<'_, S>,
+        new: &mut [u32],
+    ) -> usize {
+        tokens.iter().for_each(|&token| self.bits.prefetch(token));
+        list_ones(
+            tokens.chunks(64).map(
+                #[inline(always)]
+                |tokens| self.bits.insert_all(tokens),
+            ),
+            new,
+        )
     }
 
     fn exchange(&mut self, _: Internal, spares: &mut Spares) {

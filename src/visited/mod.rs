@@ -39,6 +39,7 @@ mod slot_map;
 
 pub use bitmap::{Bitmap, BitmapMoves};
 pub use bitset::{Bitset, BitsetIndex, FnIndexer};
+pub(crate) use hashed::LOOKAHEAD;
 pub(crate) use hashed::hash_of;
 pub use hashed::{Hashed, HashedBy, HashedSet};
 pub use indexed::{AnyIndexed, DenseStrategy, Indexed, IndexedSet};
@@ -47,5 +48,5 @@ pub(crate) use indexer::check_covered;
 use indexer::{checked_indices, out_of_range};
 pub use permutation_rank::{PermutationIndexer, PermutationRank, RankIndex};
 pub(crate) use registry::StateRegistry;
-pub(crate) use set::Internal;
+pub(crate) use set::{Batching, Internal};
 pub use set::{Insertion, Stored, Strategy, VisitedSet};

@@ -2,7 +2,7 @@
 
 use super::slot_map::SlotMap;
 use super::{Indexer, Insertion, Internal, Stored, VisitedSet, check_covered};
-use crate::control::{Budget, Error, ErrorKind, Result};
+use crate::control::{Budget, Error, Result};
 use crate::memory::{IdTable, SegmentedVec, Spares};
 
 /// A flat table of numbers may take this share of a memory limit. A short search under a tight
@@ -39,12 +39,18 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
         &self.states
     }
 
+    /// Known at compile time for a hashed set.
+    #[inline(always)]
+    fn is_flat(&self) -> bool {
+        !V::READS_STORED && self.uses_table
+    }
+
     /// Answers with the state's number, and keeps the state if it is new. The first state must come
     /// through [`add`](Self::add).
     #[inline(always)]
     pub fn insert(&mut self, token: u64, state: S, budget: &mut Budget) -> Result<Insertion> {
         let id = self.states.end();
-        if const { !V::READS_STORED } && self.uses_table {
+        if self.is_flat() {
             if let Some(id) = self.table.get(token) {
                 return Ok(Insertion::Seen(id));
             }
@@ -53,7 +59,7 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
             self.set.reserve(&[token], Stored::all(&self.states), budget)?;
             match self.set.insert(token, &state, Stored::all(&self.states)) {
                 Insertion::Seen(slot) => return Ok(Insertion::Seen(self.id_of(slot))),
-                Insertion::New(_) if id == u32::MAX as u64 => return Err(too_many_states()),
+                Insertion::New(_) if id == u32::MAX as u64 => return Err(Error::too_many_states()),
                 Insertion::New(_) if const { V::READS_STORED } => {}
                 Insertion::New(slot) => self.slots.set(slot, id as u32, budget)?,
             }
@@ -64,7 +70,7 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
 
     /// The token of `state`, which may be the first.
     #[inline]
-    pub fn token(&mut self, state: &S, budget: &mut Budget) -> Result<u64> {
+    fn token(&mut self, state: &S, budget: &mut Budget) -> Result<u64> {
         if const { !V::READS_STORED }
             && self.states.end() == 0
             && let Some(bound) = self.set.indexer().map(Indexer::bound)
@@ -90,7 +96,7 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
 
     #[inline(always)]
     pub fn find_token(&self, token: u64, state: &S) -> Option<u64> {
-        if const { !V::READS_STORED } && self.uses_table {
+        if self.is_flat() {
             return self.table.get(token);
         }
         Some(self.id_of(self.set.find(token, state, Stored::all(&self.states))?))
@@ -109,9 +115,4 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
             spares.ids.swap(&mut self.table);
         }
     }
-}
-
-#[cold]
-fn too_many_states() -> Error {
-    Error::new(ErrorKind::TooLarge, "this search holds at most 2^32 states")
 }

@@ -117,31 +117,44 @@ pub trait VisitedSet<S> {
         None::<&NoIndexer>
     }
 
-    /// Tells a new set that only new or seen matters, and not the slots.
+    /// [`reserve`](Self::reserve) for a search by batches, which needs no slots. From then on the set
+    /// is used only through the hidden methods, and through `insert` where the answer says so.
     #[doc(hidden)]
-    fn waive_slots(&mut self, _: Internal) {}
-
-    /// Whether [`insert`](Self::insert) looks at the stored states, until the next `reserve`.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn reads_stored_now(&self, _: Internal) -> bool {
-        Self::READS_STORED
+    #[inline]
+    fn reserve_batch(
+        &mut self,
+        _: Internal,
+        tokens: &[u64],
+        stored: Stored<'_, S>,
+        budget: &mut Budget,
+    ) -> Result<Batching> {
+        self.reserve(tokens, stored, budget)?;
+        Ok(if Self::READS_STORED { Batching::OneByOne } else { Batching::AllAtOnce })
     }
 
-    /// Inserts up to 64 states in order, into a set that never reads the stored ones. Bit `i` of
-    /// the answer is set if state `i` was new.
+    /// Inserts `states` in order, none of which is stored meanwhile. It writes the places of the new
+    /// ones to `new`, and returns how many there are.
     #[doc(hidden)]
     #[inline(always)]
-    fn insert_all(
+    fn insert_batch(
         &mut self,
         _: Internal,
         tokens: &[u64],
         states: &[S],
         stored: Stored<'_, S>,
-    ) -> u64 {
-        let each =
-            tokens.iter().zip(states).map(|(&token, state)| self.insert(token, state, stored));
-        each.enumerate().fold(0, |new, (bit, insertion)| new | u64::from(insertion.is_new()) << bit)
+        new: &mut [u32],
+    ) -> usize {
+        tokens.iter().for_each(|&token| self.prefetch(token));
+        let each = (0..).zip(tokens).zip(states);
+        let places =
+            each.filter(|&((_, &token), state)| self.insert(token, state, stored).is_new());
+        places.zip(new).map(|(((place, _), _), new)| *new = place).count()
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn has_seen(&self, _: Internal, token: u64, state: &S, stored: Stored<'_, S>) -> bool {
+        self.find(token, state, stored).is_some()
     }
 
     /// Empties the set, and swaps its memory with a searcher's spares.
@@ -152,6 +165,14 @@ pub trait VisitedSet<S> {
 /// An argument that users cannot name, which keeps the hidden methods of [`VisitedSet`] ours.
 #[derive(Debug)]
 pub struct Internal;
+
+/// How a set takes the batch that it has reserved room for.
+#[derive(Debug)]
+pub enum Batching {
+    /// Each new state must be stored before the next is inserted, which may be its twin.
+    OneByOne,
+    AllAtOnce,
+}
 
 /// The answer of [`VisitedSet::insert`], with the state's slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

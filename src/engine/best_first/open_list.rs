@@ -17,7 +17,7 @@ pub(crate) struct Entry<C, L> {
 
 /// Priorities that never fall go to a radix heap, which compares nothing. The others go to a binary
 /// heap: those of an inconsistent heuristic, and all if costs have no [key](Cost::sort_key).
-pub(super) struct OpenList<C, L> {
+pub(crate) struct OpenList<C, L> {
     radix: RadixHeap<C, L>,
     /// Its entries all come before those of the radix heap.
     binary: BinaryHeap<C, L>,

@@ -5,9 +5,11 @@
 //! bucket of level 0 holds one key, and the first bucket of the lowest level holds the least. When
 //! level 0 is empty, that bucket is spread over the levels below it.
 
+use core::num::NonZero;
+
 use super::open_list::Entry;
-use crate::control::{Budget, Result};
-use crate::memory::{Buffer, SegmentedVec, Spares};
+use crate::control::{Budget, Error, Result};
+use crate::memory::{Buffer, Spares};
 use crate::problem::Cost;
 
 /// A word has a bit for each bucket of a level.
@@ -21,13 +23,12 @@ const NONE: u32 = u32::MAX;
 /// Each bucket is a stack, linked through one pool of slots, so no bucket allocates.
 pub(super) struct RadixHeap<C, L> {
     floor: u64,
-    slots: SegmentedVec<Slot<C, L>>,
+    slots: Buffer<Slot<C, L>>,
     first_free: u32,
     /// The top of each bucket, up to the highest level used.
     tops: Buffer<u32>,
-    /// A bit for each bucket that is not empty, and for each level that has one, except level 0.
+    /// A bit for each bucket that is not empty.
     buckets: [u64; LEVELS],
-    levels: u32,
 }
 
 struct Slot<C, L> {
@@ -45,8 +46,8 @@ fn bucket_of(key: u64, floor: u64) -> usize {
 impl<C: Cost, L: Default> RadixHeap<C, L> {
     #[inline]
     pub fn new() -> Self {
-        let (slots, tops) = (SegmentedVec::new(), Buffer::new());
-        Self { floor: 0, slots, first_free: NONE, tops, buckets: [0; LEVELS], levels: 0 }
+        let (slots, tops) = (Buffer::new(), Buffer::new());
+        Self { floor: 0, slots, first_free: NONE, tops, buckets: [0; LEVELS] }
     }
 
     #[inline(always)]
@@ -63,10 +64,10 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         }
         let (mut at, slot) = (self.first_free, Slot { entry, next: self.tops[bucket] });
         if at == NONE {
-            at = super::checked_number(self.slots.end())?;
+            at = u32::try_from(self.slots.len() + 1).map_err(|_| Error::too_many_states())? - 1;
             self.slots.push(slot, budget)?;
         } else {
-            self.first_free = core::mem::replace(&mut self.slots[at as u64], slot).next;
+            self.first_free = core::mem::replace(&mut self.slots[at as usize], slot).next;
         }
         self.set_top(bucket, at);
         Ok(())
@@ -76,54 +77,68 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
     fn set_top(&mut self, bucket: usize, slot: u32) {
         self.tops[bucket] = slot;
         self.buckets[bucket / BUCKETS] |= 1 << (bucket % BUCKETS);
-        self.levels |= 1 << (bucket / BUCKETS) & !1;
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry<C, L>> {
-        if self.buckets[0] == 0 {
-            if self.levels == 0 {
-                return None;
-            }
-            self.spread_least_bucket();
-        }
-        let bucket = self.buckets[0].trailing_zeros() as usize;
-        self.floor = self.floor & !(BUCKETS as u64 - 1) | bucket as u64;
-        let at = self.tops[bucket];
-        let Slot { entry, next } = &mut self.slots[at as u64];
-        self.buckets[0] ^= ((*next == NONE) as u64) << bucket;
-        (self.tops[bucket], *next, self.first_free) = (*next, self.first_free, at);
+        let at = if self.buckets[0] == 0 { self.spread_least_bucket() } else { NONE };
+        let at = if at == NONE { self.unlink_least()? } else { at };
+        let Slot { entry, next } = &mut self.slots[at as usize];
+        (*next, self.first_free) = (self.first_free, at);
         Some(Entry { last: core::mem::take(&mut entry.last), ..*entry })
+    }
+
+    /// Takes the top slot off the first bucket of level 0.
+    #[inline(always)]
+    fn unlink_least(&mut self) -> Option<u32> {
+        let bucket = NonZero::new(self.buckets[0])?.trailing_zeros() as usize;
+        self.floor = self.floor & !(BUCKETS as u64 - 1) | bucket as u64;
+        let top = &mut self.tops[bucket];
+        let at = core::mem::replace(top, self.slots[*top as usize].next);
+        self.buckets[0] ^= ((*top == NONE) as u64) << bucket;
+        Some(at)
     }
 
     /// The number of the next state, if its key is the floor.
     #[inline(always)]
     pub fn next_at_floor(&self) -> Option<u32> {
         let &top = self.tops.get(self.floor as usize % BUCKETS)?;
-        self.slots.get(top as u64).map(|slot| slot.entry.id)
+        self.slots.get(top as usize).map(|slot| slot.entry.id)
     }
 
-    /// Raises the floor to the least key, which takes its bucket's entries to lower levels.
-    fn spread_least_bucket(&mut self) {
-        let level = self.levels.trailing_zeros() as usize;
+    /// Raises the floor to the least key, which takes its bucket's entries to lower levels. A lone
+    /// entry's slot is returned instead.
+    #[inline]
+    fn spread_least_bucket(&mut self) -> u32 {
+        let mut level = 1;
+        while self.buckets[level] == 0 {
+            level += 1;
+            if level == LEVELS {
+                return NONE;
+            }
+        }
         let bucket = level * BUCKETS + self.buckets[level].trailing_zeros() as usize;
         self.buckets[level] &= self.buckets[level] - 1;
-        self.levels ^= ((self.buckets[level] == 0) as u32) << level;
         let key = |slot: &Slot<C, L>| slot.entry.priority.sort_key().unwrap_or(u64::MAX);
         let top = core::mem::replace(&mut self.tops[bucket], NONE);
-        let (mut at, mut floor) = (top, u64::MAX);
+        let (mut at, mut floor) = (self.slots[top as usize].next, key(&self.slots[top as usize]));
+        if at == NONE {
+            self.floor = floor;
+            return top;
+        }
         while at != NONE {
-            let slot = &self.slots[at as u64];
+            let slot = &self.slots[at as usize];
             (at, floor) = (slot.next, floor.min(key(slot)));
         }
         (at, self.floor) = (top, floor);
         while at != NONE {
-            let slot = &mut self.slots[at as u64];
+            let slot = &mut self.slots[at as usize];
             let bucket = bucket_of(key(slot), floor);
             let next = core::mem::replace(&mut slot.next, self.tops[bucket]);
             self.set_top(bucket, at);
             at = next;
         }
+        NONE
     }
 
     /// Must come before the first entry or after the last use.

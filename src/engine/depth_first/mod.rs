@@ -140,8 +140,8 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
             return Ok(Progress::Partway);
         };
         budget.tick()?;
-        let memo = evaluate_start(|state| problem.is_goal(state), heuristic, start)?;
-        if remaining(heuristic, &memo)?.is_some_and(|estimate| self.bound.admits(estimate)) {
+        let (memo, estimate) = evaluate_start(|state| problem.is_goal(state), heuristic, start)?;
+        if estimate.is_some_and(|estimate| self.bound.admits(estimate)) {
             self.next = self.siblings.begin(problem, start, memo, budget)?;
         }
         Ok(Progress::Partway)
@@ -280,10 +280,8 @@ struct Tally<B> {
 /// Notes a depth that is greater than any before.
 #[cold]
 fn reach(depth: u32, budget: &mut Budget) -> Result<()> {
-    budget.check_depth(depth.into())?;
     if depth == MAX_DEPTH {
         return Err(Error::new(ErrorKind::TooLarge, "a path has grown to 500 million moves"));
     }
-    budget.stats.depth = depth.into();
-    Ok(())
+    budget.reach_depth(depth.into())
 }

@@ -5,12 +5,8 @@ use core::mem::needs_drop;
 
 use crate::control::{Budget, Error, Result};
 use crate::memory::SegmentedVec;
-use crate::memory::bits::ones;
 use crate::memory::cpu::tuned;
-use crate::visited::{Internal, Stored, VisitedSet};
-
-/// How far the prefetches run ahead of the insertions: about as many misses as a core can overlap.
-const LOOKAHEAD: usize = 24;
+use crate::visited::{Batching, Internal, LOOKAHEAD, Stored, VisitedSet};
 
 /// [`tuned`] for a dense set. A hashed search gains nothing by it, and is compiled only once.
 #[inline(always)]
@@ -96,7 +92,7 @@ impl<S> Candidates<S> {
         budget: &mut Budget,
     ) -> Result<()> {
         budget.resize(&mut self.kept, self.tokens.len())?;
-        let count = list_ones(marks, &mut self.kept);
+        let count = crate::memory::bits::list_ones(marks, &mut self.kept);
         self.kept.truncate(count);
         Ok(())
     }
@@ -129,13 +125,6 @@ impl<S> Candidates<S> {
 
 impl<S: Clone> Candidates<S> {
     /// Inserts the states into `set`, moves the new ones to `store`, and lists where those were.
-    ///
-    /// ```text
-    /// for (place, state) in states:
-    ///     if set.insert(state) is new: push state to store, and place to kept
-    /// ```
-    ///
-    /// That is [`store_new`]. The other two loops put off the pushes to `store`, where the set allows.
     #[inline]
     pub(super) fn dedup<V: VisitedSet<S>>(
         &mut self,
@@ -145,22 +134,29 @@ impl<S: Clone> Candidates<S> {
     ) -> Result<()> {
         let Self { states, tokens, kept, .. } = self;
         debug_assert_eq!(states.len(), tokens.len());
-        set.reserve(tokens, Stored::as_declared::<V>(store), budget)?;
+        let batching =
+            set.reserve_batch(Internal, tokens, Stored::as_declared::<V>(store), budget)?;
         budget.resize(kept, tokens.len())?;
-        let count = if const { !V::READS_STORED } {
-            tuned(
+        if const { !V::READS_STORED } || matches!(batching, Batching::AllAtOnce) {
+            let count = tuned_for::<S, V, _>(
                 #[inline(always)]
-                || mark_new(set, Stored::all(store), states, tokens, kept),
-            )
-        } else if set.reads_stored_now(Internal) {
-            let count = store_new(set, store, states, tokens, kept, budget)?;
+                || set.insert_batch(Internal, tokens, states, Stored::all(store), kept),
+            );
             kept.truncate(count);
-            return Ok(());
-        } else {
-            list_new(set, Stored::all(store), states, tokens, kept)
-        };
+            return self.append_kept(store, budget);
+        }
+        let (places, mut count) = (&mut kept[..], 0);
+        tokens.iter().take(LOOKAHEAD).for_each(|&token| set.prefetch(token));
+        for (place, (state, &token)) in states.drain(..).zip(&*tokens).enumerate() {
+            tokens.get(place + LOOKAHEAD).inspect(|&&ahead| set.prefetch(ahead));
+            if set.insert(token, &state, Stored::all(store)).is_new() {
+                store.push(state, budget)?;
+                places[count] = place as u32;
+                count += 1;
+            }
+        }
         kept.truncate(count);
-        self.append_kept(store, budget)
+        Ok(())
     }
 
     /// Appends the new states to `store`.
@@ -181,82 +177,4 @@ impl<S: Clone> Candidates<S> {
         let states = &states[..];
         store.extend(kept, move |&place| states[place as usize].clone(), budget)
     }
-}
-
-/// Writes the places of the set bits of `words` to `places`, and returns how many there are.
-#[inline(always)]
-pub fn list_ones(words: impl Iterator<Item = u64>, places: &mut [u32]) -> usize {
-    let mut count = 0;
-    for (word, first) in words.zip((0..).step_by(64)) {
-        for bit in ones(word) {
-            places[count] = first + bit;
-            count += 1;
-        }
-    }
-    count
-}
-
-/// For a dense set. Whether a state is new is unpredictable, so the answers are gathered as bits.
-#[inline(always)]
-fn mark_new<S>(
-    set: &mut impl VisitedSet<S>,
-    stored: Stored<'_, S>,
-    states: &[S],
-    tokens: &[u64],
-    places: &mut [u32],
-) -> usize {
-    tokens.iter().for_each(|&token| set.prefetch(token));
-    let chunks = states.chunks(64).zip(tokens.chunks(64));
-    list_ones(
-        chunks.map(
-            #[inline(always)]
-            |(states, tokens)| set.insert_all(Internal, tokens, states, stored),
-        ),
-        places,
-    )
-}
-
-/// For a set whose insertions branch anyway.
-#[inline(always)]
-fn list_new<S>(
-    set: &mut impl VisitedSet<S>,
-    stored: Stored<'_, S>,
-    states: &[S],
-    tokens: &[u64],
-    places: &mut [u32],
-) -> usize {
-    let mut count = 0;
-    tokens.iter().take(LOOKAHEAD).for_each(|&token| set.prefetch(token));
-    for (place, (state, &token)) in states.iter().zip(tokens).enumerate() {
-        tokens.get(place + LOOKAHEAD).inspect(|&&ahead| set.prefetch(ahead));
-        if set.insert(token, state, stored).is_new() {
-            places[count] = place as u32;
-            count += 1;
-        }
-    }
-    count
-}
-
-/// A set that reads the store must find each new state there before the next, which may be its
-/// twin.
-#[inline(always)]
-fn store_new<S>(
-    set: &mut impl VisitedSet<S>,
-    store: &mut SegmentedVec<S>,
-    states: &mut Vec<S>,
-    tokens: &[u64],
-    places: &mut [u32],
-    budget: &mut Budget,
-) -> Result<usize> {
-    let mut count = 0;
-    tokens.iter().take(LOOKAHEAD).for_each(|&token| set.prefetch(token));
-    for (place, (state, &token)) in states.drain(..).zip(tokens).enumerate() {
-        tokens.get(place + LOOKAHEAD).inspect(|&&ahead| set.prefetch(ahead));
-        if set.insert(token, &state, Stored::all(store)).is_new() {
-            store.push(state, budget)?;
-            places[count] = place as u32;
-            count += 1;
-        }
-    }
-    Ok(count)
 }

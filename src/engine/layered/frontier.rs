@@ -24,8 +24,7 @@ pub struct Frontier<S, V> {
 
 impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
     #[inline]
-    pub fn new(mut set: V) -> Self {
-        set.waive_slots(Internal);
+    pub fn new(set: V) -> Self {
         let states = SegmentedVec::new();
         Self {
             set,
@@ -52,8 +51,8 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
     }
 
     pub fn contains(&self, state: &S) -> bool {
-        let find = |token| self.set.find(token, state, Stored::all(&self.states));
-        self.set.token(state).is_ok_and(|token| find(token).is_some())
+        let stored = Stored::all(&self.states);
+        self.set.token(state).is_ok_and(|token| self.set.has_seen(Internal, token, state, stored))
     }
 
     /// The numbers of up to `quota` states that wait to be expanded, or else the pending error.

@@ -10,11 +10,12 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::batch::BatchSize;
-use super::dedup::{Candidates, list_ones};
+use super::dedup::Candidates;
 use super::history::History;
 use super::{Batch, Expander, Frontier, SerialExpander};
 use crate::control::{Budget, Result};
 use crate::engine::executor::Executor;
+use crate::memory::bits::list_ones;
 use crate::memory::try_push;
 use crate::problem::{Direction, SearchProblem};
 use crate::visited::VisitedSet;

@@ -1,11 +1,14 @@
 //! The plain store of a breadth-first search: every state, with its parent and its move.
 
+use core::mem::needs_drop;
+
 use super::{Frontier, LayerStore};
 use crate::control::{Budget, Path, Result};
+use crate::engine::recent::RecentStates;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::{SegmentedVec, Spares, try_with_capacity};
 use crate::problem::{Direction, SearchProblem};
-use crate::visited::VisitedSet;
+use crate::visited::{LOOKAHEAD, VisitedSet};
 
 /// The parent of a start.
 pub(super) const NO_PARENT: u32 = u32::MAX;
@@ -17,23 +20,20 @@ pub(super) struct Link<M> {
 }
 
 /// It asks for the successors of a state once, and costs next to nothing to set up or to take from
-/// one layer to the next. So it suits small searches and thin layers, and is quick to compile.
+/// one layer to the next. So it suits small searches and thin layers.
 pub(crate) struct TreeLayers<S, M, V> {
     pub(super) frontier: Frontier<S, V>,
     /// By the number of each state.
     pub(super) links: SegmentedVec<Link<M>>,
     successors: Successors<S, Link<M>>,
+    recent: RecentStates<S, ()>,
 }
 
 impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
-    /// Successors are gathered up to this number, which is about as many cache misses as a core can
-    /// overlap. States that own memory go one parent at a time, so the allocator's cache suffices.
-    const GATHERED: usize = if core::mem::needs_drop::<S>() { 1 } else { 24 };
-
     #[inline]
     pub fn new(set: V) -> Self {
         let (links, successors) = (SegmentedVec::new(), Successors::new());
-        Self { frontier: Frontier::new(set), links, successors }
+        Self { frontier: Frontier::new(set), links, successors, recent: RecentStates::new() }
     }
 
     /// The path to state `id`, which is `moves` from a start. Its moves are taken out of the tree.
@@ -54,6 +54,7 @@ impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
     pub fn exchange(&mut self, spares: &mut Spares) {
         self.frontier.exchange(spares);
         self.links.exchange(spares);
+        self.recent.exchange(spares);
         self.successors.items.exchange(spares);
     }
 }
@@ -97,30 +98,41 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> LayerStore<P> for TreeLayers<P::
         quota: u64,
         budget: &mut Budget,
     ) -> Result<u64> {
-        let Self { frontier, links, successors } = self;
+        let Self { frontier, links, successors, recent } = self;
         let (parents, before) = (frontier.parents(quota)?, links.end());
-        let mut parent = parents.start;
-        while parent < parents.end && successors.items.len() < Self::GATHERED {
+        let (mut parent, mut generated) = (parents.start, 0);
+        recent.fit(frontier.set(), frontier.states(), (), budget)?;
+        // States that own memory go one parent at a time, so that the allocator's cache suffices.
+        let enough = if needs_drop::<P::State>() { 1 } else { LOOKAHEAD };
+        while parent < parents.end && successors.items.len() < enough && successors.error.is_none()
+        {
             budget.tick()?;
+            let (set, states) = (frontier.set(), frontier.states());
             D::neighbours(
                 problem,
-                &frontier.states()[parent],
+                &states[parent],
                 || links[parent].step.as_ref(),
                 #[inline(always)]
                 |step, state| {
-                    let (link, heap_bytes) =
+                    generated += 1;
+                    let token = match set.token(&state) {
+                        Ok(token) => token,
+                        Err(error) => return successors.fail(error),
+                    };
+                    if recent.has_met(set, token, &state, (), |()| true) {
+                        return;
+                    }
+                    set.prefetch(token);
+                    let (edge, heap_bytes) =
                         (Link { parent: parent as u32, step }, problem.heap_bytes(&state));
-                    successors.push(frontier.set(), state, link, heap_bytes, budget);
+                    successors.push(Successor { token, state, edge }, heap_bytes, budget);
                 },
             );
             parent += 1;
-            if successors.error.is_some() {
-                break;
-            }
         }
         frontier.advance(parent - parents.start, &mut successors.error);
         budget.stats.expanded += parent - parents.start;
-        budget.stats.generated += successors.items.len() as u64;
+        budget.stats.generated += generated;
         for successor in successors.items.drain() {
             insert(problem, frontier, links, successor, budget)?;
         }

@@ -1,0 +1,61 @@
+//! The states that a best-first search has reached and not expanded.
+
+use super::open_list::{Entry, OpenList};
+use super::{Priority, Query};
+use crate::control::{Budget, Result};
+use crate::memory::{Buffer, SegmentedVec};
+use crate::problem::{Cost, SearchProblem, checked_cost};
+
+pub(crate) struct Fringe<S, C, L> {
+    pub(super) open: OpenList<C, L>,
+    /// States that some path reaches at a cost too great for its type.
+    pub(super) overflowed: Buffer<S>,
+    /// The least estimate so far and the first state that had it, and the expansions until then.
+    pub nearest: Option<(C, u64)>,
+    pub(super) nearest_since: u64,
+}
+
+impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { open: OpenList::new(), overflowed: Buffer::new(), nearest: None, nearest_since: 0 }
+    }
+
+    /// Queues a state, unless it has no estimate and so is a dead end. `entry` comes with the cost
+    /// of its path for a priority.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        query: &Query<'_, impl SearchProblem<State = S>, impl Sized, impl Sized, impl Priority<C>>,
+        entry: Entry<C, L>,
+        estimate: Option<C>,
+        states: &SegmentedVec<S>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let Some(estimate) = estimate else { return Ok(()) };
+        if !matches!(self.nearest, Some((least, _)) if least <= estimate) {
+            (self.nearest, self.nearest_since) =
+                (Some((estimate, entry.id as u64)), budget.stats.expanded);
+        }
+        match query.priority.of(entry.priority, estimate) {
+            Some(priority) => self.open.push(Entry { priority, ..entry }, budget),
+            None => self.pass_over(query.problem, states[entry.id as u64].clone(), C::ZERO, budget),
+        }
+    }
+
+    /// Deals with a state whose last move's `price` is invalid, is infinite, or overflows the sum.
+    #[cold]
+    pub(super) fn pass_over(
+        &mut self,
+        problem: &impl SearchProblem<State = S>,
+        state: S,
+        price: C,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        if checked_cost(price, "the cost of a move")?.is_none() {
+            return Ok(());
+        }
+        budget.charge(problem.heap_bytes(&state))?;
+        self.overflowed.push(state, budget)
+    }
+}

@@ -1,0 +1,149 @@
+//! Best-first search for [`dijkstra`](crate::dijkstra) and [`astar`](crate::astar).
+
+use core::hash::Hash;
+
+use super::node_map::{Node, NodeMap};
+use crate::control::{Budget, Error, Limits, Path, Result};
+use crate::engine::best_first::{Entry, OpenList, Status};
+use crate::engine::successors::{Successor, Successors};
+use crate::memory::Buffer;
+use crate::problem::{Cost, checked_cost};
+use crate::visited::LOOKAHEAD;
+
+/// The cheapest known way to a state.
+struct Way<C, H> {
+    cost: C,
+    /// Of the last move alone.
+    price: C,
+    estimate: H,
+    status: Status,
+}
+
+/// The loop of [`BestFirst`](crate::engine::best_first::BestFirst), with `f = g + h`.
+///
+/// `estimate` is asked once a state. Its answer is kept, and `h` turns that into a cost, so a search
+/// with no heuristic keeps nothing.
+#[inline]
+pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
+    start: S,
+    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+    (mut estimate, h): (impl FnMut(&S) -> H, impl Fn(H) -> C),
+    mut is_goal: impl FnMut(&S) -> bool,
+) -> Result<Option<Path<S, M, C>>> {
+    let budget = &mut Budget::new(&Limits::new());
+    let way =
+        Way { cost: C::ZERO, price: C::ZERO, estimate: estimate(&start), status: Status::Open };
+    let Some(priority) = checked_cost(h(way.estimate), "an estimate")? else {
+        return if is_goal(&start) { Err(Error::goal_is_dead_end()) } else { Ok(None) };
+    };
+    let (mut map, mut open) = (NodeMap::new(start, way, budget)?, OpenList::new());
+    let (mut gathered, mut overflowed) = (Successors::<S, (M, C, C, u32)>::new(), Buffer::new());
+    let mut next = Some(Entry { priority, id: 0, depth: 0, last: () });
+    while let Some(Entry { id: parent, depth, .. }) = next {
+        let node = &mut map.nodes[parent as usize];
+        let (status, g) =
+            (core::mem::replace(&mut node.data.status, Status::Closed), node.data.cost);
+        if status == Status::Open && is_goal(&node.state) {
+            return priced_path(&mut map, parent as usize).map(Some);
+        }
+        if status != Status::Closed {
+            let mut emit = inlined(
+                #[inline(always)]
+                |step, state, price| match g.checked_add(price) {
+                    Some(cost) if price >= C::ZERO => match map.glance(&state) {
+                        (_, Some(known)) if !cost.is_below(known.cost) => {}
+                        (token, _) => gathered.push(
+                            Successor { token, state, edge: (step, cost, price, parent) },
+                            0,
+                            budget,
+                        ),
+                    },
+                    _ => pass_over(state, price, &mut overflowed, budget)
+                        .unwrap_or_else(|error| gathered.fail(error)),
+                },
+            );
+            successors(&map.nodes[parent as usize].state, &mut emit);
+            gathered.check()?;
+        }
+        // Past the cache, the successors of states that tie wait together.
+        if map.is_cached() || gathered.items.len() >= LOOKAHEAD || open.next_tie().is_none() {
+            for Successor { token, state, edge: (step, cost, price, parent) } in
+                gathered.items.drain()
+            {
+                let id = match map.find(token, &state) {
+                    Ok(id) if !cost.is_below(map.nodes[id].data.cost) => continue,
+                    Ok(id) => {
+                        let node = &mut map.nodes[id];
+                        (node.step, node.parent) = (Some(step), parent);
+                        node.data = Way {
+                            cost,
+                            price,
+                            status: node.data.status.on_cheaper_way(),
+                            ..node.data
+                        };
+                        id
+                    }
+                    Err(vacancy) => {
+                        let data =
+                            Way { cost, price, estimate: estimate(&state), status: Status::Open };
+                        map.add(
+                            vacancy,
+                            token,
+                            Node { state, step: Some(step), parent, data },
+                            budget,
+                        )?
+                    }
+                };
+                let h = h(map.nodes[id].data.estimate);
+                match cost.checked_add(h) {
+                    Some(priority) if h >= C::ZERO => open.push(
+                        Entry { priority, id: id as u32, depth: depth + 1, last: () },
+                        budget,
+                    )?,
+                    _ if checked_cost(h, "an estimate")?.is_none() => {}
+                    _ => overflowed.push(map.nodes[id].state.clone(), budget)?,
+                }
+            }
+        }
+        next = open.pop();
+    }
+    // A state that was left out for its cost alone might have led to a goal.
+    for state in &*overflowed {
+        let is_expanded = matches!(map.find(map.glance(state).0, state), Ok(id) if map.nodes[id].data.status != Status::Open);
+        if !is_expanded && checked_cost(h(estimate(state)), "an estimate")?.is_some() {
+            return Err(Error::cost_overflow());
+        }
+    }
+    Ok(None)
+}
+
+/// Lets a closure of three arguments take `#[inline(always)]`.
+#[inline(always)]
+fn inlined<M, S, C, F: FnMut(M, S, C)>(closure: F) -> F {
+    closure
+}
+
+/// Deals with a state whose last move's `price` is invalid, is infinite, or overflows the sum.
+#[cold]
+fn pass_over<S>(
+    state: S,
+    price: impl Cost,
+    overflowed: &mut Buffer<S>,
+    budget: &mut Budget,
+) -> Result<()> {
+    match checked_cost(price, "the cost of a move")? {
+        Some(_) => overflowed.push(state, budget),
+        None => Ok(()),
+    }
+}
+
+/// Adds up the cost anew, since an ancestor may have become cheaper after the search passed it.
+fn priced_path<S: Clone + Eq + Hash, M, C: Cost, H>(
+    map: &mut NodeMap<S, M, Way<C, H>>,
+    goal: usize,
+) -> Result<Path<S, M, C>> {
+    let mut total = Some(C::ZERO);
+    let path =
+        map.take_path(goal, |way| total = total.and_then(|total| total.checked_add(way.price)))?;
+    total.map(|total| path.with_cost(total)).ok_or_else(Error::cost_overflow)
+}

@@ -1,0 +1,14 @@
+//! The loops of the closure functions, which have no limits, observer or choice of strategy.
+//!
+//! Without those, the layered and the best-first engine each come down to a page, over one flat
+//! [`NodeMap`](node_map::NodeMap). That takes about a third fewer instructions a state, and a
+//! fraction of the time to compile. Every move is kept, so a path needs no second look at any
+//! successors, and the closures may change as they are called.
+
+mod breadth_first;
+mod cheapest_first;
+mod hasher;
+mod node_map;
+
+pub(crate) use breadth_first::breadth_first;
+pub(crate) use cheapest_first::cheapest_first;

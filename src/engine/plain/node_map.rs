@@ -1,0 +1,201 @@
+//! States and their nodes in the order they were found, and a hash table of their numbers.
+
+use core::hash::Hash;
+
+use super::hasher::lattice_hash;
+use crate::control::{Budget, Error, Path, Result};
+use crate::memory::cpu::prefetch;
+use crate::memory::{Buffer, Zeroed, try_with_capacity};
+use crate::visited::hash_of;
+
+/// Up to this many states the map lies in the cache, and a successor is worth a glance at once.
+const CACHED_STATES: usize = 1 << 17;
+
+/// After this many slots, a probe goes on at a random place. That keeps keys which the lattice hash
+/// piles up from costing more.
+const PROBES_AT_HOME: u32 = 16;
+
+/// A state, and how it was reached. A start has no move.
+pub(super) struct Node<S, M, D> {
+    pub state: S,
+    pub step: Option<M>,
+    pub parent: u32,
+    pub data: D,
+}
+
+/// Linear probing, at most half full.
+pub(super) struct NodeMap<S, M, D> {
+    pub nodes: Buffer<Node<S, M, D>>,
+    slots: Slots,
+}
+
+struct Slots {
+    /// A power of two of them. One is 0 if empty. Otherwise the bits of `mask` are a node's number
+    /// plus 1, and the rest are its tag: some more bits of its hash.
+    slots: Zeroed<u32>,
+    mask: u32,
+    /// Takes a hash to its slot.
+    shift: u32,
+}
+
+/// Where a state that was not found belongs.
+pub(super) struct Vacancy(usize);
+
+impl Slots {
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (hash >> self.shift) as usize
+    }
+
+    /// The low bits of the high half of the hash are not good enough to serve, but the next are.
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        (hash >> 12) as u32 & !self.mask
+    }
+
+    /// The number in a slot. An empty slot or another tag gives one that no node has.
+    #[inline(always)]
+    fn number(&self, at: usize, hash: u64) -> usize {
+        (self.slots[at] ^ self.tag(hash)).wrapping_sub(1) as usize
+    }
+
+    #[inline(never)]
+    fn next(&self, at: usize, probes: u32, hash: u64) -> usize {
+        if probes == PROBES_AT_HOME {
+            self.home(hash_of(&hash))
+        } else {
+            (at + 1) & self.mask as usize
+        }
+    }
+
+    /// Empties the table and makes it larger: eightfold while that is cheap, and twofold once it is
+    /// past the caches. Returns the nodes that it has room for.
+    #[cold]
+    fn grow(&mut self, budget: &mut Budget) -> Result<usize> {
+        let len: u64 = match self.slots.len() as u64 {
+            0 => 32,
+            len @ ..1024 => len * 8,
+            len @ ..0x10_0000 => len * 4,
+            len => len * 2,
+        };
+        self.mask = u32::try_from(len - 1).map_err(|_| Error::too_many_states())?;
+        self.shift = u64::BITS - len.ilog2();
+        self.slots.reset(len, len, budget).map(|()| self.slots.len() / 2)
+    }
+
+    #[inline]
+    fn add(&mut self, hash: u64, number: u32) {
+        let (mut at, mut probes) = (self.home(hash), 0);
+        while self.slots[at] != 0 {
+            probes += 1;
+            at = self.next(at, probes, hash);
+        }
+        self.slots[at] = self.tag(hash) | (number + 1);
+    }
+}
+
+impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
+    /// A map whose node 0 is the start.
+    #[inline(always)]
+    pub fn new(state: S, data: D, budget: &mut Budget) -> Result<Self> {
+        let mut map = Self {
+            nodes: Buffer::new(),
+            slots: Slots { slots: Zeroed::default(), mask: 0, shift: 0 },
+        };
+        map.nodes.push(Node { state, step: None, parent: 0, data }, budget)?;
+        map.grow(budget)?;
+        Ok(map)
+    }
+
+    #[inline(always)]
+    pub fn is_cached(&self) -> bool {
+        self.nodes.len() < CACHED_STATES
+    }
+
+    /// The hash of `state`, and its node if that takes no more than a look at one cached slot.
+    /// Otherwise the slot is on its way to the cache by the time [`find`](Self::find) needs it.
+    #[inline(always)]
+    pub fn glance(&self, state: &S) -> (u64, Option<&D>) {
+        let (hash, nodes) = (lattice_hash(state), &*self.nodes);
+        let home = self.slots.home(hash);
+        if nodes.len() >= CACHED_STATES {
+            prefetch(self.slots.slots.as_ptr().wrapping_add(home));
+            return (hash, None);
+        }
+        let id = self.slots.number(home, hash);
+        (
+            hash,
+            if id < nodes.len() && nodes[id].state == *state {
+                Some(&nodes[id].data)
+            } else {
+                None
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn find(&self, hash: u64, state: &S) -> Result<usize, Vacancy> {
+        let (mut at, mut probes, nodes) = (self.slots.home(hash), 0, &*self.nodes);
+        while self.slots.slots[at] != 0 {
+            let id = self.slots.number(at, hash);
+            if id < nodes.len() && nodes[id].state == *state {
+                return Ok(id);
+            }
+            probes += 1;
+            at = self.slots.next(at, probes, hash);
+        }
+        Err(Vacancy(at))
+    }
+
+    /// Adds a node that was not found, and returns its number.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        Vacancy(at): Vacancy,
+        hash: u64,
+        node: Node<S, M, D>,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        let id = self.nodes.len();
+        self.nodes.push(node, budget)?;
+        self.slots.slots[at] = self.slots.tag(hash) | (id as u32 + 1);
+        if id as u32 == self.slots.mask / 2 {
+            self.grow(budget)?;
+        }
+        Ok(id)
+    }
+
+    #[cold]
+    fn grow(&mut self, budget: &mut Budget) -> Result<()> {
+        let room = self.slots.grow(budget)?;
+        self.nodes.reserve(room.min(CACHED_STATES), budget)?;
+        let (nodes, mut id) = (&*self.nodes, 0);
+        while id < nodes.len() {
+            self.slots.add(lattice_hash(&nodes[id].state), id as u32);
+            id += 1;
+        }
+        Ok(())
+    }
+
+    /// The path to node `last`, whose moves are taken out of the map. `visit` sees the data of each
+    /// node on it, last first.
+    #[inline]
+    pub fn take_path(&mut self, last: usize, mut visit: impl FnMut(&D)) -> Result<Path<S, M>> {
+        let (nodes, mut moves, mut id) = (&mut *self.nodes, 0, last);
+        while id != 0 {
+            (id, moves) = (nodes[id].parent as usize, moves + 1);
+        }
+        let (mut states, mut steps) = (try_with_capacity(moves + 1)?, try_with_capacity(moves)?);
+        id = last;
+        loop {
+            let node = &mut nodes[id];
+            visit(&node.data);
+            states.push(node.state.clone());
+            let Some(step) = node.step.take() else {
+                return Ok(Path::from_goal_back(states, steps, moves as u64));
+            };
+            steps.push(step);
+            id = node.parent as usize;
+        }
+    }
+}
