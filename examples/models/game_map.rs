@@ -148,14 +148,19 @@ impl Map {
     }
 
     #[inline]
-    pub fn steps(&self, (x, y): Cell) -> impl Iterator<Item = (Step, Cell)> {
-        const WAYS: [Cell; 8] =
-            [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-        WAYS.iter().filter_map(move |&(dx, dy)| {
-            let step = if dx == 0 || dy == 0 { Step::Straight } else { Step::Diagonal };
-            let has_room =
-                || step == Step::Straight || self.is_open((x + dx, y)) && self.is_open((x, y + dy));
-            (self.is_open((x + dx, y + dy)) && has_room()).then_some((step, (x + dx, y + dy)))
-        })
+    pub fn steps(&self, (x, y): Cell) -> impl Iterator<Item = (Step, Cell)> + use<> {
+        let open = |dx, dy| self.is_open((x + dx, y + dy));
+        let (east, south, west, north) = (open(1, 0), open(0, 1), open(-1, 0), open(0, -1));
+        let ways = [
+            (east, Step::Straight, (x + 1, y)),
+            (south, Step::Straight, (x, y + 1)),
+            (west, Step::Straight, (x - 1, y)),
+            (north, Step::Straight, (x, y - 1)),
+            (south && east && open(1, 1), Step::Diagonal, (x + 1, y + 1)),
+            (south && west && open(-1, 1), Step::Diagonal, (x - 1, y + 1)),
+            (north && west && open(-1, -1), Step::Diagonal, (x - 1, y - 1)),
+            (north && east && open(1, -1), Step::Diagonal, (x + 1, y - 1)),
+        ];
+        ways.into_iter().filter_map(|(is_open, step, cell)| is_open.then_some((step, cell)))
     }
 }

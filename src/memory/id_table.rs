@@ -32,7 +32,8 @@ impl IdTable {
 
     #[inline(always)]
     pub fn get(&self, index: u64) -> Option<u64> {
-        let entry = self.entries[index as usize];
+        let entry =
+            if index < self.entries.len() as u64 { self.entries[index as usize] } else { 0 };
         if entry > self.base { Some((entry - self.base - 1) as u64) } else { None }
     }
 

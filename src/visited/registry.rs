@@ -68,38 +68,31 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
         Ok(Insertion::New(id))
     }
 
-    /// The token of `state`, which may be the first.
-    #[inline]
-    fn token(&mut self, state: &S, budget: &mut Budget) -> Result<u64> {
-        if const { !V::READS_STORED }
-            && self.states.end() == 0
-            && let Some(bound) = self.set.indexer().map(Indexer::bound)
-            && bound <= IdTable::MAX_BOUND.min(budget.room() / TABLE_SHARE / 4)
-        {
-            self.table.prepare(bound, budget)?;
-            self.uses_table = true;
-        }
-        self.set.token(state)
-    }
-
     /// [`insert`](Self::insert) of a state whose token is not known yet.
     pub fn add(&mut self, state: S, budget: &mut Budget) -> Result<Insertion> {
-        let token = self.token(&state, budget)?;
-        self.insert(token, state, budget)
+        if const { !V::READS_STORED } && self.states.end() == 0 {
+            let most = IdTable::MAX_BOUND.min(budget.room() / TABLE_SHARE / 4);
+            let bound = self.set.indexer().map(Indexer::bound).filter(|&bound| bound <= most);
+            self.table.prepare(bound.unwrap_or(0), budget)?;
+            self.uses_table = bound.is_some();
+        }
+        self.insert(self.set.token(&state)?, state, budget)
     }
 
     /// The number of any state, even one that the set cannot index.
     pub fn find(&self, state: &S) -> Option<u64> {
         check_covered(&self.set, state).ok()?;
-        self.find_token(self.set.token(state).ok()?, state)
-    }
-
-    #[inline(always)]
-    pub fn find_token(&self, token: u64, state: &S) -> Option<u64> {
+        let token = self.set.token(state).ok()?;
         if self.is_flat() {
             return self.table.get(token);
         }
         Some(self.id_of(self.set.find(token, state, Stored::all(&self.states))?))
+    }
+
+    /// The number of the state with this token, if the flat table has it.
+    #[inline(always)]
+    pub fn glance(&self, token: u64) -> Option<u64> {
+        self.table.get(token)
     }
 
     #[inline(always)]

@@ -225,11 +225,11 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                     if recent.has_met(registry.set(), token, &state, cost, is_as_cheap) {
                         return;
                     }
-                    registry.set().prefetch(token);
-                } else if matches!(registry.find_token(token, &state), Some(id) if is_as_cheap(nodes[id].way.cost))
+                } else if matches!(registry.glance(token), Some(id) if is_as_cheap(nodes[id].way.cost))
                 {
                     return;
                 }
+                registry.set().prefetch(token);
                 let (edge, heap_bytes) =
                     (Edge { step, cost, depth, parent }, problem.heap_bytes(&state));
                 successors.push(Successor { token, state, edge }, heap_bytes, budget);

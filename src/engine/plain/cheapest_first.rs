@@ -10,7 +10,8 @@ use crate::memory::Buffer;
 use crate::problem::{Cost, checked_cost};
 use crate::visited::LOOKAHEAD;
 
-/// The cheapest known way to a state.
+/// The cheapest known way to a state. It is packed, so that the status shares a word with a move.
+#[repr(C, packed)]
 struct Way<C, H> {
     cost: C,
     /// Of the last move alone.

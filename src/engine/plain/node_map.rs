@@ -6,10 +6,13 @@ use super::hasher::lattice_hash;
 use crate::control::{Budget, Error, Path, Result};
 use crate::memory::cpu::prefetch;
 use crate::memory::{Buffer, Zeroed, try_with_capacity};
-use crate::visited::hash_of;
+use crate::visited::{LOOKAHEAD, hash_of};
 
 /// Up to this many states the map lies in the cache, and a successor is worth a glance at once.
-const CACHED_STATES: usize = 1 << 17;
+const CACHED_STATES: usize = 1 << 16;
+
+/// Up to this many, the nodes grow in step with the table, and so are copied seldom.
+const RESERVED_NODES: usize = 1 << 18;
 
 /// After this many slots, a probe goes on at a random place. That keeps keys which the lattice hash
 /// piles up from costing more.
@@ -34,6 +37,7 @@ struct Slots {
     /// plus 1, and the rest are its tag: some more bits of its hash.
     slots: Zeroed<u32>,
     mask: u32,
+    tag_mask: u32,
     /// Takes a hash to its slot.
     shift: u32,
 }
@@ -47,10 +51,14 @@ impl Slots {
         (hash >> self.shift) as usize
     }
 
-    /// The low bits of the high half of the hash are not good enough to serve, but the next are.
     #[inline(always)]
     fn tag(&self, hash: u64) -> u32 {
-        (hash >> 12) as u32 & !self.mask
+        hash as u32 & self.tag_mask
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
     }
 
     /// The number in a slot. An empty slot or another tag gives one that no node has.
@@ -59,7 +67,7 @@ impl Slots {
         (self.slots[at] ^ self.tag(hash)).wrapping_sub(1) as usize
     }
 
-    #[inline(never)]
+    #[cold]
     fn next(&self, at: usize, probes: u32, hash: u64) -> usize {
         if probes == PROBES_AT_HOME {
             self.home(hash_of(&hash))
@@ -75,22 +83,27 @@ impl Slots {
         let len: u64 = match self.slots.len() as u64 {
             0 => 32,
             len @ ..1024 => len * 8,
-            len @ ..0x10_0000 => len * 4,
+            len @ ..0x2_0000 => len * 4,
             len => len * 2,
         };
         self.mask = u32::try_from(len - 1).map_err(|_| Error::too_many_states())?;
+        self.tag_mask = !self.mask;
         self.shift = u64::BITS - len.ilog2();
         self.slots.reset(len, len, budget).map(|()| self.slots.len() / 2)
     }
 
-    #[inline]
-    fn add(&mut self, hash: u64, number: u32) {
-        let (mut at, mut probes) = (self.home(hash), 0);
-        while self.slots[at] != 0 {
-            probes += 1;
-            at = self.next(at, probes, hash);
+    /// Enters the nodes with these hashes, numbered from `first`.
+    fn add_all(&mut self, hashes: &[u64], first: usize) {
+        let mut count = 0;
+        while count < hashes.len() {
+            let (hash, mut at, mut probes) = (hashes[count], self.home(hashes[count]), 0);
+            while self.slots[at] != 0 {
+                probes += 1;
+                at = self.next(at, probes, hash);
+            }
+            count += 1;
+            self.slots[at] = self.tag(hash) | (first + count) as u32;
         }
-        self.slots[at] = self.tag(hash) | (number + 1);
     }
 }
 
@@ -100,7 +113,7 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
     pub fn new(state: S, data: D, budget: &mut Budget) -> Result<Self> {
         let mut map = Self {
             nodes: Buffer::new(),
-            slots: Slots { slots: Zeroed::default(), mask: 0, shift: 0 },
+            slots: Slots { slots: Zeroed::default(), mask: 0, tag_mask: 0, shift: 0 },
         };
         map.nodes.push(Node { state, step: None, parent: 0, data }, budget)?;
         map.grow(budget)?;
@@ -117,12 +130,11 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
     #[inline(always)]
     pub fn glance(&self, state: &S) -> (u64, Option<&D>) {
         let (hash, nodes) = (lattice_hash(state), &*self.nodes);
-        let home = self.slots.home(hash);
         if nodes.len() >= CACHED_STATES {
-            prefetch(self.slots.slots.as_ptr().wrapping_add(home));
+            self.slots.prefetch(hash);
             return (hash, None);
         }
-        let id = self.slots.number(home, hash);
+        let id = self.slots.number(self.slots.home(hash), hash);
         (
             hash,
             if id < nodes.len() && nodes[id].state == *state {
@@ -168,11 +180,16 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
     #[cold]
     fn grow(&mut self, budget: &mut Budget) -> Result<()> {
         let room = self.slots.grow(budget)?;
-        self.nodes.reserve(room.min(CACHED_STATES), budget)?;
-        let (nodes, mut id) = (&*self.nodes, 0);
+        self.nodes.reserve(room.min(RESERVED_NODES), budget)?;
+        let (nodes, mut hashes, mut id) = (&*self.nodes, [0; LOOKAHEAD], 0);
         while id < nodes.len() {
-            self.slots.add(lattice_hash(&nodes[id].state), id as u32);
-            id += 1;
+            let mut count = 0;
+            while count < LOOKAHEAD && id < nodes.len() {
+                hashes[count] = lattice_hash(&nodes[id].state);
+                self.slots.prefetch(hashes[count]);
+                (count, id) = (count + 1, id + 1);
+            }
+            self.slots.add_all(&hashes[..count], id - count);
         }
         Ok(())
     }
