@@ -10,7 +10,7 @@ use crate::control::{Budget, Result};
 
 /// Small enough that the unused end of a segment does not show, and large enough that the directory
 /// stays in the cache.
-const SEGMENT_BYTES: usize = 64 << 10;
+const SEGMENT_BYTES: usize = 32 << 10;
 
 /// Items in segments of one size, so that growth never moves them or doubles the peak.
 ///
@@ -250,7 +250,7 @@ mod tests {
         assert!(store.iter(store.ids()).copied().eq(0..50_000));
         let room = budget.room();
         store.forget_before(20_000, &mut budget, |_| 0);
-        assert_eq!(budget.room() - room, 2 * SEGMENT_BYTES as u64);
+        assert_eq!(budget.room() - room, 4 * SEGMENT_BYTES as u64);
         assert_eq!(
             (store.get(100), store.get(20_000), store.get(50_000)),
             (None, Some(&20_000), None)

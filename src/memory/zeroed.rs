@@ -38,7 +38,7 @@ const EAGER_BYTES: u64 = 16 << 20;
 
 /// A larger one gets them after one write for this many bytes, which bounds what a state can cost.
 /// By then, faults on small pages have taken about a twentieth of the time of a search that goes on.
-const BYTES_A_WRITE: u64 = 32 << 10;
+const BYTES_A_WRITE: u64 = 64 << 10;
 
 /// A slice that starts on a cache line and whose pages cost nothing until they are touched.
 ///

@@ -133,7 +133,7 @@ impl Size {
 
     fn new(needed: u64, old_bytes: u64, budget: &Budget) -> Result<Self> {
         // Small tables grow faster, since rebuilding costs more than their memory.
-        let wanted = (needed * 8).min(needed * 4 + 256).min(needed * 2 + (1 << 17)).max(18);
+        let wanted = (needed * 8).min(needed * 4 + 256).min(needed * 7 / 4 + (1 << 16)).max(18);
         let least = needed + needed / 8;
         if least > Self::MOST {
             let message =

@@ -11,7 +11,7 @@ mod radix_heap;
 mod tree;
 
 use fringe::Fringe;
-pub(crate) use open_list::{Entry, OpenList};
+pub(crate) use open_list::{Entry, OpenList, Ties};
 use tree::{Node, Way};
 pub(crate) use tree::{SearchTree, Status};
 
@@ -149,7 +149,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             if !self.takes_another_tie() {
                 self.relax(query, budget)?;
             }
-            let Some(entry) = self.fringe.open.pop() else {
+            let Some(entry) = self.fringe.open.pop(const { Ties::under::<Memo>() }) else {
                 return self.check_complete(query.heuristic);
             };
             budget.tick()?;

@@ -15,6 +15,22 @@ pub(crate) struct Entry<C, L> {
     pub last: L,
 }
 
+/// The order of entries of one priority. Either way, one that is pushed among its equals comes next,
+/// which takes A* straight to the goal.
+#[derive(Clone, Copy)]
+pub(crate) enum Ties {
+    AnyOrder,
+    /// Where they are many, those that were waiting are sorted by depth.
+    DeepestFirst,
+}
+
+impl Ties {
+    /// A heuristic that keeps nothing tells no state from another.
+    pub const fn under<Memo>() -> Self {
+        if size_of::<Memo>() == 0 { Self::AnyOrder } else { Self::DeepestFirst }
+    }
+}
+
 /// Priorities that never fall go to a radix heap, which compares nothing. The others go to a binary
 /// heap: those of an inconsistent heuristic, and all if costs have no [key](Cost::sort_key).
 pub(crate) struct OpenList<C, L> {
@@ -44,17 +60,17 @@ impl<C: Cost, L: Default> OpenList<C, L> {
     #[inline(never)]
     fn push_to_binary(&mut self, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
         if entry.priority.sort_key().is_none() && core::mem::take(&mut self.has_keys) {
-            while let Some(entry) = self.radix.pop() {
+            while let Some(entry) = self.radix.pop(Ties::AnyOrder) {
                 self.binary.push(entry, budget)?;
             }
         }
         self.binary.push(entry, budget)
     }
 
-    /// An entry of the least priority. Of equals it is a late one, which takes A* straight to the goal.
+    /// An entry of the least priority.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Entry<C, L>> {
-        if self.binary.is_empty() { self.radix.pop() } else { self.binary.pop() }
+    pub fn pop(&mut self, ties: Ties) -> Option<Entry<C, L>> {
+        if self.binary.is_empty() { self.radix.pop(ties) } else { self.binary.pop() }
     }
 
     /// The number of the next state, if it is known to tie with the one popped last.
@@ -93,7 +109,7 @@ mod tests {
                     plain.push(priority);
                     plain.sort_by(|a, b| b.cmp(a));
                 } else {
-                    let popped = open.pop().map(|entry| (entry.priority, entry.id));
+                    let popped = open.pop(Ties::DeepestFirst).map(|entry| (entry.priority, entry.id));
                     prop_assert_eq!(popped, plain.pop().map(|least| (least, least as u32)));
                 }
             }

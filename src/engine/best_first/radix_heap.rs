@@ -7,7 +7,7 @@
 
 use core::num::NonZero;
 
-use super::open_list::Entry;
+use super::open_list::{Entry, Ties};
 use crate::control::{Budget, Error, Result};
 use crate::memory::{Buffer, Spares};
 use crate::problem::Cost;
@@ -16,6 +16,10 @@ use crate::problem::Cost;
 const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
+
+/// After this many entries of one key, the ties of the next are put in order. Where they are so many,
+/// A* spends most of its time on the last key, and taking the deepest first cuts that to a third.
+const MANY_TIES: u32 = 256;
 
 /// The end of a list.
 const NONE: u32 = u32::MAX;
@@ -29,6 +33,8 @@ pub(super) struct RadixHeap<C, L> {
     tops: Buffer<u32>,
     /// A bit for each bucket that is not empty.
     buckets: [u64; LEVELS],
+    /// The entries popped since the floor last rose.
+    ties: u32,
 }
 
 struct Slot<C, L> {
@@ -47,7 +53,7 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
     #[inline]
     pub fn new() -> Self {
         let (slots, tops) = (Buffer::new(), Buffer::new());
-        Self { floor: 0, slots, first_free: NONE, tops, buckets: [0; LEVELS] }
+        Self { floor: 0, slots, first_free: NONE, tops, buckets: [0; LEVELS], ties: 0 }
     }
 
     #[inline(always)]
@@ -80,9 +86,10 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Entry<C, L>> {
+    pub fn pop(&mut self, ties: Ties) -> Option<Entry<C, L>> {
+        let floor = self.floor;
         let at = if self.buckets[0] == 0 { self.spread_least_bucket() } else { NONE };
-        let at = if at == NONE { self.unlink_least()? } else { at };
+        let at = if at == NONE { self.unlink_least(floor, ties)? } else { at };
         let Slot { entry, next } = &mut self.slots[at as usize];
         (*next, self.first_free) = (self.first_free, at);
         Some(Entry { last: core::mem::take(&mut entry.last), ..*entry })
@@ -90,13 +97,39 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
 
     /// Takes the top slot off the first bucket of level 0.
     #[inline(always)]
-    fn unlink_least(&mut self) -> Option<u32> {
+    fn unlink_least(&mut self, last_key: u64, ties: Ties) -> Option<u32> {
         let bucket = NonZero::new(self.buckets[0])?.trailing_zeros() as usize;
         self.floor = self.floor & !(BUCKETS as u64 - 1) | bucket as u64;
+        if let Ties::DeepestFirst = ties {
+            if self.ties >= MANY_TIES && self.floor != last_key {
+                self.sort_by_depth(bucket);
+            }
+            self.ties = self.ties.wrapping_add(1) * (self.floor == last_key) as u32;
+        }
         let top = &mut self.tops[bucket];
         let at = core::mem::replace(top, self.slots[*top as usize].next);
         self.buckets[0] ^= ((*top == NONE) as u64) << bucket;
         Some(at)
+    }
+
+    /// A bucket sort, deepest first. Depths that differ by a multiple of 64 stay mixed.
+    #[cold]
+    fn sort_by_depth(&mut self, bucket: usize) {
+        let (mut firsts, mut lasts, mut deepest, mut at) =
+            ([NONE; 64], [NONE; 64], 0, self.tops[bucket]);
+        while let Some(&Slot { entry: Entry { depth, .. }, next }) = self.slots.get(at as usize) {
+            match core::mem::replace(&mut lasts[depth as usize % 64], at) {
+                NONE => firsts[depth as usize % 64] = at,
+                last => self.slots[last as usize].next = at,
+            }
+            (deepest, at) = (deepest.max(depth as usize), next);
+        }
+        for list in
+            (deepest + 1..=deepest + 64).map(|depth| depth % 64).filter(|&list| lasts[list] != NONE)
+        {
+            self.slots[lasts[list] as usize].next = core::mem::replace(&mut at, firsts[list]);
+        }
+        self.tops[bucket] = at;
     }
 
     /// The number of the next state, if its key is the floor.

@@ -4,7 +4,7 @@ use core::hash::Hash;
 
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Error, Limits, Path, Result};
-use crate::engine::best_first::{Entry, OpenList, Status};
+use crate::engine::best_first::{Entry, OpenList, Status, Ties};
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::Buffer;
 use crate::problem::{Cost, checked_cost};
@@ -106,7 +106,7 @@ pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
                 }
             }
         }
-        next = open.pop();
+        next = open.pop(const { Ties::under::<H>() });
     }
     // A state that was left out for its cost alone might have led to a goal.
     for state in &*overflowed {
