@@ -20,9 +20,9 @@ use crate::memory::try_with_capacity;
 /// More threads than this is a mistake in the input, not a machine.
 const MAX_THREADS: usize = 1024;
 
-/// A thread polls this often before it sleeps, which is some tens of microseconds. The phases of a
-/// round follow each other sooner than a sleeping thread wakes.
-const SPINS: u32 = 4000;
+/// A thread yields this often before it sleeps, for about a millisecond. The phases of a round
+/// follow each other sooner than a sleeping thread wakes.
+const YIELDS: u32 = 2000;
 
 /// The calling thread and its helpers, which are started when there is first work to share.
 pub struct Executor {
@@ -55,7 +55,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Shared {
     fn wait_until(&self, is_ready: impl Fn() -> bool) -> MutexGuard<'_, Posting> {
-        (0..SPINS).take_while(|_| !is_ready()).for_each(|_| core::hint::spin_loop());
+        (0..YIELDS).take_while(|_| !is_ready()).for_each(|_| thread::yield_now());
         let waited = self.changed.wait_while(lock(&self.posting), |_| !is_ready());
         waited.unwrap_or_else(PoisonError::into_inner)
     }

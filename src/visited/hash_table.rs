@@ -92,6 +92,10 @@ impl<E> HashTable<E> {
         (bytes / size_of::<Bucket>() as u64).saturating_sub(1).min(u32::MAX.into()) * Self::LOAD
     }
 
+    pub fn expire(&mut self) {
+        self.room = 0;
+    }
+
     pub fn free(&mut self, budget: &mut Budget) {
         self.room = 0;
         self.buckets.free(budget);

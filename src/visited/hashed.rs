@@ -115,6 +115,10 @@ pub struct HashedSet<S, K = Hashed> {
 /// A search that forgets nothing goes over to numbers at this many states, to save memory.
 const MAX_LASTING_COPIES: u64 = 1 << 19;
 
+/// A large table has room for three quarters more than it holds, and for about a megabyte more.
+const SPARE_IDS: u64 = 1 << 17;
+const SPARE_COPIES: u64 = 1 << 16;
+
 /// How far prefetches run ahead of insertions: about as many misses as a core can overlap.
 pub(crate) const LOOKAHEAD: usize = 24;
 
@@ -131,9 +135,9 @@ impl Size {
     /// Half of the numbers, so that those of forgotten states cannot wrap round.
     const MOST: u64 = u32::MAX as u64 / 2;
 
-    fn new(needed: u64, old_bytes: u64, budget: &Budget) -> Result<Self> {
+    fn new(needed: u64, spare: u64, old_bytes: u64, budget: &Budget) -> Result<Self> {
         // Small tables grow faster, since rebuilding costs more than their memory.
-        let wanted = (needed * 8).min(needed * 4 + 256).min(needed * 7 / 4 + (1 << 16)).max(18);
+        let wanted = (needed * 8).min(needed * 4 + 256).min(needed * 7 / 4 + spare).max(18);
         let least = needed + needed / 8;
         if least > Self::MOST {
             let message =
@@ -160,9 +164,15 @@ impl<S: Clone, K: Key<S>> HashedSet<S, K> {
         Self { key, ids: HashTable::new(), copies: HashTable::new(), base: 0 }
     }
 
-    fn size_for(&self, tokens: usize, stored: Stored<'_, S>, budget: &Budget) -> Result<Size> {
+    fn size_for(
+        &self,
+        tokens: usize,
+        spare: u64,
+        stored: Stored<'_, S>,
+        budget: &Budget,
+    ) -> Result<Size> {
         let needed = stored.ids().end - stored.ids().start + tokens as u64;
-        Size::new(needed, self.ids.bytes() + self.copies.bytes(), budget)
+        Size::new(needed, spare, self.ids.bytes() + self.copies.bytes(), budget)
     }
 
     /// Makes a new table of the numbers of the states that are not forgotten.
@@ -173,7 +183,7 @@ impl<S: Clone, K: Key<S>> HashedSet<S, K> {
         stored: Stored<'_, S>,
         budget: &mut Budget,
     ) -> Result<()> {
-        self.size_for(tokens, stored, budget)?.reset(&mut self.ids, budget)?;
+        self.size_for(tokens, SPARE_IDS, stored, budget)?.reset(&mut self.ids, budget)?;
         self.base = stored.ids().start;
         refill(&mut self.ids, &self.key, stored, |id, _| id, budget)
     }
@@ -182,7 +192,7 @@ impl<S: Clone, K: Key<S>> HashedSet<S, K> {
     #[inline(never)]
     fn rebuild(&mut self, tokens: usize, stored: Stored<'_, S>, budget: &mut Budget) -> Result<()> {
         let Size { needed, least, wanted, affordable_bytes } =
-            self.size_for(tokens, stored, budget)?;
+            self.size_for(tokens, SPARE_COPIES, stored, budget)?;
         if const { HashTable::<S>::SUITS }
             && (stored.ids().start > 0 || needed <= MAX_LASTING_COPIES)
             && wanted <= HashTable::<S>::capacity_of(affordable_bytes / 2)
@@ -287,7 +297,7 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
         stored: Stored<'_, S>,
         budget: &mut Budget,
     ) -> Result<Batching> {
-        if self.ids.room() + self.copies.room() < tokens.len() as u64 {
+        if self.room_left(Internal) < tokens.len() as u64 {
             self.rebuild(tokens.len(), stored, budget)?;
         }
         let has_copies = const { HashTable::<S>::SUITS } && self.copies.room() > 0;
@@ -320,6 +330,15 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
     fn has_seen(&self, _: Internal, token: u64, state: &S, stored: Stored<'_, S>) -> bool {
         self.copies.find(token, |known| self.key.same(known, state)).is_ok()
             || self.find_id(token, state, stored).is_ok()
+    }
+
+    fn room_left(&self, _: Internal) -> u64 {
+        self.ids.room() + self.copies.room()
+    }
+
+    fn expire_table(&mut self, _: Internal) {
+        self.ids.expire();
+        self.copies.expire();
     }
 
     fn exchange(&mut self, _: Internal, spares: &mut Spares) {

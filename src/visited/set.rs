@@ -157,6 +157,16 @@ pub trait VisitedSet<S> {
         self.find(token, state, stored).is_some()
     }
 
+    /// How many more states fit before the set has to rebuild its table.
+    #[doc(hidden)]
+    fn room_left(&self, _: Internal) -> u64 {
+        u64::MAX
+    }
+
+    /// Has the next batch rebuild the table.
+    #[doc(hidden)]
+    fn expire_table(&mut self, _: Internal) {}
+
     /// Empties the set, and swaps its memory with a searcher's spares.
     #[doc(hidden)]
     fn exchange(&mut self, _: Internal, _: &mut Spares) {}

@@ -46,6 +46,11 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
         &self.states
     }
 
+    #[cfg(feature = "parallel")]
+    pub fn set_mut(&mut self) -> &mut V {
+        &mut self.set
+    }
+
     pub fn layer(&self) -> Range<u64> {
         self.layer.clone()
     }

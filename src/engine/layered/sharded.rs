@@ -18,7 +18,7 @@ use crate::engine::executor::Executor;
 use crate::memory::bits::list_ones;
 use crate::memory::try_push;
 use crate::problem::{Direction, SearchProblem};
-use crate::visited::VisitedSet;
+use crate::visited::{Internal, VisitedSet};
 
 /// A task is cut off at this size, and is given parents for half of it. So a round holds under a
 /// megabyte a thread whatever the fan-out does, and lasts long enough to be worth sharing.
@@ -139,6 +139,13 @@ impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync>
         for task in tasks.iter_mut() {
             task.marks = words..words + task.batch.candidates().tokens().len().div_ceil(64);
             words = task.marks.end;
+        }
+        // A rebuild takes as long as hundreds of rounds, so all shards do theirs in the same one.
+        let share = (words * 64 / shards * 9 / 8) as u64;
+        if self.shards.iter().any(|shard| shard.frontier.set().room_left(Internal) < share) {
+            self.shards
+                .iter_mut()
+                .for_each(|shard| shard.frontier.set_mut().expire_table(Internal));
         }
         let mark = |(number, shard): (usize, &mut Shard<S, V>), budget: &mut Budget| {
             shard.marks.clear();
