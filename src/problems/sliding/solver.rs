@@ -63,6 +63,8 @@ impl SlidingBoard {
     /// assert_eq!(board.solve()?.map(|path| path.len()), Some(31));
     /// # Ok::<(), state_space_search::Error>(())
     /// ```
+    // Inlined, so that only a program that calls it compiles the searches.
+    #[inline]
     pub fn solve(&self) -> Result<Option<Path<Self, Slide, u32>>> {
         Ok(Solver::new(&Self::solved(self.shape())?).solve(self)?.into_result()?)
     }

@@ -106,6 +106,8 @@ impl<O: FnMut(TableProgress)> Patterns<O> {
 }
 
 impl Plan {
+    // Inlined, so that only a program that builds tables compiles the engine for them.
+    #[inline]
     pub fn build(
         &self,
         budget: &mut Budget,
