@@ -3,10 +3,11 @@
 /// Runs `work`, compiled a second time for processors with AVX2, BMI and POPCNT if this is one.
 ///
 /// Only what is inlined into `work` gains, which takes in a problem's own small methods. Packed
-/// states are mostly shifts and bit scans, and these take fewer instructions there.
+/// states are mostly shifts and bit scans, and these take fewer instructions there. A debug
+/// build compiles it only once.
 #[inline(always)]
 pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    #[cfg(all(feature = "std", target_arch = "x86_64", any(test, not(debug_assertions))))]
     {
         use std::is_x86_feature_detected as has;
 

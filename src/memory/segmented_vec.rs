@@ -236,6 +236,8 @@ impl<T> core::fmt::Debug for SegmentedVec<T> {
 
 #[cfg(test)]
 mod tests {
+    use alloc::vec::Vec;
+
     use super::*;
     use crate::Limits;
 
