@@ -37,7 +37,7 @@
 //! # Promises
 //!
 //! - A path is a shortest one and replays move by move. For one algorithm it is the same on every
-//!   run, under every strategy and with any number of threads.
+//!   run, under every strategy, with any number of threads, and under any limit that is not reached.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
 //!   [`Error`]s, not panics. The library never prints.
 //!
@@ -50,6 +50,7 @@
 //! | `cluster` | the `cluster` module: the census and BFS across hosts |
 
 #![no_std]
+#![warn(clippy::missing_errors_doc)]
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 
 extern crate alloc;

@@ -79,7 +79,7 @@ impl Level {
 
 impl Car {
     /// The cells that it covers on the way between two places.
-    fn sweep(&self, from: u8, to: u8) -> u64 {
+    pub fn sweep(&self, from: u8, to: u8) -> u64 {
         let way = &self.places[from.min(to).into()..usize::from(from.max(to)) + 1];
         way.iter().fold(0, |all, cells| all | cells)
     }

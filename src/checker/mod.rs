@@ -57,6 +57,10 @@ debug!(Checker<P> { explored } where P: SearchProblem);
 
 impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     /// Explores at most `states` states, breadth first from `starts`.
+    ///
+    /// # Errors
+    ///
+    /// The error of a start that `check_start` rejects, or of a failed allocation.
     pub fn new(
         problem: P,
         starts: impl IntoIterator<Item = P::State>,
@@ -96,9 +100,13 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         self.successors(state).into_iter().map(|(_, next)| next).collect()
     }
 
-    /// Checks that the successors are the same each time and for equal states, that `successors_after` and
-    /// `successors_pruned` leave out only what they may, and that `is_reversible` and `is_hopeless`
-    /// tell the truth.
+    /// Checks that the successors are the same each time and for equal states, that
+    /// `successors_after` and `successors_pruned` leave out only what they may, and that
+    /// `is_reversible` and `is_hopeless` tell the truth.
+    ///
+    /// # Errors
+    ///
+    /// The first fault found.
     pub fn moves(&self) -> Result<()> {
         let problem = &self.problem;
         for state in self.states() {
@@ -163,6 +171,10 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     }
 
     /// Checks that predecessors mirror successors, and that the goals listed are those of `is_goal`.
+    ///
+    /// # Errors
+    ///
+    /// The first fault found.
     pub fn predecessors(&self) -> Result<()>
     where
         P: Backward,
@@ -205,6 +217,10 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
 
     /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
     /// explored, and that `update` agrees with `evaluate`.
+    ///
+    /// # Errors
+    ///
+    /// The first fault found.
     pub fn heuristic<H: Heuristic<P::State, P::Move, P::Cost>>(&self, heuristic: H) -> Result<()>
     where
         P: Weighted,

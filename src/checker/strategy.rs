@@ -62,9 +62,9 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             && covers(&from_b, &from_a)
     }
 
-    /// Checks that the strategy's index is below its bound, that only [symmetric](crate::visited#symmetry)
-    /// states share one, and that `index_all`, `unindex`, `unindex_all` and `bitmap_moves` agree
-    /// with it.
+    /// Checks that the strategy's index is below its bound, that only
+    /// [symmetric](crate::visited#symmetry) states share one, and that `index_all`, `unindex`,
+    /// `unindex_all` and `bitmap_moves` agree with it.
     ///
     /// # Errors
     ///

@@ -152,6 +152,12 @@ where
     P: SearchProblem<State: Encode + Eq + Hash + Sync> + Identity + Sync,
 {
     /// Counts the states that `starts` reach, layer by layer.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails),
+    /// [`Cluster`](crate::ErrorKind::Cluster) if a process is missing, fails or does not match, and
+    /// those of a checkpoint that cannot be read or written.
     pub fn census(&mut self, starts: impl IntoIterator<Item = P::State>) -> Result<ClusterCensus> {
         let starts = checked_starts(&self.problem, starts).collect::<Result<Vec<_>>>()?;
         self.run(&starts, Aim::Count).map(|(census, _)| census)
@@ -159,11 +165,23 @@ where
 
     /// A shortest path from `start` to a goal. It is the same for any number of workers, but need not
     /// be the one that [`Bfs`](crate::Bfs) finds.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails),
+    /// [`Cluster`](crate::ErrorKind::Cluster) if a process is missing, fails or does not match, and
+    /// those of a checkpoint that cannot be read or written.
     pub fn solve(&mut self, start: P::State) -> Result<Report<Path<P::State, P::Move>>> {
         self.solve_any([start])
     }
 
     /// A shortest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails),
+    /// [`Cluster`](crate::ErrorKind::Cluster) if a process is missing, fails or does not match, and
+    /// those of a checkpoint that cannot be read or written.
     pub fn solve_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,

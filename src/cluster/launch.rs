@@ -34,8 +34,8 @@ fn local(builder: ProcessBuilder) -> Allocator {
     Allocator::Process(builder.build())
 }
 
-/// Runs `work` among its peers. A panic is caught and handed back, since timely aborts the process if it is
-/// dropped during one. Returns also whether the exchange was closed in agreement.
+/// Runs `work` among its peers. A panic is caught and handed back, since timely aborts the process
+/// if it is dropped during one. Returns also whether the exchange was closed in agreement.
 fn with_peers<R>(
     allocator: Allocator,
     alarm: &Alarm,

@@ -17,6 +17,18 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// assert_eq!(error.kind(), ErrorKind::InvalidInput);
 /// assert_eq!(error.to_string(), "the jug holds at most 5 litres");
 /// ```
+///
+/// # How a search fails
+///
+/// A limit is no error but an [`Outcome`](crate::Outcome). Any search can fail with these kinds:
+///
+/// | Kind | When |
+/// |---|---|
+/// | [`InvalidInput`](ErrorKind::InvalidInput) | the problem or the strategy rejects a start |
+/// | [`InvalidProblem`](ErrorKind::InvalidProblem) | a cost is negative or NaN, an index is out of range, or a path does not replay |
+/// | [`Overflow`](ErrorKind::Overflow) | no goal was found, and a path was left out because its cost overflows |
+/// | [`TooLarge`](ErrorKind::TooLarge), [`OutOfMemory`](ErrorKind::OutOfMemory) | its tables cannot be had |
+/// | [`Io`](ErrorKind::Io) | its threads cannot be started |
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,

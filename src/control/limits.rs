@@ -6,7 +6,7 @@ use core::sync::atomic::AtomicBool;
 /// When to give up. One value serves every algorithm; the default sets no limit.
 ///
 /// A search that reaches a limit ends with [`Outcome::Stopped`](crate::Outcome::Stopped). Each
-/// query counts from zero.
+/// query counts from zero. A limit that is not reached changes neither the outcome nor the path.
 ///
 /// ```
 /// use state_space_search::{Bfs, FnProblem, Limits, Outcome, Stop};
@@ -57,8 +57,7 @@ impl Limits {
     /// Holds at most `bytes` bytes: the library's tables, while they are set up and grow too, plus
     /// the [`heap_bytes`](crate::SearchProblem::heap_bytes) of the states in them.
     ///
-    /// The path returned, and whatever the problem and the heuristic own, are not counted. The
-    /// successors of one state are counted once they are all made.
+    /// The path returned, and whatever the problem and the heuristic own, are not counted.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
@@ -67,8 +66,8 @@ impl Limits {
     /// Stops once `time` has passed on the wall clock since the query began, pauses between the
     /// steps of a stepped search included.
     ///
-    /// The clock is read about every millisecond, and never without this limit. Freeing the
-    /// tables, or a layer of states that own memory, comes on top.
+    /// The clock is read about every millisecond and at least every 64 expansions, and never without
+    /// this limit. Freeing the tables, or a layer of states that own memory, comes on top.
     #[cfg(feature = "std")]
     pub fn time(mut self, time: core::time::Duration) -> Self {
         self.time = Some(time);
@@ -76,6 +75,9 @@ impl Limits {
     }
 
     /// Stops once `flag` is true. Any thread, or the observer, may set it.
+    ///
+    /// Each thread looks at it between any two calls of `successors`, `is_goal`, `cost` or the
+    /// heuristic. A call that has begun runs to its end.
     pub fn cancel(mut self, flag: Arc<AtomicBool>) -> Self {
         self.cancel = Some(flag);
         self

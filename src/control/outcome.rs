@@ -109,6 +109,10 @@ impl<T, U> Report<T, U> {
     }
 
     /// `Ok(Some(answer))` if found, `Ok(None)` if unreachable, and `Err` if stopped.
+    ///
+    /// # Errors
+    ///
+    /// The limit that stopped the search.
     pub fn into_result(self) -> Result<Option<T>, Stop> {
         match self.outcome {
             Outcome::Found(answer) => Ok(Some(answer)),

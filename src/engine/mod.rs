@@ -4,6 +4,8 @@
 //! starts, and a `step` method, which expands up to a quota of states and reports its
 //! [`Progress`](driver::Progress). The [`Driver`] calls `step` until the search ends or pauses. A
 //! builder in `search` or `explore` only picks an engine's parts, and turns its end into an answer.
+//!
+//! The closure functions need none of that, and have the short loops of [`plain`].
 
 pub(crate) mod best_first;
 pub(crate) mod depth_first;

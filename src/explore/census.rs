@@ -16,7 +16,10 @@ use crate::memory::try_push;
 use crate::problem::{Forwards, SearchProblem, checked_starts};
 use crate::visited::{Hashed, Strategy};
 
-type Engine<S, M, V, X> = LayeredSearch<AnyLayers<S, M, V, X>, Forwards>;
+type Engine<P, V, X> = LayeredSearch<
+    AnyLayers<<P as SearchProblem>::State, <P as SearchProblem>::Move, V, X>,
+    Forwards,
+>;
 
 /// Visits every state that some starts reach, layer by layer. The goal plays no part.
 ///
@@ -69,6 +72,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
     setter!(threads -> Census<P, V, O, Threads> { problem, strategy, limits, observer });
 
     /// Counts all layers, or as many as the limits allow.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn run(self, starts: impl IntoIterator<Item = P::State>) -> Result<Space<P, V, O, T>>
     where
         V: Strategy<P>,
@@ -80,6 +87,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
     }
 
     /// Begins a census whose layers are then taken one by one, with their states.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     ///
     /// ```
     /// use state_space_search::{Census, FnProblem};
@@ -102,7 +113,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
         let (mut driver, mut engine) = (Driver::new(&limits), None);
         driver.seed(|budget| {
             let starts = checked_starts(&problem, starts);
-            engine = Some(Engine::from_starts(&problem, set, expander, starts, budget)?);
+            engine = Some(LayeredSearch::from_starts(&problem, set, expander, starts, budget)?);
             Ok(None)
         });
         driver.check_seeding()?;
@@ -123,7 +134,7 @@ where
     observer: O,
     driver: Driver,
     /// `None` if a limit was reached among the starts.
-    engine: Option<Engine<P::State, P::Move, V::Set, T::Expander>>,
+    engine: Option<Engine<P, V::Set, T::Expander>>,
     counts: Vec<u64>,
 }
 
@@ -132,6 +143,11 @@ debug!(Space<P, V, O, T> { counts } where P: SearchProblem, V: Strategy<P>, T: T
 impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Space<P, V, O, T> {
     /// Finishes one more layer, the starts being the first. `None` once the census is complete or
     /// stopped.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails), and
+    /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through this call.
     pub fn next_layer(&mut self) -> Result<Option<Layer<'_, P::State>>> {
         Ok(self.advance()?.then(|| self.farthest()))
     }

@@ -70,6 +70,13 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
     }
 
     /// Searches outward from all goals, against the moves.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails),
+    /// [`Stopped`](crate::ErrorKind::Stopped) at a limit, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the table cannot be
+    /// [`compact`](Self::compact).
     pub fn build(self) -> Result<DistanceTable<P, V>>
     where
         V: Strategy<P>,

@@ -9,6 +9,7 @@ use crate::problem::SearchProblem;
 use crate::visited::StateRegistry;
 use crate::visited::{Hashed, Strategy, VisitedSet, check_covered};
 
+#[allow(clippy::large_enum_variant, reason = "`Box::new` aborts when memory runs out")]
 pub(super) enum Entries<S, V> {
     /// The set is there for its indexer alone.
     Dense { set: V, depths: Depths },
@@ -32,12 +33,20 @@ debug!(DistanceTable<P, V> { counts } where P: SearchProblem, V: Strategy<P>);
 
 impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
     /// The fewest moves from `state` to a goal, or `None` if it reaches none.
+    ///
+    /// # Errors
+    ///
+    /// If `check_start` rejects the state, or the problem breaks a contract.
     pub fn distance(&self, state: &P::State) -> Result<Option<u64>> {
         self.problem.check_start(state)?;
         self.look_up(state)
     }
 
     /// The first move of [`path`](Self::path), or `None` if `state` is a goal or reaches none.
+    ///
+    /// # Errors
+    ///
+    /// If `check_start` rejects the state, or the problem breaks a contract.
     pub fn best_move(&self, state: &P::State) -> Result<Option<P::Move>> {
         self.problem.check_start(state)?;
         let Some(entry) = self.entry(state)? else { return Ok(None) };
@@ -46,6 +55,10 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
 
     /// A shortest path from `state` to a goal, or `None` if it reaches none. It is the one that
     /// [`Bfs`](crate::Bfs) finds.
+    ///
+    /// # Errors
+    ///
+    /// If `check_start` rejects the state, or the problem breaks a contract.
     pub fn path(&self, state: &P::State) -> Result<Option<Path<P::State, P::Move>>> {
         self.problem.check_start(state)?;
         let Some(entry) = self.entry(state)? else { return Ok(None) };

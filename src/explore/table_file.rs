@@ -18,6 +18,10 @@ const FIELDS: u64 = 4;
 impl<P: Backward + Identity, V: DenseStrategy<P>> DistanceTable<P, V> {
     /// Writes the table to a file, atomically: on any failure, a file that was there stays whole.
     /// See [the format](crate::manual::file_formats).
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](crate::ErrorKind::Io) if the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let Entries::Dense { set, depths } = &self.entries else { return Err(no_indexer()) };
         let fingerprint = fingerprint(&self.problem, set, &mut Budget::new(&Limits::new()))?;
@@ -42,6 +46,11 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
     /// A file that is cut short, damaged, of a newer format, or of another problem, goal or indexer
     /// is an error of kind [`InvalidFile`](crate::ErrorKind::InvalidFile). The limits on memory and
     /// time and the cancel flag apply.
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](crate::ErrorKind::Io) if it cannot be read, `InvalidFile` as above, and
+    /// [`Stopped`](crate::ErrorKind::Stopped) at a limit.
     pub fn load(self, path: impl AsRef<Path>) -> Result<DistanceTable<P, V>> {
         let (mut budget, set) = (Budget::new(&self.limits), self.strategy.new_set(&self.problem)?);
         let slots = set.indexer().ok_or_else(no_indexer)?.bound();
@@ -90,6 +99,10 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
 
     /// [`load`](Self::load)s the file if there is one, and otherwise [`build`](Self::build)s the
     /// table and saves it there. A file that does not load is an error, and is left as it is.
+    ///
+    /// # Errors
+    ///
+    /// Those of `load`, `build` and `save`.
     pub fn load_or_build(self, path: impl AsRef<Path>) -> Result<DistanceTable<P, V>>
     where
         T: Threading<P, V>,

@@ -97,8 +97,8 @@ pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
     checked_cost(heuristic.estimate(memo), "an estimate")
 }
 
-/// The memo and the estimate of a start. A goal that is called a dead end is the usual sign of a wrong abstraction,
-/// which would otherwise pass for a proof.
+/// The memo and the estimate of a start. A goal that is called a dead end is the usual sign of a
+/// wrong abstraction, which would otherwise pass for a proof.
 pub(crate) fn evaluate_start<S, M, C: Cost, H: Heuristic<S, M, C>>(
     is_goal: impl FnOnce(&S) -> bool,
     heuristic: &H,

@@ -55,6 +55,9 @@ pub trait SearchProblem {
 
     /// Calls `emit` with each move from `state` and the state it leads to.
     ///
+    /// A state must have finitely many, since no limit can interrupt this call. The space itself may
+    /// be endless.
+    ///
     /// The same state must give the same moves in the same order every time: paths are rebuilt by
     /// asking again. So do not iterate over a std `HashMap` that is built anew in each call.
     fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
@@ -93,6 +96,11 @@ pub trait SearchProblem {
     }
 
     /// Rejects a start that does not belong to this problem, such as a board of another size.
+    ///
+    /// # Errors
+    ///
+    /// Why the start does not belong, usually as
+    /// [`Error::invalid_input`](crate::Error::invalid_input).
     fn check_start(&self, start: &Self::State) -> Result<()> {
         let _ = start;
         Ok(())

@@ -73,6 +73,10 @@ impl fmt::Display for Direction {
 
 impl Shape {
     /// The shape with this many rows and columns.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) unless it has 1 to 64 cells.
     pub fn new(rows: usize, columns: usize) -> Result<Self> {
         match rows.saturating_mul(columns) {
             0 => Err(Error::invalid_input(format!("a {rows}x{columns} board has no cells"))),

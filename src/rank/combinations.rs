@@ -39,6 +39,11 @@ pub struct Combinations {
 
 impl Combinations {
     /// All sets of `chosen` out of `items` items, which is at most 64.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for more items, or more chosen than there
+    /// are.
     pub fn new(items: usize, chosen: usize) -> Result<Self> {
         if items > 64 || chosen > items {
             let message = format!("cannot choose {chosen} out of {items} items, of at most 64");

@@ -24,6 +24,11 @@ pub struct MixedRadix {
 
 impl MixedRadix {
     /// The radices, from the most significant digit to the least. None may be 0.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a radix of 0, and
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) if the count does not fit a `u64`.
     pub fn new(radices: impl IntoIterator<Item = u64>) -> Result<Self> {
         let radices: Vec<u64> = radices.into_iter().collect();
         if radices.contains(&0) {

@@ -47,11 +47,21 @@ pub struct PackedPermutations {
 
 impl PackedPermutations {
     /// All orders of `items` items.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 16 items, or a list longer than
+    /// they allow.
     pub fn new(items: usize) -> Result<Self> {
         Self::partial(items, items)
     }
 
     /// All lists of `len` different items out of `items`. Later nibbles are ignored.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 16 items, or a list longer than
+    /// they allow.
     pub fn partial(items: usize, len: usize) -> Result<Self> {
         if items > 16 {
             return Err(Error::invalid_input(format!("a u64 packs 16 items, not {items}")));

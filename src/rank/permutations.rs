@@ -25,6 +25,12 @@ pub struct Permutations {
 
 impl Permutations {
     /// All orders of `items` items. Up to 20 fit.
+    ///
+    /// # Errors
+    ///
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) if the count does not fit a `u64`, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 64 items or a list longer than
+    /// they allow.
     pub fn new(items: usize) -> Result<Self> {
         Self::partial(items, items)
     }
@@ -33,6 +39,12 @@ impl Permutations {
     ///
     /// With `len = items - 2` this is the half rank of a puzzle that reaches only one parity:
     /// the parity settles the order of the last two items.
+    ///
+    /// # Errors
+    ///
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) if the count does not fit a `u64`, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 64 items or a list longer than
+    /// they allow.
     pub fn partial(items: usize, len: usize) -> Result<Self> {
         if len > items {
             return Err(Error::invalid_input(format!("cannot take {len} items out of {items}")));

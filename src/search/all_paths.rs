@@ -230,6 +230,10 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
 
     /// How many paths there are. It is an error of kind [`Overflow`](ErrorKind::Overflow) if that
     /// is over `u128::MAX`, or infinite because several states on them form a loop of cost zero.
+    ///
+    /// # Errors
+    ///
+    /// If they are too many, as above.
     pub fn count(&self) -> Result<u128> {
         self.count.clone()
     }

@@ -68,6 +68,10 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
     setter!(observer -> AStar<P, H, V, F> { problem, heuristic, strategy, limits, spares });
 
     /// A cheapest path from `start` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve(&mut self, start: P::State) -> Result<Reported<P::State, P::Move, P::Cost>>
     where
         H: Heuristic<P::State, P::Move, P::Cost>,
@@ -77,6 +81,10 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
     }
 
     /// A cheapest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
@@ -99,6 +107,10 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
     /// take the place of the problem's own goal and of the heuristic, so one searcher can serve
     /// queries with any goals. It keeps its buffers between them.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     ///
     /// ```
     /// use state_space_search::{AStar, FnProblem, UnitCost};

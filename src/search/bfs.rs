@@ -72,6 +72,10 @@ impl<P, V, O, T> Bfs<P, V, O, T> {
 
 impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     /// A shortest path from `start` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve(&mut self, start: P::State) -> Result<Report<Path<P::State, P::Move>>>
     where
         V: Strategy<P>,
@@ -81,6 +85,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     }
 
     /// A shortest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
@@ -93,6 +101,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     }
 
     /// The fewest moves from `start` to a goal. It saves the four bytes a state that a path needs.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn distance(&mut self, start: P::State) -> Result<Report<u64>>
     where
         V: Strategy<P>,
@@ -102,6 +114,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     }
 
     /// The fewest moves from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn distance_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
@@ -114,6 +130,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     }
 
     /// Begins a search that is then run a little at a time, such as once a frame of a game.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     ///
     /// ```
     /// use std::task::Poll;
@@ -143,7 +163,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
         paths: Paths,
-        answer: fn(&mut Layers<P, V, T>, &P, u64, u64) -> Result<A>,
+        answer: impl FnOnce(&mut Layers<P, V, T>, &P, u64, u64) -> Result<A>,
     ) -> Result<Report<A>>
     where
         V: Strategy<P>,
@@ -193,6 +213,10 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
 
 impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
     /// Every shortest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn all_paths(
         mut self,
         starts: impl IntoIterator<Item = P::State>,
@@ -226,7 +250,13 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
     /// Expands at most `states` more states. Once the search has ended, every call gives its
     /// report again.
     ///
-    /// Under [`Hashed`], the step in which the table grows also rehashes the states held.
+    /// A step can take longer than its states do. Under [`Hashed`], the one in which the table grows
+    /// also rehashes the states held, and the last one builds the path.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails), and
+    /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through a step.
     pub fn step(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
         let Self { problem, observer, engine, driver } = self;
         let progress = driver.drive(Pause::After(states), observer, |quota, budget| {

@@ -57,6 +57,10 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     setter!(observer -> Bidirectional<P, V, F> { problem, strategy, limits, spares });
 
     /// A shortest path from `start` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve(&mut self, start: P::State) -> Result<Report<Path<P::State, P::Move>>>
     where
         V: Strategy<P>,
@@ -65,6 +69,10 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     }
 
     /// A shortest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,

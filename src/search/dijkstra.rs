@@ -68,6 +68,10 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
     }
 
     /// A cheapest path from `start` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve(&mut self, start: P::State) -> Result<Report<CostedPath<P>>>
     where
         V: Strategy<P>,
@@ -76,6 +80,10 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
     }
 
     /// A cheapest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
@@ -87,6 +95,10 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
     }
 
     /// Every cheapest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn all_paths(
         self,
         starts: impl IntoIterator<Item = P::State>,
@@ -101,6 +113,10 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
 
     /// The least cost from `starts` to every state they reach. The goal plays no part. A limit
     /// ends it with an error of kind [`Stopped`](crate::ErrorKind::Stopped).
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails), and the limit.
     pub fn costs(self, starts: impl IntoIterator<Item = P::State>) -> Result<CostMap<P, V>>
     where
         V: Strategy<P>,
@@ -137,6 +153,11 @@ impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
 
     /// A cheapest path to `state`, or `None` if it cannot be reached. Under a strategy with
     /// [symmetry](crate::visited#symmetry), it ends at `state` or at one that counts as the same.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidProblem`](crate::ErrorKind::InvalidProblem) if the successors have changed since
+    /// the search.
     pub fn path(&self, state: &P::State) -> Result<Option<CostedPath<P>>> {
         self.tree.registry.find(state).map(|id| self.tree.path(&self.problem, id)).transpose()
     }

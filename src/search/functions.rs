@@ -8,9 +8,13 @@ use crate::problem::Cost;
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
 ///
-/// `successors` gets a state, and a function to call with each move and the state it leads to; it
-/// must answer alike each time. For limits or another strategy, make an [`FnProblem`] of
-/// such closures and give that to [`Bfs`](crate::Bfs).
+/// `successors` gets a state, and a function to call with each move and the state it leads to. It
+/// is asked about each state once, so it may change as it is called. For limits or another
+/// strategy, make an [`FnProblem`] of such closures and give that to [`Bfs`](crate::Bfs).
+///
+/// # Errors
+///
+/// Those of [any search](crate::Error#how-a-search-fails).
 ///
 /// ```
 /// let path = state_space_search::bfs(
@@ -32,6 +36,10 @@ pub fn bfs<S: Clone + Eq + Hash, M>(
 /// A cheapest path from `start` to a goal, or `None` if there is none. As [`bfs`], but each move
 /// comes with its cost. For limits, see [`FnProblem::weighted`].
 ///
+/// # Errors
+///
+/// Those of [any search](crate::Error#how-a-search-fails).
+///
 /// ```
 /// let path = state_space_search::dijkstra(
 ///     1,
@@ -50,6 +58,13 @@ pub fn dijkstra<S: Clone + Eq + Hash, M, C: Cost>(
 }
 
 /// As [`dijkstra`], guided by an `estimate` of the cost that remains, which must never be too high.
+///
+/// If the estimate can fall by more than a move costs, a state may be expanded again, and must then
+/// have the same successors.
+///
+/// # Errors
+///
+/// Those of [any search](crate::Error#how-a-search-fails).
 ///
 /// ```
 /// let path = state_space_search::astar(

@@ -57,6 +57,10 @@ impl<P: Weighted, H, O: FnMut(&Stats)> IdaStar<P, H, O> {
     setter!(observer -> IdaStar<P, H, F> { problem, heuristic, limits });
 
     /// A cheapest path from `start` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve(&mut self, start: P::State) -> Result<Report<CostedPath<P>>>
     where
         P::State: Eq + Hash,
@@ -66,6 +70,10 @@ impl<P: Weighted, H, O: FnMut(&Stats)> IdaStar<P, H, O> {
     }
 
     /// A cheapest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn solve_any(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,

@@ -43,6 +43,11 @@ pub trait BitsetIndex: SearchProblem {
     type Indexer: Indexer<Self::State>;
 
     /// The indexer. It is asked for once a query, so it should be cheap to make.
+    ///
+    /// # Errors
+    ///
+    /// If the states cannot be indexed, such as
+    /// [`Error::too_many_slots`](crate::Error::too_many_slots).
     fn bitset_indexer(&self) -> Result<Self::Indexer>;
 }
 

@@ -23,8 +23,9 @@
 //!
 //! # Writing a set
 //!
-//! The engine owns the states and the batching. For each batch of successors it asks the set for
-//! their tokens, lets it reserve room, and then inserts them in order, prefetching a little ahead.
+//! The engine owns the states and the batching. For each successor, or batch of them, it asks the
+//! set for the tokens, lets it reserve room, and then inserts them in order, prefetching a little
+//! ahead.
 
 mod bitmap;
 mod bitset;

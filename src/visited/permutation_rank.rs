@@ -18,6 +18,10 @@ pub struct PermutationRank;
 impl PermutationRank {
     /// The strategy for states, `[u8; N]` or `Vec<u8>`, that hold each of `0..len` once.
     ///
+    /// # Errors
+    ///
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) beyond 20 items.
+    ///
     /// ```
     /// use state_space_search::{Census, FnProblem, PermutationRank};
     ///
@@ -48,6 +52,11 @@ pub trait RankIndex: SearchProblem {
     type Indexer: Indexer<Self::State>;
 
     /// The indexer. It is asked for once a query, so it should be cheap to make.
+    ///
+    /// # Errors
+    ///
+    /// If the states cannot be indexed, such as
+    /// [`Error::too_many_slots`](crate::Error::too_many_slots).
     fn rank_indexer(&self) -> Result<Self::Indexer>;
 }
 

@@ -58,6 +58,10 @@ pub trait Strategy<P: SearchProblem> {
     type Set: VisitedSet<P::State>;
 
     /// An empty set. Large allocations wait for [`VisitedSet::reserve`], where limits apply.
+    ///
+    /// # Errors
+    ///
+    /// If the strategy does not suit the problem. That ends the search.
     fn new_set(&self, problem: &P) -> Result<Self::Set>;
 }
 
@@ -66,11 +70,16 @@ pub trait Strategy<P: SearchProblem> {
 /// Searches by cost keep pages of data by slot, so slots should be small and close together.
 pub trait VisitedSet<S> {
     /// Whether the set keeps no states of its own and compares against the engine's [`Stored`]
-    /// ones. The engine then keeps them for it, and a state's slot must be its number there.
+    /// ones. The engine then keeps them for it, and a state's slot must be its number there. A set
+    /// that wraps a [`HashedSet`](super::HashedSet) must set this too, or its searches fail.
     const READS_STORED: bool = false;
 
     /// A hash, an index or whatever else speeds up the other methods. States that are the
     /// [`same`](Self::same) have equal tokens.
+    ///
+    /// # Errors
+    ///
+    /// If the set cannot hold such a state. That ends the search.
     fn token(&self, state: &S) -> Result<u64>;
 
     /// Whether the two count as one state.
@@ -84,6 +93,10 @@ pub trait VisitedSet<S> {
     fn insert(&mut self, token: u64, state: &S, stored: Stored<'_, S>) -> Insertion;
 
     /// The [`token`](Self::token) of each state, written to the slice of equal length.
+    ///
+    /// # Errors
+    ///
+    /// As for `token`.
     #[inline(always)]
     fn tokens(&self, states: &[S], tokens: &mut [u64]) -> Result<()> {
         for (state, token) in states.iter().zip(tokens) {
@@ -93,6 +106,10 @@ pub trait VisitedSet<S> {
     }
 
     /// Makes room to insert the states with these tokens, and charges `budget` for it.
+    ///
+    /// # Errors
+    ///
+    /// Those of the [`Budget`], passed on.
     #[inline]
     fn reserve(
         &mut self,

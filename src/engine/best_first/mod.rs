@@ -28,10 +28,12 @@ use crate::visited::{Insertion, StateRegistry, VisitedSet, check_covered};
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 4096;
 
-/// Past the cache, states that tie are expanded together, so that their successors' cache misses overlap: one more
-/// for this many expansions since the search last came nearer the goal, up to the maximum. So a
-/// search that heads straight there expands none in vain, and any other very few.
+/// Up to this many states, the tables lie in the cache and states are expanded one at a time.
 const CACHED_STATES: u64 = 1 << 13;
+
+/// Beyond that, states that tie are expanded together, so that their successors' cache misses
+/// overlap: one more for this many expansions since the search last came nearer the goal, up to the
+/// maximum. So a search that heads straight there expands none in vain, and any other very few.
 const EXPANSIONS_A_TIE: u64 = 256;
 const MAX_TIES: u64 = 32;
 

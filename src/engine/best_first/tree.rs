@@ -79,7 +79,8 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
             id = self.nodes[id].way.parent.into();
         }
         route.reverse();
-        // The cost is added up anew, since an ancestor may have become cheaper after the search passed it.
+        // The cost is added up anew, since an ancestor may have become cheaper after the search
+        // passed it.
         let (mut moves, mut total) = (try_with_capacity(depth)?, C::ZERO);
         for at in 0..depth {
             let cost = |step: &_, to: &_| problem.cost(&route[at], step, to);

@@ -5,7 +5,7 @@
 //!
 //! | Store | Holds | Serves |
 //! |---|---|---|
-//! | [`TreeLayers`] | every state with its parent and its move | `bfs()`, and the start of the next |
+//! | [`TreeLayers`] | every state with its parent and its move | a small search, and the start of the next |
 //! | [`ListLayers`] | the last layers, and four bytes a state for the path | any strategy |
 //! | [`two_bit`] | two bits an index | a census, if indices can be turned back into states |
 //! | [`bitmaps`] | a bitmap for each of the last layers | a census, if the problem moves bitmaps |

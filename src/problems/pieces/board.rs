@@ -21,6 +21,11 @@ pub struct PieceBoard {
 
 impl PieceBoard {
     /// The board with a piece on cell `i` for each set bit `i` of `mask`.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if there is no piece, or one lies off the
+    /// board.
     pub fn new(shape: Shape, mask: u64) -> Result<Self> {
         match mask.checked_ilog2() {
             None => Err(Error::invalid_input("the board has no pieces; mark each with *")),
@@ -32,12 +37,21 @@ impl PieceBoard {
     }
 
     /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Windows-1252, of at most 1 MiB.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the cause, if the text is not one
+    /// board.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         text::decode(bytes)?.parse()
     }
 
     /// Reads `input` to its end, or to just past 1 MiB, and parses it as
     /// [`from_bytes`](Self::from_bytes) does.
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](crate::ErrorKind::Io) if reading fails, and those of `from_bytes`.
     #[cfg(feature = "std")]
     pub fn read(input: impl std::io::Read) -> Result<Self> {
         Self::from_bytes(&text::read(input)?)

@@ -62,6 +62,10 @@ impl fmt::Display for Step {
 
 impl PieceConnection {
     /// The problem for boards of this shape with this many pieces.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for no pieces, or more pieces than cells.
     pub fn new(shape: Shape, pieces: usize) -> Result<Self> {
         if !(1..=shape.cells()).contains(&pieces) {
             let message =
@@ -109,6 +113,10 @@ impl PieceConnection {
     }
 
     /// The state of a board with this problem's shape and number of pieces.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for any other board.
     pub fn state(&self, board: &PieceBoard) -> Result<u64> {
         if board.shape() != self.shape {
             let message =
@@ -119,6 +127,10 @@ impl PieceConnection {
     }
 
     /// The board of a state of this problem.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for any other state.
     pub fn board(&self, state: &u64) -> Result<PieceBoard> {
         self.check_start(state).and_then(|()| PieceBoard::new(self.shape, *state))
     }

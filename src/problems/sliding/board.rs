@@ -50,6 +50,11 @@ impl core::error::Error for Unsolvable {}
 
 impl SlidingBoard {
     /// The board with these tiles, in reading order.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 25 cells, or unless each tile and
+    /// the blank is there once.
     pub fn new(shape: Shape, tiles: &[u8]) -> Result<Self> {
         let cells = check_shape(shape)?;
         if tiles.len() != cells {
@@ -74,6 +79,10 @@ impl SlidingBoard {
     }
 
     /// The usual goal: the tiles in order, and the blank last.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 25 cells.
     pub fn solved(shape: Shape) -> Result<Self> {
         let cells = check_shape(shape)?;
         Ok(Self::from_fn(shape, |cell| ((cell + 1) % cells) as u8))

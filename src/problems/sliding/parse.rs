@@ -12,12 +12,21 @@ use crate::{Error, Result};
 
 impl SlidingBoard {
     /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Windows-1252, of at most 1 MiB.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the cause, if the text is not one
+    /// board.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         text::decode(bytes)?.parse()
     }
 
     /// Reads `input` to its end, or to just past 1 MiB, and parses it as
     /// [`from_bytes`](Self::from_bytes) does.
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](crate::ErrorKind::Io) if reading fails, and those of `from_bytes`.
     #[cfg(feature = "std")]
     pub fn read(input: impl std::io::Read) -> Result<Self> {
         Self::from_bytes(&text::read(input)?)

@@ -68,6 +68,10 @@ impl SlidingPuzzle {
     }
 
     /// The puzzle with this goal, of up to 16 cells.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for more cells.
     pub fn new(goal: &SlidingBoard) -> Result<Self> {
         if goal.shape().cells() > 16 {
             return Err(Error::invalid_input(format!(
@@ -115,6 +119,10 @@ impl<W: Word> SlidingPuzzle<W> {
     }
 
     /// Packs a board of this puzzle's shape.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for another shape.
     pub fn state(&self, board: &SlidingBoard) -> Result<Tiles<W>> {
         if board.shape() != self.shape() {
             let message =
@@ -125,6 +133,10 @@ impl<W: Word> SlidingPuzzle<W> {
     }
 
     /// Unpacks a state of this puzzle.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for any other state.
     pub fn board(&self, state: &Tiles<W>) -> Result<SlidingBoard> {
         self.check_start(state).map(|()| state.unpack(self.shape()))
     }

@@ -56,6 +56,10 @@ impl SlidingBoard {
     /// A shortest way to [the usual goal](Self::solved), or `None` if there is none. For another
     /// goal, for limits, or for many boards, use a [`Solver`].
     ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails), and of building or loading tables.
+    ///
     /// ```
     /// use state_space_search::problems::sliding::SlidingBoard;
     ///
@@ -125,6 +129,10 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     }
 
     /// A shortest way from `board` to the goal. A board of another shape is an error.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails), and of building or loading tables.
     pub fn solve(
         &mut self,
         board: &SlidingBoard,

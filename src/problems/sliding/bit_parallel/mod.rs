@@ -45,6 +45,10 @@ impl<W: Word> SlidingPuzzle<W> {
     /// The fastest strategy for a [`Census`](crate::Census) or a distance table of this puzzle: it
     /// moves 60 boards with one machine word, in about one bit a board.
     ///
+    /// # Errors
+    ///
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) for more than 16 cells, unless they form one line.
+    ///
     /// ```
     /// use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
     /// use state_space_search::{Backward, Census};

@@ -100,6 +100,11 @@ impl<O: FnMut(TableProgress)> Patterns<O> {
 
     /// Builds or loads the tables. A limit ends it with an error of kind
     /// [`Stopped`](crate::ErrorKind::Stopped).
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a group size that does not suit the
+    /// board, and those of a [`Distances`] build.
     pub fn build(mut self) -> Result<PatternHeuristic> {
         self.plan.build(&mut Budget::new(&self.plan.limits), &mut self.observer)
     }

@@ -91,7 +91,8 @@ impl Pattern {
         let mut previous_high = None;
         for (rank, occupied) in (0..).map_while(|rank| sets.unrank(rank)).enumerate() {
             budget.tick()?;
-            // Sets ascend, so those with the same high bits are neighbours, in the order of their low bits.
+            // Sets ascend, so those with the same high bits are neighbours, in the order of their
+            // low bits.
             let (high, low) =
                 (occupied as usize >> self.split, occupied as usize % (1 << self.split));
             if previous_high.replace(high) != Some(high) {
