@@ -13,7 +13,8 @@ use std::cell::Cell;
 
 use state_space_search::problems::sliding::{Manhattan, SlidingBoard};
 use state_space_search::*;
-use support::sliding;
+use support::graph::Scrambled;
+use support::{answer, sliding};
 
 thread_local! {
     static HELD: Cell<isize> = const { Cell::new(0) };
@@ -148,4 +149,90 @@ fn a_reused_searcher_allocates_no_new_table() {
     let mut search = Bfs::new(&puzzle).visited(Bitset);
     let [first, second] = [(); 2].map(|()| measured(|| search.solve(start).unwrap()).1);
     assert!(first > 5_000_000 && second < 5_000, "{first} then {second}");
+}
+
+#[test]
+fn the_closure_functions_survive_every_failed_allocation() {
+    let steps =
+        |&n: &u32, go: &mut dyn FnMut((), u32, u32)| (1..4).for_each(|by| go((), n + by, by * by));
+    let searches: [&dyn Fn() -> Result<bool>; 2] = [
+        &|| Ok(bfs(0, |n, go| steps(n, &mut |(), n, _| go((), n)), |&n| n == 900)?.is_some()),
+        &|| Ok(astar(0, steps, |n| n % 2 * u32::from(*n < 800), |&n| n == 900)?.is_some()),
+    ];
+    for search in searches {
+        let attempt = |allowed| {
+            ALLOWED.set(allowed);
+            let result = search();
+            ALLOWED.set(u64::MAX);
+            result.map(|is_found| assert!(is_found)).err()
+        };
+        let errors: Vec<_> = (0..).map_while(attempt).collect();
+        assert!(
+            errors.len() > 8 && errors.iter().all(|error| error.kind() == ErrorKind::OutOfMemory)
+        );
+    }
+}
+
+#[test]
+fn a_kept_searcher_allocates_only_the_path() {
+    let graph = Scrambled { nodes: 1 << 14, degree: 3, seed: 3 };
+    each!(strategy in [Hashed, Bitset::by(1 << 14, |&node: &u64| node)] => {
+        let mut searcher = AStar::new(graph).visited(strategy);
+        let mut solve = |goal| answer(searcher.solve_to(0, |&node| node == goal, |_| 0));
+        let first = [solve(9999), solve(1 << 20), solve(77)];
+        for (goal, path) in [9999, 1 << 20, 77].into_iter().zip(first) {
+            // One for the states of the path, and one for its moves.
+            ALLOWED.set(2);
+            let again = solve(goal);
+            ALLOWED.set(u64::MAX);
+            assert_eq!(again, path);
+        }
+    });
+}
+
+#[test]
+fn the_limit_holds_in_every_search_for_states_that_grow() {
+    /// The empty state has 2,000 successors of 100 kB.
+    struct Bloom;
+    impl SearchProblem for Bloom {
+        type State = Vec<u32>;
+        type Move = ();
+        fn successors(&self, state: &Vec<u32>, mut emit: impl FnMut((), Vec<u32>)) {
+            (0..2000).filter(|_| state.is_empty()).for_each(|child| emit((), vec![child; 25_000]));
+        }
+        fn is_goal(&self, _: &Vec<u32>) -> bool {
+            false
+        }
+        fn heap_bytes(&self, state: &Vec<u32>) -> u64 {
+            4 * state.len() as u64
+        }
+    }
+    const LIMIT: u64 = 8 << 20;
+    let limits = || Limits::new().memory(LIMIT);
+    // So many starts that the search begins with batches.
+    let wide = || (0..100).map(|n| vec![n]).chain([Vec::new()]);
+    for (stop, real) in [
+        measured(|| {
+            Bfs::new(Bloom).limits(limits()).solve(Vec::new()).unwrap().into_result().err()
+        }),
+        measured(|| Census::new(Bloom).limits(limits()).run(wide()).unwrap().stop()),
+        measured(|| {
+            AStar::new(UnitCost(Bloom))
+                .limits(limits())
+                .solve(Vec::new())
+                .unwrap()
+                .into_result()
+                .err()
+        }),
+        measured(|| {
+            IdaStar::new(UnitCost(Bloom))
+                .limits(limits())
+                .solve(Vec::new())
+                .unwrap()
+                .into_result()
+                .err()
+        }),
+    ] {
+        assert!(stop == Some(Stop::Memory) && real < LIMIT * 21 / 20, "{stop:?} {real}");
+    }
 }

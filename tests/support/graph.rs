@@ -249,7 +249,8 @@ impl Identity for Chain {
     }
 }
 
-/// A large directed graph whose edges and costs come from a seed. The goal is the last node.
+/// A large directed graph whose edges and costs come from a seed. Edge 0 leads to the next
+/// node, and the goal is the last.
 #[derive(Clone, Copy)]
 pub struct Scrambled {
     pub nodes: u64,
@@ -259,13 +260,13 @@ pub struct Scrambled {
 
 impl Scrambled {
     fn offset(&self, edge: u64) -> u64 {
-        (self.seed ^ edge).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33
+        if edge == 0 { 1 } else { (self.seed ^ edge).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33 }
     }
 
     /// Each edge permutes the numbers below a power of two, and is missing where that leaves the graph.
     fn end(&self, node: u64, edge: u64) -> Option<u64> {
         let (offset, mask) = (self.offset(edge), self.nodes.next_power_of_two() - 1);
-        Some(((node ^ (offset & 0xFF)) * (2 * edge + 3) + offset) & mask)
+        Some(((node ^ (offset >> 8 & 0xFF)) * (2 * edge + 1) + offset) & mask)
             .filter(|&end| end < self.nodes)
     }
 
@@ -316,11 +317,11 @@ impl Backward for Scrambled {
     fn predecessors(&self, &node: &u64, mut emit: impl FnMut(u64)) {
         let mask = self.nodes.next_power_of_two() - 1;
         for edge in 0..self.degree {
-            let (factor, offset) = (2 * edge + 3, self.offset(edge));
+            let (factor, offset) = (2 * edge + 1, self.offset(edge));
             // Newton's method doubles the correct bits of the inverse of an odd number.
             let inverse = (0..4)
                 .fold(factor, |x, _| x.wrapping_mul(2u64.wrapping_sub(factor.wrapping_mul(x))));
-            let source = (node.wrapping_sub(offset).wrapping_mul(inverse) ^ (offset & 0xFF)) & mask;
+            let source = (node.wrapping_sub(offset).wrapping_mul(inverse) ^ (offset >> 8 & 0xFF)) & mask;
             (source < self.nodes).then(|| emit(source));
         }
     }
