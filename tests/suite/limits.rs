@@ -8,7 +8,8 @@ use state_space_search::problems::sliding::{Patterns, SlidingBoard, Solver};
 use state_space_search::*;
 
 use crate::cases::everywhere;
-use crate::support::graph::{Chain, Graph};
+use crate::census::known;
+use crate::support::graph::{Chain, Graph, Scrambled};
 use crate::support::{agreed, outcome, sliding};
 
 fn each_limit() -> [(Limits, Stop); 5] {
@@ -39,17 +40,63 @@ fn an_endless_space_is_stopped_and_never_unreachable() {
 #[test]
 fn the_dense_engines_stop_too_and_keep_their_layers() {
     let puzzle = sliding("3x4");
-    let known = [1, 2, 4, 9, 20, 37, 63, 122, 232, 431];
+    let known = known("sliding:3x4");
     for (limits, stop) in each_limit() {
         each!(strategy in [PermutationRank, puzzle.bit_parallel().unwrap()] => for threads in [1, 2] {
             let census = Census::new(&puzzle).visited(strategy.clone()).threads(threads);
             let space = census.limits(limits.clone()).run(puzzle.goals()).unwrap();
             assert_eq!(space.stop(), Some(stop));
-            assert!(space.counts().iter().zip(&known).all(|(count, known)| count == known));
+            // The other limits may end it before its first layer.
+            let least = if [Stop::Depth, Stop::States].contains(&stop) { 6 } else { 0 };
+            let finished = space.counts().len();
+            assert!(finished >= least && (stop != Stop::Depth || finished == 21));
+            assert_eq!(space.counts(), &known[..finished]);
             assert_eq!(space.farthest().count() as u64, space.counts().last().copied().unwrap_or(0));
             assert!(stop != Stop::States || space.total() == 73);
         });
     }
+}
+
+#[test]
+fn a_dense_census_that_is_cancelled_midway_keeps_its_layers() {
+    let puzzle = sliding("3x4");
+    each!(strategy in [PermutationRank, puzzle.bit_parallel().unwrap()] => for threads in [1, 2] {
+        let flag = Arc::new(AtomicBool::new(false));
+        let census = Census::new(&puzzle).visited(strategy.clone()).threads(threads).limits(Limits::new().cancel(flag.clone()));
+        let mut cancel = |stats: &Stats| flag.store(stats.depth == 9, Ordering::Relaxed);
+        let space = census.observer(&mut cancel).run(puzzle.goals()).unwrap();
+        assert_eq!((space.stop(), space.counts()), (Some(Stop::Cancelled), &known("sliding:3x4")[..10]));
+        assert_eq!(space.farthest().count(), 431);
+    });
+}
+
+#[test]
+fn every_search_tells_its_observer() {
+    let graph = Scrambled { nodes: 1 << 18, degree: 3, seed: 5 };
+    let endless = FnProblem::new(|node: &u64, go| graph.successors(node, go), |_| false);
+    let (endless, limits) = (UnitCost(&endless), || Limits::new().states(250_000));
+    type Observer<'a> = &'a mut dyn FnMut(&Stats);
+    let watch = |search: &dyn Fn(Observer<'_>) -> Stats| {
+        let mut seen = vec![0];
+        let last = search(&mut |stats| seen.push(stats.expanded));
+        seen.push(last.expanded);
+        assert!(last.expanded > 100_000, "{last}");
+        assert!(
+            seen.windows(2).all(|pair| (pair[0]..=pair[0] + 70_000).contains(&pair[1])),
+            "{seen:?}"
+        );
+    };
+    watch(&|observer| Bfs::new(endless).observer(observer).solve(0).unwrap().stats);
+    watch(&|observer| Bfs::new(endless).observer(observer).all_paths([0]).unwrap().stats);
+    watch(&|observer| Census::new(graph).observer(observer).run([0]).unwrap().stats());
+    watch(&|observer| Distances::new(graph).observer(observer).build().unwrap().stats());
+    watch(&|observer| Dijkstra::new(graph).observer(observer).costs([0]).unwrap().stats());
+    watch(&|observer| AStar::new(endless).observer(observer).solve(0).unwrap().stats);
+    watch(&|observer| {
+        IdaStar::new(endless).limits(limits()).observer(observer).solve(0).unwrap().stats
+    });
+    let chain = Chain { goal: Some(200_000) };
+    watch(&|observer| Bidirectional::new(chain).observer(observer).solve(0).unwrap().stats);
 }
 
 #[test]
