@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use state_space_search::visited::{Indexed, Indexer};
 use state_space_search::*;
 
-use crate::support::graph::{Chain, Graph};
+use crate::support::graph::{Chain, Graph, Scrambled};
 use crate::support::models::rush_hour::Level;
 use crate::support::{agreed, answer, outcome, replay, sliding};
 
@@ -241,6 +241,32 @@ fn the_closure_functions_ask_about_a_state_once() {
         [n - 1, n + 1].into_iter().filter(|&n| n > 0 && seen.insert(n)).for_each(|n| go((), n, 2));
     };
     assert_eq!(dijkstra(1, unseen, |&n| n == 9).unwrap().unwrap().cost(), 16);
+}
+
+/// Past 65,536 states their look-ups are prefetched.
+#[test]
+fn the_closure_functions_agree_with_the_builders_on_large_spaces() {
+    let graph = Scrambled { nodes: 1 << 18, degree: 3, seed: 11 };
+    let is_goal = |node: &u64| graph.is_goal(node);
+    let report = Bfs::new(graph).solve(0).unwrap();
+    assert!(report.stats.stored > 100_000, "{}", report.stats);
+    assert_eq!(bfs(0, |node, go| graph.successors(node, go), is_goal).unwrap(), answer(Ok(report)));
+    let steps = |node: &u64, go: &mut dyn FnMut(u64, u64, u32)| {
+        graph.successors(node, |edge, to| go(edge, to, graph.cost(node, &edge, &to)));
+    };
+    assert_eq!(dijkstra(0, steps, is_goal).unwrap().map(|path| path.cost()), graph.best_cost());
+
+    #[derive(Clone, PartialEq, Eq)]
+    struct Colliding(u32);
+    impl std::hash::Hash for Colliding {
+        fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+            hasher.write_u32(self.0.min(100));
+        }
+    }
+    let around = |n: &Colliding, go: &mut dyn FnMut((), _)| {
+        [n.0 / 2, n.0 + 1].into_iter().for_each(|n| go((), Colliding(n)))
+    };
+    assert_eq!(bfs(Colliding(0), around, |n| n.0 == 700).unwrap().unwrap().len(), 700);
 }
 
 #[test]

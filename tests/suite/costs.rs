@@ -1,12 +1,14 @@
 //! Costs that go wrong elsewhere.
 
+use std::f64::consts::SQRT_2;
+
 use state_space_search::heuristic::{FnHeuristic, Max, Sum};
 use state_space_search::*;
 
 use crate::support::graph::Graph;
 use crate::support::{agreed, answer};
 
-/// The cheapest path from node 0, on which Dijkstra, A*, IDA* and all best paths must agree.
+/// The cheapest path from node 0, on which all searches by cost must agree.
 fn cheapest<C: Cost>(
     edges: &[(usize, usize, C)],
     goal: usize,
@@ -19,6 +21,11 @@ fn cheapest<C: Cost>(
         Dijkstra::new(&graph)
             .all_paths([0])
             .map(|report| answer(Ok(report)).and_then(|all| all.paths().next())),
+        dijkstra(
+            0,
+            |node, go| graph.successors(node, |edge, to| go(edge, to, edges[edge].2)),
+            |&node| node == goal,
+        ),
     ];
     agreed(paths.map(|path| {
         path.map(|path| path.map(|path| (path.cost(), path.into_moves())))
@@ -54,6 +61,11 @@ fn negative_and_nan_values_are_errors() {
             IdaStar::new(&graph).heuristic(Sum(bad, good)).solve(0).unwrap_err().kind(),
             ErrorKind::InvalidProblem
         );
+        for at in [0, 1] {
+            let estimate = |&n: &usize| if n == at { bad.0(&n) } else { 0.0 };
+            let error = astar(0, |_, go| go((), 1, 1.0), estimate, |&n| n == 1).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::InvalidProblem);
+        }
     }
     assert_eq!(answer(AStar::new(&graph).heuristic_fn(|_| f64::INFINITY).solve(0)), None);
 }
@@ -145,6 +157,77 @@ fn a_goal_that_is_called_a_dead_end_is_an_error() {
     let errors = [
         AStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
         IdaStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
+        astar(1, |_, _: &mut dyn FnMut((), _, _)| {}, never, |_| true).unwrap_err(),
     ];
     assert_eq!(agreed(errors).kind(), ErrorKind::InvalidProblem);
+}
+
+#[test]
+fn a_move_of_infinite_cost_is_a_wall() {
+    assert_eq!(cheapest(&[(0, 1, f64::INFINITY)], 1), Ok(None));
+    assert_eq!(cheapest(&[(0, 1, f32::INFINITY), (0, 1, 3.0)], 1), Ok(Some((3.0, vec![1]))));
+}
+
+type Cell = (i32, i32);
+
+/// An open square with diagonal steps. A move is its cost.
+fn open_square(side: i32, goal: Cell) -> impl Weighted<State = Cell, Move = f64, Cost = f64> {
+    let steps = move |&(x, y): &Cell, go: &mut dyn FnMut(f64, Cell)| {
+        for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)] {
+            if (0..side).contains(&(x + dx)) && (0..side).contains(&(y + dy)) {
+                go(if dx * dy == 0 { 1.0 } else { SQRT_2 }, (x + dx, y + dy));
+            }
+        }
+    };
+    FnProblem::new(steps, move |&cell| cell == goal).weighted(|_, &cost, _| cost)
+}
+
+fn octile(goal: Cell) -> impl Fn(&Cell) -> f64 + Copy {
+    move |&(x, y)| {
+        let (across, down) = (f64::from(x.abs_diff(goal.0)), f64::from(y.abs_diff(goal.1)));
+        (across - down).abs() + across.min(down) * SQRT_2
+    }
+}
+
+#[test]
+fn float_sums_that_differ_by_rounding_are_equal() {
+    let count =
+        |goal| answer(Dijkstra::new(open_square(30, goal)).all_paths([(0, 0)])).unwrap().count();
+    // C(3, 2) and C(20, 10).
+    assert_eq!([count((3, 2)), count((20, 10))], [Ok(3), Ok(184_756)]);
+    Checker::new(open_square(4, (3, 3)), [(0, 0)], 100)
+        .unwrap()
+        .heuristic(FnHeuristic(octile((3, 3))))
+        .unwrap();
+
+    let (far, near) = ((199, 100), (29, 15));
+    let report = AStar::new(open_square(200, far)).heuristic_fn(octile(far)).solve((0, 0)).unwrap();
+    assert_eq!(report.stats.expanded, 199);
+    let (square, mut expanded) = (open_square(200, far), 0);
+    let steps = |cell: &Cell, go: &mut dyn FnMut((), Cell, f64)| {
+        expanded += 1;
+        square.successors(cell, |cost, to| go((), to, cost));
+    };
+    assert_eq!(astar((0, 0), steps, octile(far), |&cell| cell == far).unwrap().unwrap().len(), 199);
+    assert_eq!(expanded, 199);
+    let report =
+        IdaStar::new(open_square(30, near)).heuristic_fn(octile(near)).solve((0, 0)).unwrap();
+    assert_eq!(report.stats.expanded, 29);
+}
+
+#[test]
+fn astar_heads_straight_across_an_open_grid() {
+    let steps = |&(x, y): &Cell, go: &mut dyn FnMut((), Cell)| {
+        let cells = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)];
+        cells
+            .into_iter()
+            .filter(|&(x, y)| x.min(y) >= 0 && x.max(y) < 20_000)
+            .for_each(|cell| go((), cell));
+    };
+    let mut searcher = AStar::new(UnitCost(FnProblem::new(steps, |_| false)));
+    for last in [999, 19_999] {
+        let manhattan = |&(x, y): &Cell| x.abs_diff(last) + y.abs_diff(last);
+        let report = searcher.solve_to((0, 0), |&cell| cell == (last, last), manhattan).unwrap();
+        assert_eq!(report.stats.expanded, 2 * last as u64);
+    }
 }

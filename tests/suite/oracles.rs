@@ -5,7 +5,7 @@ use std::task::Poll;
 use proptest::prelude::*;
 use state_space_search::{
     AStar, Bfs, Bidirectional, Bitset, Census, Dijkstra, Distances, Hashed, IdaStar, Limits,
-    Outcome, Path, Stop, UnitCost,
+    Outcome, Path, SearchProblem, Stop, UnitCost, astar, bfs, dijkstra,
 };
 
 use crate::support::graph::{Graph, graphs};
@@ -135,6 +135,19 @@ proptest! {
             [answer(Dijkstra::new(&graph).visited(strategy).solve_any(starts.clone())), answer(guided)]
         }));
         prop_assert_eq!(paths.map(|path| cost_of(&graph, &starts, path)), [best; 2]);
+
+        for &start in &starts {
+            let steps = |node: &usize, go: &mut dyn FnMut(usize, usize, u32)| {
+                graph.successors(node, |edge, to| go(edge, to, graph.edges[edge].2));
+            };
+            let is_goal = |node: &usize| graph.is_goal(node);
+            let paths = [dijkstra(start, steps, is_goal)?, astar(start, steps, estimate, is_goal)?];
+            prop_assert_eq!(paths.map(|path| cost_of(&graph, &[start], path)), [graph.best_cost(&[start]); 2]);
+            // An estimate that is too high gives no best path, but still a true one.
+            let rough = astar(start, steps, |node| estimate(node) * 7, is_goal)?;
+            prop_assert_eq!(cost_of(&graph, &[start], rough).is_some(), graph.best_cost(&[start]).is_some());
+            prop_assert_eq!(bfs(start, |node, go| graph.successors(node, go), is_goal)?, answer(Bfs::new(&graph).solve(start)));
+        }
 
         let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, f64::from(cost) / 4.0)).collect();
         let floats = Graph { edges, nodes: graph.nodes, goals: graph.goals.clone(), is_reversible: false };
