@@ -111,6 +111,40 @@ fn the_other_examples_answer() {
 }
 
 #[test]
+fn a_game_map_answers_each_query_and_names_a_bad_line() {
+    const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n..@@.\n...T.\n@..@.\n";
+    const QUERIES: &str = "version 1\n0\tmy map\t5\t3\t0\t0\t2\t2\t2.82843\n0 m 5 3 0 0 4 0 0\n";
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["map", "scen"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let answer = |map: &str, queries: &str, flags: &[&str]| {
+        files
+            .iter()
+            .zip([map, queries])
+            .for_each(|(file, text)| std::fs::write(file, text).unwrap());
+        run("game_map", &[&[&files[0][..], &files[1]], flags].concat(), "")
+    };
+    for end in ["\n", "\r\n", "\r"] {
+        let [map, queries] =
+            [MAP, QUERIES].map(|text| format!("\u{FEFF}{}", text.replace('\n', end)));
+        assert_eq!(answer(&map, &queries, &[]).answer(), "2.82843\n-1\n");
+    }
+    assert_eq!(answer(MAP, QUERIES, &["--draw", "1"]).answer(), "2.82843\nS.@@.\n.*.@.\n@.G@.\n");
+    assert_eq!(answer(MAP, QUERIES, &["--draw", "2"]).answer(), "-1\nS+@@G\n+++@.\n@++@.\n");
+    answer(MAP, QUERIES, &["--draw", "3"]).assert_failed(2, "numbered 1 to 2");
+    for (from, to, cause) in [
+        ("...T.", "...T", "line 6: this row has 4 cells"),
+        ("...T.", "..?T.", "line 6: column 3"),
+        ("@..@.\n", "", "line 6: the map ends here"),
+        ("height 3", "height x", "line 2"),
+        ("0 0 4 0 0", "0 0 3 0 0", "line 3: (3, 0) is not an open cell"),
+        ("m 5 3", "m 5 4", "line 3: this query is for a map of 5 by 4"),
+        ("0 m 5", "m 5", "line 3: found 8 of the 9 fields"),
+    ] {
+        answer(&MAP.replace(from, to), &QUERIES.replace(from, to), &[]).assert_failed(2, cause);
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_an_example_quietly() {
     let commands: [&[&str]; 8] = [
         &["eight_puzzle", "867254301", "--path"],
