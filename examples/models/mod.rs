@@ -5,6 +5,7 @@
 pub mod cube2;
 pub mod game_map;
 pub mod hanoi;
+pub mod korf;
 pub mod pancakes;
 pub mod rush_hour;
 pub mod spaces;
