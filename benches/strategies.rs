@@ -1,4 +1,5 @@
-//! Three strategies on the hardest board of each puzzle, with `pathfinding` beside them.
+//! Three strategies on the hardest board of each puzzle, with `pathfinding` beside them. Both sides
+//! prune the same moves.
 
 mod peers;
 
@@ -29,9 +30,12 @@ fn eight_puzzle(criterion: &mut Criterion) {
     let puzzle = SlidingPuzzle::eight();
     let mut group = criterion.benchmark_group("8-puzzle, 31 moves");
     strategies(&mut group, &puzzle, puzzle.state(&board).unwrap());
-    let (peer, start) = (peers::Sliding::new(puzzle.goal()), peers::Sliding::pack(&board));
+    let (peer, start) = (
+        peers::Sliding::new(puzzle.goal()),
+        peers::Sliding::with_move(peers::Sliding::pack(&board)),
+    );
     group.bench_function("pathfinding", |b| {
-        b.iter(|| bfs(black_box(&start), |&s| peer.successors(s), |&s| s == peer.goal).unwrap());
+        b.iter(|| bfs(black_box(&start), |&s| peer.pruned(s), |s| s.board() == peer.goal).unwrap());
     });
 }
 
@@ -43,10 +47,12 @@ fn piece_connection(criterion: &mut Criterion) {
         let board: PieceBoard = board.parse().unwrap();
         let mut group = criterion.benchmark_group(name);
         strategies(&mut group, &PieceConnection::for_board(&board), board.mask());
-        let (peer, start) = (peers::Pieces::new(board.shape()), board.mask());
+        let (peer, start) =
+            (peers::Pieces::new(board.shape()), peers::Pieces::with_move(board.mask()));
         group.bench_function("pathfinding", |b| {
             b.iter(|| {
-                bfs(black_box(&start), |&s| peer.successors(s), |&s| peer.is_connected(s)).unwrap()
+                bfs(black_box(&start), |&s| peer.pruned(s), |s| peer.is_connected(s.board()))
+                    .unwrap()
             });
         });
     }

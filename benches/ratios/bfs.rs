@@ -13,7 +13,7 @@ use state_space_search::visited::Strategy;
 use state_space_search::{Bfs, Bitset, Hashed, Limits, PermutationRank, SearchProblem};
 
 use crate::models::rush_hour::{Level, RushHour};
-use crate::peers::{self, plain_bfs};
+use crate::peers::{self, Parked, WithMove, plain_bfs};
 use crate::race::{Race, Score};
 use crate::{found, moves, sliding_puzzle};
 
@@ -29,26 +29,35 @@ fn solve<P: SearchProblem, V: Strategy<P>>(problem: P, strategy: V, start: &P::S
     moves(Bfs::new(problem).visited(strategy).solve(black_box(start.clone())))
 }
 
-/// A race of the peer, the plain loop and `Hashed`.
-fn race<'a, P, S, I>(
+/// A race of the peer with and without pruning, the plain loop with it, and `Hashed`. The peer's side
+/// of each is a start, its successors and its goal test.
+fn race<'a, P, S, I, N, J>(
     work: &str,
     (problem, start): (&'a P, P::State),
-    peer_start: S,
-    successors: impl Fn(&S) -> I + Copy + 'a,
-    is_goal: impl Fn(&S) -> bool + Copy + 'a,
+    (bare, successors, is_goal): (S, impl Fn(&S) -> I + Copy + 'a, impl Fn(&S) -> bool + Copy + 'a),
+    (node, pruned, is_goal_node): (
+        N,
+        impl Fn(&N) -> J + Copy + 'a,
+        impl Fn(&N) -> bool + Copy + 'a,
+    ),
 ) -> Race<'a>
 where
     P: SearchProblem<State: Eq + Hash>,
     S: Clone + Eq + Hash + 'a,
     I: Iterator<Item = S>,
+    N: Clone + Eq + Hash + 'a,
+    J: Iterator<Item = N>,
 {
-    let states = Bfs::new(problem).distance(start.clone()).unwrap().stats.stored;
-    let (length, plain_start) =
-        (|path: Option<Vec<S>>| path.unwrap().len() as u64 - 1, peer_start.clone());
+    fn length<S>(path: Option<Vec<S>>) -> u64 {
+        path.unwrap().len() as u64 - 1
+    }
+    let (states, plain_start) =
+        (Bfs::new(problem).distance(start.clone()).unwrap().stats.stored, node.clone());
     Race::new(format!("{work} ({states} states)"), states)
-        .entry("pathfinding", move || length(bfs(black_box(&peer_start), successors, is_goal)))
-        .entry("plain loop", move || {
-            length(plain_bfs(black_box(plain_start.clone()), successors, is_goal))
+        .entry("pathfinding, pruned", move || length(bfs(black_box(&node), pruned, is_goal_node)))
+        .entry("pathfinding", move || length(bfs(black_box(&bare), successors, is_goal)))
+        .entry("plain loop, pruned", move || {
+            length(plain_bfs(black_box(plain_start.clone()), pruned, is_goal_node))
         })
         .entry("hash", move || solve(problem, Hashed, &start))
 }
@@ -56,8 +65,14 @@ where
 fn sliding(work: &str, board: &SlidingBoard, repeats: u32) -> Vec<Score> {
     let puzzle = &sliding_puzzle(&board.shape().to_string());
     let (peer, start) = (&peers::Sliding::new(puzzle.goal()), puzzle.state(board).unwrap());
-    let (successors, is_goal) = (|&s: &u64| peer.successors(s), |&s: &u64| s == peer.goal);
-    let race = race(work, (puzzle, start), peers::Sliding::pack(board), successors, is_goal);
+    let packed = peers::Sliding::pack(board);
+    let bare = (packed, |&s: &u64| peer.successors(s), |&s: &u64| s == peer.goal);
+    let pruned = (
+        peers::Sliding::with_move(packed),
+        |&s: &WithMove| peer.pruned(s),
+        |s: &WithMove| s.board() == peer.goal,
+    );
+    let race = race(work, (puzzle, start), bare, pruned);
     let (mut bitset, mut rank) =
         (Bfs::new(puzzle).visited(Bitset), Bfs::new(puzzle).visited(PermutationRank));
     let race = match repeats {
@@ -79,8 +94,13 @@ fn pieces(work: &str, shape: &str, cells: &[u32]) -> Vec<Score> {
         PieceBoard::new(shape.parse().unwrap(), cells.iter().map(|cell| 1 << cell).sum()).unwrap();
     let (problem, peer) = (&PieceConnection::for_board(&board), &peers::Pieces::new(board.shape()));
     let start = board.mask();
-    let mut race =
-        race(work, (problem, start), start, |&s| peer.successors(s), |&s| peer.is_connected(s));
+    let bare = (start, |&s: &u64| peer.successors(s), |&s: &u64| peer.is_connected(s));
+    let pruned = (
+        peers::Pieces::with_move(start),
+        |&s: &WithMove| peer.pruned(s),
+        |s: &WithMove| peer.is_connected(s.board()),
+    );
+    let mut race = race(work, (problem, start), bare, pruned);
     if board.shape().cells() <= 25 {
         race = race.entry("bitset", || solve(problem, Bitset, &start));
     }
@@ -88,27 +108,42 @@ fn pieces(work: &str, shape: &str, cells: &[u32]) -> Vec<Score> {
 }
 
 fn rush_hour() -> Vec<Score> {
-    /// Owns its parent, since the peer's iterator may not borrow it.
-    fn drives<'a>(rules: &'a RushHour, state: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<'a> {
+    /// The car, the cells swept and the position of each move that `is_wanted` accepts. It owns its
+    /// parent, since the peer's iterator may not borrow it.
+    fn drives<'a, F: Fn(usize, u64) -> bool + Copy>(
+        rules: &'a RushHour,
+        state: &[u8],
+        is_wanted: F,
+    ) -> impl Iterator<Item = (usize, u64, Vec<u8>)> + use<'a, F> {
         let (mut places, len, occupied) = ([0; 26], state.len(), rules.occupied(state));
         places[..len].copy_from_slice(state);
         (0..len).flat_map(move |car| {
-            rules.lane(car, places[car], occupied).filter(move |&to| to != places[car]).map(
-                move |to| {
-                    let mut next = places[..len].to_vec();
-                    next[car] = to;
-                    next
-                },
-            )
+            let others =
+                rules.lane(car, places[car], occupied).filter(move |&to| to != places[car]);
+            others.filter_map(move |to| {
+                let swept = rules.cars[car].sweep(places[car], to);
+                let mut next = is_wanted(car, swept).then(|| places[..len].to_vec())?;
+                next[car] = to;
+                Some((car, swept, next))
+            })
         })
     }
     let Level { rules, start } = &Level::parse(RUSH_HOUR).unwrap();
+    let all = |state: &Vec<u8>| drives(rules, state, |_, _| true).map(|drive| drive.2);
+    let pruned = |&Parked { ref places, last }: &Parked| {
+        let is_wanted = move |car, swept| {
+            last.is_none_or(|(moved, way)| car > moved || car < moved && swept & way != 0)
+        };
+        drives(rules, places, is_wanted)
+            .map(|(car, swept, places)| Parked { places, last: Some((car, swept)) })
+    };
     race(
         "Rush Hour 7x7, `Vec<u8>`",
         (rules, start.clone()),
-        start.clone(),
-        |s| drives(rules, s),
-        |s| rules.is_goal(s),
+        (start.clone(), all, |state: &Vec<u8>| rules.is_goal(state)),
+        (Parked { places: start.clone(), last: None }, pruned, |node: &Parked| {
+            rules.is_goal(&node.places)
+        }),
     )
     .run()
 }
@@ -147,8 +182,8 @@ pub fn overheads() -> Vec<Score> {
     [one_move, watched.run()].concat()
 }
 
-/// The shapes below and above those of [`headline`]. The peer would need gigabytes and minutes for 3x4, so
-/// it sits that one out.
+/// The shapes below and above those of [`headline`]. The peer would need gigabytes and minutes for
+/// 3x4, so only our strategies run there.
 pub fn growth() -> Vec<Score> {
     let small = sliding("2x4 sliding, 36 moves", &HARDEST_2X4.parse().unwrap(), 1);
     let board: SlidingBoard = HARDEST_3X4.parse().unwrap();

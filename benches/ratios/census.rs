@@ -34,6 +34,10 @@ pub fn one_thread() -> Vec<Score> {
         .entry("pathfinding, 2x5", || {
             bfs_reach(black_box(peer.goal), |&s| peer.successors(s)).count() as u64
         })
+        .entry("pathfinding, pruned, 2x5", || {
+            bfs_reach(black_box(peers::Sliding::with_move(peer.goal)), |&s| peer.pruned(s)).count()
+                as u64
+        })
         .entry("hash, 2x5", || count(&small, Hashed, 1))
         .other("rank, 3x4", STATES_12, STATES_12, || count(&wide, PermutationRank, 1))
         .other("bit-parallel, 3x4", STATES_12, STATES_12, || bit_parallel(&wide, 1))

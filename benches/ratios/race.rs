@@ -64,7 +64,8 @@ struct OwnWork {
     answer: u64,
 }
 
-/// Several ways to do one piece of work. The first is the yardstick.
+/// Several ways to do one piece of work. The yardstick is the fastest of those named after
+/// `pathfinding`, or else the first.
 pub struct Race<'a> {
     work: String,
     states: u64,
@@ -78,6 +79,7 @@ pub struct Score {
     pub work: String,
     pub name: &'static str,
     pub ratio: f64,
+    pub states: u64,
 }
 
 #[derive(clap::Args)]
@@ -168,11 +170,15 @@ impl<'a> Race<'a> {
             };
             rounds.push(self.entries.iter_mut().map(time).collect());
         }
+        let seconds = |at: usize| median(rounds.iter().map(|round| round[at]));
+        let peers =
+            (0..self.entries.len()).filter(|&at| self.entries[at].name.starts_with("pathfinding"));
+        let yardstick = peers.min_by(|&a, &b| seconds(a).total_cmp(&seconds(b))).unwrap_or(0);
         let score = |(at, entry): (usize, &Entry<'_>)| {
-            let seconds = median(rounds.iter().map(|round| round[at]));
+            let seconds = seconds(at);
             let (states, peak) =
                 (entry.own_work.map_or(self.states, |own| own.states) as f64, peaks[at]);
-            let ratio = median(rounds.iter().map(|round| round[0] / round[at])) * states
+            let ratio = median(rounds.iter().map(|round| round[yardstick] / round[at])) * states
                 / self.states as f64;
             let a_state = |amount: f64| {
                 if self.states > 1 { format!("{:.1}", amount / states) } else { String::new() }
@@ -186,7 +192,7 @@ impl<'a> Race<'a> {
                 peak / f64::from(1 << 20),
                 a_state(peak),
             );
-            Score { work: self.work.clone(), name: entry.name, ratio }
+            Score { work: self.work.clone(), name: entry.name, ratio, states: self.states }
         };
         self.entries.iter().enumerate().map(score).collect()
     }
