@@ -1,66 +1,71 @@
-//! The ratios as a bar chart in SVG.
+//! The ratios on grids against their size, as a line chart in SVG.
 
 use std::fmt::Write;
 
 use crate::race::Score;
 
-const SERIES: [(&str, &str); 4] =
-    [("plain loop", "#9aa0a6"), ("hash", "#0072b2"), ("bitset", "#e69f00"), ("rank", "#009e73")];
+/// How the work of each line begins, what else it contains, and the line's label and colour.
+const SERIES: [[&str; 4]; 3] = [
+    ["`bfs`", " grid (", "bfs", "#0072b2"],
+    ["`dijkstra`", "to 9 (", "dijkstra, costs 1 to 9", "#009e73"],
+    ["`dijkstra`", "to 9000 (", "dijkstra, costs 1 to 9,000", "#d55e00"],
+];
+const SIZES: [&str; 7] = ["10", "100", "1,000", "10,000", "100,000", "1 million", "10 million"];
 
-const WIDTH: f64 = 760.0;
-const LEFT: f64 = 215.0;
-const TOP: f64 = 62.0;
-const BAR: f64 = 15.0;
+const LEFT: f64 = 56.0;
+const RIGHT: f64 = 716.0;
+const TOP: f64 = 92.0;
+const BOTTOM: f64 = 340.0;
 
 pub fn draw(scores: &[Score]) -> String {
-    let colour =
-        |score: &Score| SERIES.iter().find(|series| series.0 == score.name).map(|series| series.1);
-    let bars: Vec<_> = scores.iter().filter_map(|score| Some((score, colour(score)?))).collect();
-    let scale = (WIDTH - LEFT - 110.0) / bars.iter().map(|bar| bar.0.ratio).fold(1.0, f64::max);
-    let (mut body, mut y) = (String::new(), TOP);
-    for group in bars.chunk_by(|a, b| a.0.work == b.0.work) {
-        let work = group[0].0.work.replace('`', "").replace('<', "&lt;");
-        let (name, states) = work.split_once(" (").unwrap_or((&work, ""));
-        let (x, middle) = (LEFT - 10.0, y + BAR * group.len() as f64 / 2.0);
-        _ = writeln!(
-            body,
-            r#"<text x="{x}" y="{}" text-anchor="end" font-size="13">{name}</text>"#,
-            middle - 3.0
-        );
-        _ = writeln!(
-            body,
-            r##"<text x="{x}" y="{}" text-anchor="end" fill="#666">{}</text>"##,
-            middle + 12.0,
-            states.trim_end_matches(')')
-        );
-        for (score, colour) in group {
-            let (length, name, ratio) = (score.ratio * scale, score.name, score.ratio);
-            _ = writeln!(
-                body,
-                r#"<rect x="{LEFT}" y="{y}" width="{length:.1}" height="{}" fill="{colour}"/>"#,
-                BAR - 2.0
-            );
-            _ = writeln!(
-                body,
-                r#"<text x="{:.1}" y="{}">{ratio:.1}× {name}</text>"#,
-                LEFT + length.max(scale) + 5.0,
-                y + 11.0
-            );
-            y += BAR;
-        }
-        y += 14.0;
-    }
-    let peer = LEFT + scale;
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y}" font-family="sans-serif" font-size="11" fill="#202124">
+    let line = |[start, part, ..]: [&'static str; 4]| {
+        scores.iter().filter(move |score| {
+            score.name == "closures" && score.work.starts_with(start) && score.work.contains(part)
+        })
+    };
+    let most =
+        SERIES.into_iter().flat_map(line).map(|score| score.ratio).fold(2.0, f64::max).ceil();
+    let x = |states: f64| LEFT + (states.log10() - 0.75) / 6.5 * (RIGHT - LEFT);
+    let y = |ratio: f64| BOTTOM - ratio / most * (BOTTOM - TOP);
+    let mut svg = String::from(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="740" height="392" font-family="sans-serif" font-size="12" fill="#202124">
 <rect width="100%" height="100%" fill="#fff"/>
-<text x="16" y="26" font-size="16" font-weight="bold">Breadth-first search: times faster than pathfinding::bfs</text>
-{body}<path d="M{peer:.1} {} V{}" stroke="#202124" stroke-dasharray="3 3"/>
-<text x="{peer:.1}" y="{}" text-anchor="middle">pathfinding = 1</text>
-</svg>
+<text x="16" y="26" font-size="16" font-weight="bold">Times faster than pathfinding, from corner to corner of a grid</text>
+<text x="16" y="46" fill="#555">The same closures on (i32, i32) cells for both: no traits, no hooks, one thread</text>
+<text x="386" y="380" text-anchor="middle">states searched</text>
 "##,
-        TOP - 8.0,
-        y - 10.0,
-        TOP - 13.0,
-    )
+    );
+    for ratio in 0..=most as u32 {
+        let (y, stroke) = (y(ratio.into()), if ratio == 1 { "#202124" } else { "#e0e0e0" });
+        _ = writeln!(svg, r#"<path d="M{LEFT} {y:.1} H{RIGHT}" stroke="{stroke}"/>"#);
+        _ = writeln!(svg, r#"<text x="48" y="{:.1}" text-anchor="end">{ratio}×</text>"#, y + 4.0);
+    }
+    _ = writeln!(
+        svg,
+        r#"<text x="{RIGHT}" y="{:.1}" text-anchor="end">pathfinding</text>"#,
+        y(1.0) + 15.0
+    );
+    for (power, size) in (1..).zip(SIZES) {
+        _ = writeln!(
+            svg,
+            r#"<text x="{:.1}" y="358" text-anchor="middle">{size}</text>"#,
+            x(10f64.powi(power))
+        );
+    }
+    for (series @ [.., label, colour], left) in SERIES.into_iter().zip([56, 130, 310]) {
+        let mut points = String::new();
+        for (x, y) in line(series).map(|score| (x(score.states as f64), y(score.ratio))) {
+            _ = write!(points, "{x:.1},{y:.1} ");
+            _ = writeln!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#);
+        }
+        _ = writeln!(
+            svg,
+            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>"#
+        );
+        _ = writeln!(
+            svg,
+            r#"<text x="{left}" y="74" fill="{colour}" font-weight="bold">● {label}</text>"#
+        );
+    }
+    svg + "</svg>\n"
 }

@@ -25,10 +25,10 @@ struct Arguments {
     /// The parts to run
     #[arg(default_values = ["ordinary", "maps"])]
     parts: Vec<Part>,
-    /// Draw the `bfs` part to this SVG file
+    /// Draw the `ordinary` and `large` parts to this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// Take the 4x4 boards from this file, one at the end of each line, and not from seeds
+    /// Take the 4x4 boards from this file, one at the end of each line, in place of Korf's
     #[arg(long, value_name = "FILE")]
     boards: Option<PathBuf>,
     /// Take this Moving AI map, with FILE.scen for its queries, and not maps from a seed
@@ -85,8 +85,9 @@ fn main() -> std::io::Result<()> {
         return Ok(());
     }
     race::begin(arguments.settings);
+    let mut all = Vec::new();
     for &part in &arguments.parts {
-        let scores = match part {
+        all.extend(match part {
             Part::Ordinary => ordinary::all(),
             Part::Large => ordinary::grids(&[1000, 3162]),
             Part::Maps => maps::all(&arguments.map),
@@ -97,10 +98,7 @@ fn main() -> std::io::Result<()> {
             Part::Threads => census::threads(),
             Part::Costs => optimal::stored(&boards),
             Part::Fifteen => optimal::fifteen(&boards),
-        };
-        if let (Part::Bfs, Some(file)) = (part, &arguments.chart) {
-            std::fs::write(file, chart::draw(&scores))?;
-        }
+        });
     }
-    Ok(())
+    arguments.chart.map_or(Ok(()), |file| std::fs::write(file, chart::draw(&all)))
 }

@@ -5,11 +5,11 @@ use std::hash::Hash;
 use std::hint::black_box;
 
 use pathfinding::prelude as peer;
-use state_space_search::{bfs, dijkstra};
+use state_space_search::{Bfs, Dijkstra, FnProblem, bfs, dijkstra};
 
 use crate::models::game_map::{Cell, Map};
 use crate::race::{Race, Score};
-use crate::{Random, owned};
+use crate::{Random, found, moves, owned};
 
 /// About this many states are searched between two readings of the clock.
 const STATES_A_ROUND: u64 = 20_000;
@@ -50,6 +50,10 @@ pub fn by_moves<S: Clone + Eq + Hash, I: Iterator<Item = S>>(
                 bfs(black_box(start.clone()), |s, go| next(s).for_each(|s| go((), s)), is_goal);
             path.unwrap().unwrap().len() as u64
         })
+        .entry("builder", || {
+            let problem = FnProblem::new(|s: &S, go| next(s).for_each(|s| go((), s)), is_goal);
+            moves(Bfs::new(problem).solve(black_box(start.clone())))
+        })
         .run()
 }
 
@@ -74,6 +78,12 @@ pub fn by_cost<S: Clone + Eq + Hash, I: Iterator<Item = (S, u32)>>(
                 is_goal,
             );
             path.unwrap().unwrap().cost().into()
+        })
+        .entry("builder", || {
+            let problem =
+                FnProblem::new(|s: &S, go| next(s).for_each(|(s, cost)| go(cost, s)), is_goal);
+            let mut search = Dijkstra::new(problem.weighted(|_, &cost, _| cost));
+            found(search.solve(black_box(start.clone()))).cost().into()
         })
         .run()
 }
