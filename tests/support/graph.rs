@@ -321,7 +321,8 @@ impl Backward for Scrambled {
             // Newton's method doubles the correct bits of the inverse of an odd number.
             let inverse = (0..4)
                 .fold(factor, |x, _| x.wrapping_mul(2u64.wrapping_sub(factor.wrapping_mul(x))));
-            let source = (node.wrapping_sub(offset).wrapping_mul(inverse) ^ (offset >> 8 & 0xFF)) & mask;
+            let source =
+                (node.wrapping_sub(offset).wrapping_mul(inverse) ^ (offset >> 8 & 0xFF)) & mask;
             (source < self.nodes).then(|| emit(source));
         }
     }
