@@ -65,7 +65,11 @@ macro_rules! race {
             straight as $cost * $straight + diagonal as $cost * $diagonal
         };
         let walks = FnProblem::new(
-            |&cell, go| $map.steps(cell).for_each(|(step, to)| go(step, to)),
+            |&cell, go| {
+                for (step, to) in $map.steps(cell) {
+                    go(step, to);
+                }
+            },
             |_| false,
         );
         let cells = Bitset::by($map.open.len() as u64, |&cell| $map.number(cell) as u64);
@@ -91,7 +95,11 @@ macro_rules! race {
                 total(&mut |Query { start, goal }| {
                     let path = astar(
                         start,
-                        |&cell, go| $map.steps(cell).for_each(|(step, to)| go((), to, price(step))),
+                        |&cell, go| {
+                            for (step, to) in $map.steps(cell) {
+                                go((), to, price(step));
+                            }
+                        },
                         |&cell| estimate(cell, goal),
                         |&cell| cell == goal,
                     );

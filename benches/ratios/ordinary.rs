@@ -1,5 +1,5 @@
 //! Ordinary code on both sides: closures, tuples and no hooks. Both libraries get the same model, as
-//! a lazy iterator, so neither allocates a list of successors.
+//! a lazy iterator, so neither allocates a list of successors, and both read it in a `for` loop.
 
 use std::hash::Hash;
 use std::hint::black_box;
@@ -39,19 +39,41 @@ pub fn by_moves<S: Clone + Eq + Hash, I: Iterator<Item = S>>(
         return Vec::new();
     }
     let states = count(is_goal, |is_goal| {
-        _ = bfs(start.clone(), |s, go| next(s).for_each(|s| go((), s)), is_goal)
+        _ = bfs(
+            start.clone(),
+            |s, go| {
+                for s in next(s) {
+                    go((), s);
+                }
+            },
+            is_goal,
+        )
     });
     race(work, states)
         .entry("pathfinding", || {
             peer::bfs(black_box(&start), next, is_goal).unwrap().len() as u64 - 1
         })
         .entry("closures", || {
-            let path =
-                bfs(black_box(start.clone()), |s, go| next(s).for_each(|s| go((), s)), is_goal);
+            let path = bfs(
+                black_box(start.clone()),
+                |s, go| {
+                    for s in next(s) {
+                        go((), s);
+                    }
+                },
+                is_goal,
+            );
             path.unwrap().unwrap().len() as u64
         })
         .entry("builder", || {
-            let problem = FnProblem::new(|s: &S, go| next(s).for_each(|s| go((), s)), is_goal);
+            let problem = FnProblem::new(
+                |s: &S, go| {
+                    for s in next(s) {
+                        go((), s);
+                    }
+                },
+                is_goal,
+            );
             moves(Bfs::new(problem).solve(black_box(start.clone())))
         })
         .run()
@@ -67,21 +89,39 @@ pub fn by_cost<S: Clone + Eq + Hash, I: Iterator<Item = (S, u32)>>(
         return Vec::new();
     }
     let states = count(is_goal, |is_goal| {
-        _ = dijkstra(start.clone(), |s, go| next(s).for_each(|(s, cost)| go((), s, cost)), is_goal)
+        _ = dijkstra(
+            start.clone(),
+            |s, go| {
+                for (s, cost) in next(s) {
+                    go((), s, cost);
+                }
+            },
+            is_goal,
+        )
     });
     race(work, states)
         .entry("pathfinding", || peer::dijkstra(black_box(&start), next, is_goal).unwrap().1.into())
         .entry("closures", || {
             let path = dijkstra(
                 black_box(start.clone()),
-                |s, go| next(s).for_each(|(s, cost)| go((), s, cost)),
+                |s, go| {
+                    for (s, cost) in next(s) {
+                        go((), s, cost);
+                    }
+                },
                 is_goal,
             );
             path.unwrap().unwrap().cost().into()
         })
         .entry("builder", || {
-            let problem =
-                FnProblem::new(|s: &S, go| next(s).for_each(|(s, cost)| go(cost, s)), is_goal);
+            let problem = FnProblem::new(
+                |s: &S, go| {
+                    for (s, cost) in next(s) {
+                        go(cost, s);
+                    }
+                },
+                is_goal,
+            );
             let mut search = Dijkstra::new(problem.weighted(|_, &cost, _| cost));
             found(search.solve(black_box(start.clone()))).cost().into()
         })
