@@ -79,6 +79,8 @@ fn moves<S, M, C, U>(report: Result<Report<Path<S, M, C>, U>>) -> u64 {
 
 fn main() -> std::io::Result<()> {
     let arguments = Arguments::parse();
+    // Cargo starts this in `benches`, but the files are named from the project's root.
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
     let boards = std::cell::LazyCell::new(|| Boards::new(arguments.boards.as_deref()));
     // `cargo test --all-targets` runs this too, in a build whose times mean nothing.
     if !arguments.bench {
