@@ -53,18 +53,27 @@ impl<C: Cost, L: Default> OpenList<C, L> {
             Some(key) if key >= self.radix.floor() && self.has_keys => {
                 self.radix.push(key, entry, budget)
             }
-            _ => self.push_to_binary(entry, budget),
+            _ => self.push_to_binary(entry.priority, entry.id, entry.depth, entry.last, budget),
         }
     }
 
+    /// Takes an entry in pieces. A whole one would be passed on the stack, and the radix heap's path
+    /// would read it back from there too, and stall on the stores that had just written it.
     #[inline(never)]
-    fn push_to_binary(&mut self, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
-        if entry.priority.sort_key().is_none() && core::mem::take(&mut self.has_keys) {
+    fn push_to_binary(
+        &mut self,
+        priority: C,
+        id: u32,
+        depth: u32,
+        last: L,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        if priority.sort_key().is_none() && core::mem::take(&mut self.has_keys) {
             while let Some(entry) = self.radix.pop(Ties::AnyOrder) {
                 self.binary.push(entry, budget)?;
             }
         }
-        self.binary.push(entry, budget)
+        self.binary.push(Entry { priority, id, depth, last }, budget)
     }
 
     /// An entry of the least priority.
