@@ -11,6 +11,10 @@ use crate::visited::{LOOKAHEAD, hash_of};
 /// Up to this many states the map lies in the cache, and a successor is worth a glance at once.
 const CACHED_STATES: usize = 1 << 16;
 
+/// The slots of the table as it grows; after these it doubles. Entering the nodes again can take a
+/// quarter of a small search, and zeroing a table that fits the cache next to nothing.
+const FIRST_SIZES: [u64; 5] = [32, 256, 1 << 12, 1 << 15, 1 << 17];
+
 /// Up to this many, the nodes grow in step with the table, and so are copied seldom.
 const RESERVED_NODES: usize = 1 << 18;
 
@@ -76,16 +80,11 @@ impl Slots {
         }
     }
 
-    /// Empties the table and makes it larger: eightfold while that is cheap, and twofold once it is
-    /// past the caches. Returns the nodes that it has room for.
+    /// Empties the table and makes it larger. Returns the nodes that it has room for.
     #[cold]
     fn grow(&mut self, budget: &mut Budget) -> Result<usize> {
-        let len: u64 = match self.slots.len() as u64 {
-            0 => 32,
-            len @ ..1024 => len * 8,
-            len @ ..0x2_0000 => len * 4,
-            len => len * 2,
-        };
+        let old = self.slots.len() as u64;
+        let len = FIRST_SIZES.into_iter().find(|&len| len > old).unwrap_or(old * 2);
         self.mask = u32::try_from(len - 1).map_err(|_| Error::too_many_states())?;
         self.tag_mask = !self.mask;
         self.shift = u64::BITS - len.ilog2();
