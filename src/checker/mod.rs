@@ -225,26 +225,26 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     where
         P: Weighted,
     {
-        let mut reversed = Reversed(self.table.states().ids().map(|_| Vec::new()).collect());
-        for (id, state) in (0..).zip(self.states()) {
-            let memo = heuristic.evaluate(state);
+        let all = self.table.states();
+        let memos: Vec<_> = all.iter(all.ids()).map(|state| heuristic.evaluate(state)).collect();
+        let mut reversed = Reversed(all.ids().map(|_| Vec::new()).collect());
+        for ((id, state), memo) in (0..).zip(self.states()).zip(&memos) {
             for (step, next) in self.successors(state) {
-                let updated = remaining(&heuristic, &heuristic.update(&memo, &step, &next))?;
-                let evaluated = remaining(&heuristic, &heuristic.evaluate(&next))?;
+                let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
+                let updated = remaining(&heuristic, &heuristic.update(memo, &step, &next))?;
+                let evaluated = remaining(&heuristic, &memos[to])?;
                 ensure!(
                     updated.zip(evaluated).map_or(updated == evaluated, |(a, b)| is_close(a, b)),
                     "from {state:?} to {next:?}, update estimates {updated:?} but evaluate {evaluated:?}"
                 );
-                let to = self.table.find(&next).ok_or_else(Error::unrepeatable)?;
-                reversed.0[to as usize].push((id, self.problem.cost(state, &step, &next)));
+                reversed.0[to].push((id, self.problem.cost(state, &step, &next)));
             }
         }
-        let goals =
-            self.table.states().ids().filter(|&id| self.problem.is_goal(&self.table.states()[id]));
+        let goals = all.ids().filter(|&id| self.problem.is_goal(&all[id]));
         let costs = Dijkstra::new(reversed).costs(goals)?;
         for id in costs.states() {
-            let (state, Some(cost)) = (&self.table.states()[*id], costs.cost(id)) else { continue };
-            match remaining(&heuristic, &heuristic.evaluate(state))? {
+            let (state, Some(cost)) = (&all[*id], costs.cost(id)) else { continue };
+            match remaining(&heuristic, &memos[*id as usize])? {
                 Some(estimate) => {
                     ensure!(
                         !cost.is_below(estimate),
