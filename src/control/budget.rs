@@ -135,6 +135,13 @@ impl Budget {
         self.deadline.is_due(1)
     }
 
+    /// The steps that a hot loop may take before it calls [`ticks`](Self::ticks), so that it need not
+    /// count each. It must also leave as soon as [`is_cancelled`](Self::is_cancelled).
+    #[inline(always)]
+    pub(crate) fn ticks_left(&self) -> u32 {
+        self.deadline.ticks_left()
+    }
+
     #[inline(always)]
     pub(crate) fn is_cancelled(&self) -> bool {
         self.deadline.is_cancelled()

@@ -69,6 +69,12 @@ impl Deadline {
         matches!(&self.cancel, Some(flag) if flag.load(Relaxed))
     }
 
+    /// The ticks until the clock is next read: at least one.
+    #[inline(always)]
+    pub fn ticks_left(&self) -> u32 {
+        if self.is_set { self.ticks_left.max(1) } else { u32::MAX }
+    }
+
     /// Counts some ticks, and tells whether it is time for [`end_stride`](Self::end_stride).
     #[inline(always)]
     pub fn is_due(&mut self, ticks: u32) -> bool {

@@ -120,12 +120,16 @@ impl<S, M> Batch<S, M> {
             }
             budget.reserve(&mut self.steps, room)?;
             budget.reserve(&mut self.candidates.states, room)?;
+            let first = self.ends.len();
             match tuned_for::<S, V, _>(
                 #[inline(always)]
                 || self.fill::<P, D>(problem, &parents, size, budget),
             ) {
-                Halt::AfterParent => budget.ticks(0)?,
-                Halt::NoRoom(successors) => room = room.max(successors),
+                Halt::AfterParent => budget.ticks((self.ends.len() - first) as u32)?,
+                Halt::NoRoom(successors) => {
+                    budget.ticks((self.ends.len() + 1 - first) as u32)?;
+                    room = room.max(successors);
+                }
                 Halt::MemoryLimit => return Err(Stop::Memory.into()),
             }
         }
@@ -163,7 +167,9 @@ impl<S, M> Batch<S, M> {
             parents.steps.get(first..).unwrap_or(&[]),
         );
         let (mut len, mut done, mut heap_bytes, mut is_over_limit) = (0, 0, self.heap_bytes, false);
-        for (parent, end) in parents.states[first..].iter().zip(self.ends.spare_capacity_mut()) {
+        let waiting = &parents.states[first..];
+        let waiting = &waiting[..waiting.len().min(budget.ticks_left() as usize)];
+        for (parent, end) in waiting.iter().zip(self.ends.spare_capacity_mut()) {
             D::neighbours(
                 problem,
                 parent,
@@ -185,7 +191,8 @@ impl<S, M> Batch<S, M> {
             );
             end.write((before + len) as u32);
             done += 1;
-            if budget.is_due() || len >= enough || len > room || heap_bytes >= size.heap_bytes {
+            if budget.is_cancelled() || len >= enough || len > room || heap_bytes >= size.heap_bytes
+            {
                 break;
             }
         }

@@ -186,14 +186,18 @@ impl<L, D> LayeredSearch<L, D> {
         let allowed = first + budget.allowance(budget.stats.depth + 1, new)?;
         let mut id = first;
         while let (true, Some(states)) = (id < allowed, self.store.states()) {
-            for state in states.run(id..allowed) {
-                budget.tick()?;
+            let from = id;
+            for state in states.run(id..allowed.min(id + budget.ticks_left() as u64)) {
+                if budget.is_cancelled() {
+                    break;
+                }
                 if is_goal(state) {
                     budget.accept(id + 1 - first)?;
                     return Ok(Some(id));
                 }
                 id += 1;
             }
+            budget.ticks((id - from) as u32)?;
         }
         self.found += new;
         budget.accept(new)?;
