@@ -107,6 +107,9 @@ impl Map {
     pub fn parse_queries(&self, text: &str) -> Result<Vec<Query>> {
         let mut lines = numbered_lines(text).peekable();
         lines.next_if(|(_, line)| line.to_lowercase().starts_with("version"));
+        if lines.peek().is_none() {
+            return Err(Error::invalid_input("the file holds no queries"));
+        }
         lines.map(|(number, line)| self.parse_query(number, line)).collect()
     }
 
