@@ -5,6 +5,7 @@ use crate::memory::Buffer;
 
 /// A state that may be new, and the `edge` that leads to it.
 pub(crate) struct Successor<S, E> {
+    /// The state's hash or index, from [`VisitedSet::token`](crate::visited::VisitedSet::token).
     pub token: u64,
     pub state: S,
     pub edge: E,

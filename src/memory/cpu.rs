@@ -40,7 +40,7 @@ pub fn prefetch<T>(_address: *const T) {
 }
 
 /// Returns `closure`. An argument is the one place where a closure can take `#[inline(always)]`,
-/// which a callback needs in order to become part of a [`tuned`] loop.
+/// which makes a callback part of the loop that calls it, [`tuned`] or not.
 #[inline(always)]
 pub fn inlined<A, B, R, F: FnMut(A, B) -> R>(closure: F) -> F {
     closure

@@ -10,8 +10,9 @@ pub(crate) struct Fringe<S, C, L> {
     pub(super) open: OpenList<C, L>,
     /// States that some path reaches at a cost too great for its type.
     pub(super) overflowed: Buffer<S>,
-    /// The least estimate so far and the first state that had it, and the expansions until then.
+    /// The least estimate so far and the first state that had it.
     pub nearest: Option<(C, u64)>,
+    /// How many states had been expanded when `nearest` last changed.
     pub(super) nearest_since: u64,
 }
 
@@ -39,6 +40,7 @@ impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
         }
         match query.priority.of(entry.priority, estimate) {
             Some(priority) => self.open.push(Entry { priority, ..entry }, budget),
+            // The sum overflows, through no fault of a move's price.
             None => self.pass_over(query.problem, states[entry.id as u64].clone(), C::ZERO, budget),
         }
     }

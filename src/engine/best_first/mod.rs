@@ -31,10 +31,13 @@ const STEP: u64 = 4096;
 /// Up to this many states, the tables lie in the cache and states are expanded one at a time.
 const CACHED_STATES: u64 = 1 << 13;
 
-/// Beyond that, states that tie are expanded together, so that their successors' cache misses
-/// overlap: one more for this many expansions since the search last came nearer the goal, up to the
-/// maximum. So a search that heads straight there expands none in vain, and any other very few.
-const EXPANSIONS_A_TIE: u64 = 256;
+/// Beyond that, states that tie are expanded in groups, so that their successors' cache misses
+/// overlap. A group can expand states that a search one at a time would never need. So it starts at
+/// one state whenever the estimate falls to a new low, and grows by one for every 256 expansions
+/// after that, which keeps a group below 0.4% of the work done.
+const STALLED_EXPANSIONS_PER_TIE: u64 = 256;
+
+/// The largest group. It already has more successors than a core can fetch at once.
 const MAX_TIES: u64 = 32;
 
 /// The order in which states are expanded, least first.
@@ -81,6 +84,9 @@ struct Edge<M, C> {
 ///         if child is new, or this way to it is cheaper: relax
 ///             note the way, and add child to open        Fringe::add
 /// ```
+///
+/// `step` relaxes at the top of the next turn, not at the bottom of this one, so that several
+/// parents that tie can be expanded first. `Memo` is what the heuristic keeps for each state.
 pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     pub tree: SearchTree<P::State, P::Cost, V, Memo>,
     pub fringe: Fringe<P::State, P::Cost, Option<P::Move>>,
@@ -148,6 +154,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
     ) -> Result<Progress> {
         let pause_at = budget.stats.expanded + quota.min(STEP);
         while budget.stats.expanded < pause_at {
+            // Successors may wait while the next state ties. If that is a goal, it is still the best.
             if !self.takes_another_tie() {
                 self.relax(query, budget)?;
             }
@@ -223,6 +230,8 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                     Err(error) => return successors.fail(error),
                 };
                 let is_as_cheap = |known| !cost.is_below(known);
+                // Drop what is known to be no cheaper. A hashed set misses the cache, so a small table
+                // of recent states is asked in its place. A dense set is cheap to ask.
                 if const { V::READS_STORED } {
                     if recent.has_met(registry.set(), token, &state, cost, is_as_cheap) {
                         return;
@@ -282,12 +291,13 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                     (id, remaining(heuristic, &node.memo)?, None)
                 }
             };
+            // The priority is `g` here; `Fringe::add` combines it with the estimate.
             let entry = Entry { priority: cost, id: id as u32, depth, last };
             self.fringe.add(query, entry, estimate, registry.states(), budget)?;
         }
         if nodes.end() >= CACHED_STATES {
             let stalled = budget.stats.expanded - self.fringe.nearest_since;
-            self.ties_left = (stalled / EXPANSIONS_A_TIE).min(MAX_TIES - 1);
+            self.ties_left = (stalled / STALLED_EXPANSIONS_PER_TIE).min(MAX_TIES - 1);
         }
         self.recent.fit(registry.set(), registry.states(), P::Cost::ZERO, budget)
     }

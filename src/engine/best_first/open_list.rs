@@ -25,7 +25,7 @@ pub(crate) enum Ties {
 }
 
 impl Ties {
-    /// A heuristic that keeps nothing tells no state from another.
+    /// Deepest first if there is a heuristic. One whose `Memo` is empty gives all states one estimate.
     pub const fn under<Memo>() -> Self {
         if size_of::<Memo>() == 0 { Self::AnyOrder } else { Self::DeepestFirst }
     }
@@ -82,7 +82,8 @@ impl<C: Cost, L: Default> OpenList<C, L> {
         if self.binary.is_empty() { self.radix.pop(ties) } else { self.binary.pop() }
     }
 
-    /// The number of the next state, if it is known to tie with the one popped last.
+    /// The number of the next state, if its priority is the radix heap's floor. That is the
+    /// greatest priority popped so far, so the lower bound does not rise.
     #[inline(always)]
     pub fn next_tie(&self) -> Option<u32> {
         if self.binary.is_empty() { self.radix.next_at_floor() } else { None }
