@@ -11,6 +11,10 @@ use crate::visited::VisitedSet;
 /// The room that a batch starts with, and keeps free for the next parent.
 const FIRST_ROOM: usize = 32;
 
+/// A run of parents ends with this share of the room still free. Then the last parent usually fits,
+/// and need not be expanded twice.
+const SLACK_SHARE: usize = 8;
+
 /// A batch ends with the parent that fills it this far.
 #[derive(Clone, Copy)]
 pub struct BatchSize {
@@ -146,8 +150,8 @@ impl<S, M> Batch<S, M> {
     ///     push their count to ends
     /// ```
     ///
-    /// The callback makes no function calls, so the loop's variables stay in registers. It cannot
-    /// grow the vectors, and only counts the successors that do not fit.
+    /// Unless states own heap memory, the callback makes no function calls, so the loop's variables
+    /// stay in registers. It cannot grow the vectors, and only counts the successors that do not fit.
     #[inline(always)]
     fn fill<P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
         &mut self,
@@ -163,7 +167,7 @@ impl<S, M> Batch<S, M> {
         let mut room = states.len().min(steps.len());
         let (states, steps) = (&mut states[..room], &mut steps[..room]);
         let (enough, last_steps) = (
-            (size.states - before).min(room - room / 8),
+            (size.states - before).min(room - room / SLACK_SHARE),
             parents.steps.get(first..).unwrap_or(&[]),
         );
         let (mut len, mut done, mut heap_bytes, mut is_over_limit) = (0, 0, self.heap_bytes, false);
@@ -183,6 +187,7 @@ impl<S, M> Batch<S, M> {
                             states[len].write(state);
                             steps[len].write(step);
                         } else {
+                            // With no room left, the later successors are dropped too.
                             (room, is_over_limit) = (len, true);
                         }
                     }

@@ -14,9 +14,11 @@ use crate::visited::VisitedSet;
 /// Batches begin at a layer this wide. Below it, their fixed cost outweighs what they save.
 const BATCHED_WIDTH: u64 = 64;
 
-/// They also begin once the tree has this many states, or this share of a memory limit, since a
-/// tree forgets nothing.
+/// A tree forgets nothing, so batches also begin at this many states, which take a few megabytes.
 const MAX_TREE_STATES: u64 = 1 << 18;
+
+/// Under a memory limit they begin once the search holds an eighth of what is left, since the
+/// history starts with a copy of the tree's states and must have room for it.
 const TREE_SHARE: u64 = 8;
 
 /// Whether paths will be asked for.
@@ -68,6 +70,7 @@ impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
         let (set, mut path) = (self.frontier().set(), Path::new(in_tree[0].clone())?);
         follow(problem, set, &mut path, in_tree.into_iter().skip(1))?;
         for (count, &ordinal) in ordinals.iter().rev().enumerate() {
+            // The first batched layer was expanded without its last moves, so it is replayed so too.
             let last = path.moves().last().filter(|_| count > 0);
             let (step, next) = nth_neighbour::<P, Forwards>(problem, path.end(), last, ordinal)?;
             path.push(step.ok_or_else(Error::unrepeatable)?, next)?;

@@ -91,9 +91,11 @@ pub(crate) trait LayerStore<P: SearchProblem> {
 /// while layer is not empty:                              step, called by the driver
 ///     for parent in layer, for child in successors:      LayerStore::expand
 ///         if child is not in seen: add it to seen and to next
-///         if it was added and is a goal: return it       admit
+///     for each child that was added: if goal, return it  find_goal
 ///     layer = next                                       next_layer
 /// ```
+///
+/// One step takes a part of the layer through both `for` loops.
 pub(crate) struct LayeredSearch<L, D> {
     pub store: L,
     /// The numbers of the current layer's states. Those from there to `found` are the next layer.
@@ -156,7 +158,7 @@ impl<L, D> LayeredSearch<L, D> {
         D: Direction<P>,
     {
         let new = self.store.expand::<D>(problem, quota, budget)?;
-        if let Some(goal) = self.admit(new, is_goal, budget)? {
+        if let Some(goal) = self.find_goal(new, is_goal, budget)? {
             budget.stats.depth += 1;
             return Ok(Progress::Goal(goal));
         }
@@ -171,9 +173,9 @@ impl<L, D> LayeredSearch<L, D> {
         Ok(Progress::Milestone)
     }
 
-    /// Counts the `new` newest states against the limits, in order, up to the first goal among them.
+    /// The first goal among the `new` newest states. Those up to it count against the limits.
     #[inline]
-    fn admit<P: SearchProblem>(
+    fn find_goal<P: SearchProblem>(
         &mut self,
         new: u64,
         mut is_goal: impl FnMut(&P::State) -> bool,
@@ -185,7 +187,9 @@ impl<L, D> LayeredSearch<L, D> {
         let first = self.found;
         let allowed = first + budget.allowance(budget.stats.depth + 1, new)?;
         let mut id = first;
-        while let (true, Some(states)) = (id < allowed, self.store.states()) {
+        while id < allowed
+            && let Some(states) = self.store.states()
+        {
             let from = id;
             for state in states.run(id..allowed.min(id + budget.ticks_left() as u64)) {
                 if budget.is_cancelled() {
