@@ -117,6 +117,12 @@ impl Error {
     }
 
     #[cold]
+    pub(crate) fn poisoned() -> Self {
+        let message = "this search is broken: a panic has interrupted one of its steps";
+        Self::new(ErrorKind::Poisoned, message)
+    }
+
+    #[cold]
     pub(crate) fn too_many_states() -> Self {
         Self::new(ErrorKind::TooLarge, "this search holds at most 2^32 states")
     }

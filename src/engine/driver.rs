@@ -2,7 +2,7 @@
 
 use core::task::Poll;
 
-use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Report, Result};
+use crate::control::{Budget, Error, Limits, Observer, Report, Result};
 
 /// The observer is called after about this many expansions: some milliseconds of a fast problem.
 const REPORT_EVERY: u64 = 1 << 16;
@@ -140,8 +140,7 @@ impl Driver {
     /// Returns the count of expansions at which to pause.
     fn enter(&mut self, pause: Pause) -> u64 {
         if core::mem::replace(&mut self.is_poisoned, true) {
-            let message = "this search is broken: a panic has interrupted one of its steps";
-            self.end_with(Err(Error::new(ErrorKind::Poisoned, message)));
+            self.end_with(Err(Error::poisoned()));
         } else if let (None, Err(stop)) = (&self.end, self.budget.check()) {
             self.end_with(Err(stop));
         }

@@ -7,6 +7,7 @@ mod bidirectional;
 mod dijkstra;
 mod functions;
 mod ida_star;
+mod reach;
 
 pub use all_paths::AllPaths;
 pub use astar::{AStar, Partial};
@@ -15,5 +16,6 @@ pub use bidirectional::Bidirectional;
 pub use dijkstra::{CostMap, Dijkstra};
 pub use functions::{astar, bfs, dijkstra};
 pub use ida_star::IdaStar;
+pub use reach::bfs_reach;
 
 use crate::engine::CostedPath;

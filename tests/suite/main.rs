@@ -20,5 +20,6 @@ mod limits;
 mod oracles;
 mod parsing;
 mod ranks;
+mod reach;
 mod steady;
 mod tables;

@@ -1,16 +1,15 @@
-//! Breadth-first search for [`bfs`](crate::bfs).
+//! Breadth-first search for [`bfs`](crate::bfs) and [`bfs_reach`](crate::bfs_reach).
 
 use core::hash::Hash;
 use core::mem::needs_drop;
 
+use super::lazily::lazily;
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Limits, Path, Result};
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::cpu::inlined;
 use crate::visited::LOOKAHEAD;
 
-/// The nodes are the queue.
-///
 /// ```text
 /// for parent in nodes, for child in successors(parent):
 ///     if child is not in nodes: add it, and return it if it is a goal
@@ -26,41 +25,71 @@ pub(crate) fn breadth_first<S: Clone + Eq + Hash, M>(
         (NodeMap::new(start, (), budget)?, Successors::new(), 0);
     let mut goal = is_goal(&map.nodes[0].state).then_some(0);
     while goal.is_none() && parent < map.nodes.len() {
-        let mut emit = inlined(
-            #[inline(always)]
-            |step, state| {
-                if let (token, None) = map.glance(&state) {
-                    gathered.push(
-                        Successor { token, state, edge: (step, parent as u32) },
-                        0,
-                        budget,
-                    );
-                }
-            },
-        );
-        successors(&map.nodes[parent].state, &mut emit);
-        gathered.check()?;
-        parent += 1;
-        // Past the cache, the successors of several parents wait together. States that own memory
-        // do not, since they would overflow the allocator's cache.
-        let can_wait = !map.is_cached() && !needs_drop::<S>() && parent < map.nodes.len();
-        if can_wait && gathered.items.len() < LOOKAHEAD {
-            continue;
-        }
-        for Successor { token, state, edge: (step, parent) } in gathered.items.drain() {
-            let Err(vacancy) = map.find(token, &state) else { continue };
-            let is_goal = is_goal(&state);
-            let id = map.add(
-                vacancy,
-                token,
-                Node { state, step: Some(step), parent, data: () },
-                budget,
-            )?;
-            if is_goal {
-                goal = Some(id);
-                break;
-            }
-        }
+        goal = expand(&mut map, &mut gathered, &mut parent, &mut successors, &mut is_goal, budget)?;
     }
     goal.map(|goal| map.take_path(goal, |()| {})).transpose()
+}
+
+/// Gives the nodes in order, and expands only when it has none left to give.
+#[inline]
+pub(crate) fn breadth_first_reach<S: Clone + Eq + Hash, M>(
+    start: S,
+    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
+) -> impl Iterator<Item = Result<(S, u64)>> {
+    let (mut budget, mut gathered) = (Budget::new(&Limits::new()), Successors::new());
+    let (mut parent, mut next, mut depth, mut first_of_layer) = (0, 0, 0, 0);
+    lazily(NodeMap::new(start, (), &mut budget), move |map| {
+        while next == map.nodes.len() {
+            if parent == next {
+                return Ok(None);
+            }
+            expand(map, &mut gathered, &mut parent, &mut successors, &mut |_| false, &mut budget)?;
+        }
+        let node = &map.nodes[next];
+        if next > 0 && node.parent as usize >= first_of_layer {
+            (depth, first_of_layer) = (depth + 1, next);
+        }
+        next += 1;
+        Ok(Some((node.state.clone(), depth)))
+    })
+}
+
+/// Expands node `parent` and moves it on, since the nodes are the queue. Returns a new goal.
+#[inline(always)]
+fn expand<S: Clone + Eq + Hash, M>(
+    map: &mut NodeMap<S, M, ()>,
+    gathered: &mut Successors<S, (M, u32)>,
+    parent: &mut usize,
+    successors: &mut impl FnMut(&S, &mut dyn FnMut(M, S)),
+    is_goal: &mut impl FnMut(&S) -> bool,
+    budget: &mut Budget,
+) -> Result<Option<usize>> {
+    let id = *parent;
+    let mut emit = inlined(
+        #[inline(always)]
+        |step, state| {
+            if let (token, None) = map.glance(&state) {
+                gathered.push(Successor { token, state, edge: (step, id as u32) }, 0, budget);
+            }
+        },
+    );
+    successors(&map.nodes[id].state, &mut emit);
+    gathered.check()?;
+    *parent += 1;
+    // Past the cache, the successors of several parents wait together. States that own memory
+    // do not, since they would overflow the allocator's cache.
+    let can_wait = !map.is_cached() && !needs_drop::<S>() && *parent < map.nodes.len();
+    if can_wait && gathered.items.len() < LOOKAHEAD {
+        return Ok(None);
+    }
+    for Successor { token, state, edge: (step, parent) } in gathered.items.drain() {
+        let Err(vacancy) = map.find(token, &state) else { continue };
+        let is_goal = is_goal(&state);
+        let node = Node { state, step: Some(step), parent, data: () };
+        let id = map.add(vacancy, token, node, budget)?;
+        if is_goal {
+            return Ok(Some(id));
+        }
+    }
+    Ok(None)
 }

@@ -8,7 +8,8 @@
 mod breadth_first;
 mod cheapest_first;
 mod hasher;
+mod lazily;
 mod node_map;
 
-pub(crate) use breadth_first::breadth_first;
+pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
 pub(crate) use cheapest_first::cheapest_first;
