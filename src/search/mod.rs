@@ -16,6 +16,6 @@ pub use bidirectional::Bidirectional;
 pub use dijkstra::{CostMap, Dijkstra};
 pub use functions::{astar, bfs, dijkstra};
 pub use ida_star::IdaStar;
-pub use reach::bfs_reach;
+pub use reach::{bfs_reach, dijkstra_reach};
 
 use crate::engine::CostedPath;

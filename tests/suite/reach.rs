@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::*;
-use state_space_search::{ErrorKind, Result, SearchProblem, bfs_reach};
+use state_space_search::{ErrorKind, Result, SearchProblem, bfs_reach, dijkstra_reach};
 
 use crate::support::graph::graphs;
 use crate::support::seeded;
@@ -35,6 +35,16 @@ proptest! {
         let expected = graph.unweighted().costs_from(&[0]);
         prop_assert!(depths.into_iter().eq(expected.into_iter().map(|depth| depth.map(u64::from))));
     }
+
+    #[test]
+    fn costs_are_those_of_bellman_and_ford((graph, _) in graphs(30)) {
+        let mut asked = vec![false; graph.nodes];
+        let reach = dijkstra_reach(0, |&node, go| {
+            assert!(!std::mem::replace(&mut asked[node], true), "asked twice about {node}");
+            graph.successors(&node, |edge, to| go(edge, to, graph.edges[edge].2));
+        });
+        prop_assert_eq!(by_node(graph.nodes, reach), graph.costs_from(&[0]));
+    }
 }
 
 /// It is large enough for the successors of several cells to be gathered together.
@@ -47,6 +57,31 @@ fn an_endless_plane_comes_ring_by_ring() {
         rings[depth as usize] += 1;
     }
     assert!(rings.into_iter().eq((0..=250).map(|depth| (4 * depth).max(1))));
+}
+
+/// Many cells tie, and their costs differ by rounding.
+#[test]
+fn an_endless_plane_comes_in_the_order_of_its_costs() {
+    let plane = dijkstra_reach((0, 0), |&cell, go| {
+        around(cell).into_iter().for_each(|to| go((), to, if to.0 == cell.0 { 0.1 } else { 0.3 }));
+    });
+    let tenths = |(x, y): (i32, i32)| 3 * x.abs() + y.abs();
+    let cells: Vec<_> = plane.map(Result::unwrap).take_while(|&(_, cost)| cost < 45.05).collect();
+    assert!(cells.iter().all(|&(cell, cost)| (cost * 10.0 - f64::from(tenths(cell))).abs() < 1e-9));
+    assert!(cells.is_sorted_by_key(|&(cell, _)| tenths(cell)));
+    let columns = (-150..=150).map(|x: i32| 2 * (450 - 3 * x.abs()) + 1);
+    assert_eq!(cells.len() as i32, columns.sum());
+}
+
+#[test]
+fn an_error_comes_last_and_loses_no_state() {
+    let items = |step: i8| -> Vec<_> {
+        let line = dijkstra_reach(0, |&n: &u32, go| go((), n + 1, step));
+        line.map(|item| item.map_err(|error| error.kind())).collect()
+    };
+    assert_eq!(items(60), [Ok((0, 0)), Ok((1, 60)), Ok((2, 120)), Err(ErrorKind::Overflow)]);
+    assert_eq!(items(-1), [Ok((0, 0)), Err(ErrorKind::InvalidProblem)]);
+    assert_eq!(dijkstra_reach(0, |&n, go| go((), n + 1, f32::INFINITY)).count(), 1);
 }
 
 #[test]

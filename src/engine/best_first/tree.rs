@@ -14,7 +14,8 @@ pub(crate) enum Status {
     /// It waits for its first expansion, or is a dead end.
     Open,
     Closed,
-    /// A cheaper way to it has turned up since it was expanded.
+    /// A cheaper way to it has turned up since it was expanded, or a search has paused at it. It
+    /// waits to be expanded, and needs no goal test.
     Reopened,
 }
 

@@ -1,7 +1,9 @@
-//! Best-first search for [`dijkstra`](crate::dijkstra) and [`astar`](crate::astar).
+//! Best-first search for [`dijkstra`](crate::dijkstra), [`astar`](crate::astar) and
+//! [`dijkstra_reach`](crate::dijkstra_reach).
 
 use core::hash::Hash;
 
+use super::lazily::lazily;
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Error, Limits, Path, Result};
 use crate::engine::best_first::{Entry, OpenList, Status, Ties};
@@ -20,32 +22,83 @@ struct Way<C, H> {
     status: Status,
 }
 
-/// The loop of [`BestFirst`](crate::engine::best_first::BestFirst), with `f = g + h`.
-///
+impl<C: Cost, H> Way<C, H> {
+    #[inline(always)]
+    fn to_start(estimate: H) -> Self {
+        Self { cost: C::ZERO, price: C::ZERO, estimate, status: Status::Open }
+    }
+}
+
+/// The states that are still to be dealt with.
+struct Waiting<S, M, C> {
+    /// It has left the open list, and is expanded next.
+    next: Option<Entry<C, ()>>,
+    open: OpenList<C, ()>,
+    /// Each has its move, the cost from the start, the cost of the move and the parent.
+    gathered: Successors<S, (M, C, C, u32)>,
+    overflowed: Buffer<S>,
+}
+
+impl<S, M, C: Cost> Waiting<S, M, C> {
+    /// Only the start waits.
+    #[inline(always)]
+    fn new(priority: C) -> Self {
+        let next = Some(Entry { priority, id: 0, depth: 0, last: () });
+        Self { next, open: OpenList::new(), gathered: Successors::new(), overflowed: Buffer::new() }
+    }
+}
+
 /// `estimate` is asked once a state. Its answer is kept, and `h` turns that into a cost, so a search
 /// with no heuristic keeps nothing.
 #[inline]
 pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
     start: S,
-    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+    successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
     (mut estimate, h): (impl FnMut(&S) -> H, impl Fn(H) -> C),
     mut is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
-    let budget = &mut Budget::new(&Limits::new());
-    let way =
-        Way { cost: C::ZERO, price: C::ZERO, estimate: estimate(&start), status: Status::Open };
-    let Some(priority) = checked_cost(h(way.estimate), "an estimate")? else {
+    let (budget, first_estimate) = (&mut Budget::new(&Limits::new()), estimate(&start));
+    let Some(priority) = checked_cost(h(first_estimate), "an estimate")? else {
         return if is_goal(&start) { Err(Error::goal_is_dead_end()) } else { Ok(None) };
     };
-    let (mut map, mut open) = (NodeMap::new(start, way, budget)?, OpenList::new());
-    let (mut gathered, mut overflowed) = (Successors::<S, (M, C, C, u32)>::new(), Buffer::new());
-    let mut next = Some(Entry { priority, id: 0, depth: 0, last: () });
-    while let Some(Entry { id: parent, depth, .. }) = next {
+    let (mut map, mut waiting) =
+        (NodeMap::new(start, Way::to_start(first_estimate), budget)?, Waiting::new(priority));
+    let goal = next_goal(&mut map, &mut waiting, successors, (estimate, h), is_goal, budget)?;
+    goal.map(|goal| priced_path(&mut map, goal)).transpose()
+}
+
+/// A search with no estimate, in which every state is a goal.
+#[inline]
+pub(crate) fn cheapest_first_reach<S: Clone + Eq + Hash, M, C: Cost>(
+    start: S,
+    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+) -> impl Iterator<Item = Result<(S, C)>> {
+    let (mut budget, mut waiting) = (Budget::new(&Limits::new()), Waiting::new(C::ZERO));
+    lazily(NodeMap::new(start, Way::to_start(()), &mut budget), move |map| {
+        let blind = (|_: &S| (), |()| C::ZERO);
+        let id = next_goal(map, &mut waiting, &mut successors, blind, |_| true, &mut budget)?;
+        Ok(id.map(|id| (map.nodes[id].state.clone(), map.nodes[id].data.cost)))
+    })
+}
+
+/// The loop of [`BestFirst`](crate::engine::best_first::BestFirst), with `f = g + h`.
+#[inline(always)]
+fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
+    map: &mut NodeMap<S, M, Way<C, H>>,
+    Waiting { next, open, gathered, overflowed }: &mut Waiting<S, M, C>,
+    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+    (mut estimate, h): (impl FnMut(&S) -> H, impl Fn(H) -> C),
+    mut is_goal: impl FnMut(&S) -> bool,
+    budget: &mut Budget,
+) -> Result<Option<usize>> {
+    while let Some(Entry { id: parent, depth, .. }) = *next {
         let node = &mut map.nodes[parent as usize];
         let (status, g) =
             (core::mem::replace(&mut node.data.status, Status::Closed), node.data.cost);
         if status == Status::Open && is_goal(&node.state) {
-            return priced_path(&mut map, parent as usize).map(Some);
+            // If the search goes on, it expands this state with no second goal test.
+            node.data.status = Status::Reopened;
+            return Ok(Some(parent as usize));
         }
         if status != Status::Closed {
             let mut emit = inlined(
@@ -59,7 +112,7 @@ pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
                             budget,
                         ),
                     },
-                    _ => pass_over(state, price, &mut overflowed, budget)
+                    _ => pass_over(state, price, overflowed, budget)
                         .unwrap_or_else(|error| gathered.fail(error)),
                 },
             );
@@ -106,10 +159,10 @@ pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
                 }
             }
         }
-        next = open.pop(const { Ties::under::<H>() });
+        *next = open.pop(const { Ties::under::<H>() });
     }
     // A state that was left out for its cost alone might have led to a goal.
-    for state in &*overflowed {
+    for state in &**overflowed {
         let is_expanded = matches!(map.find(map.glance(state).0, state), Ok(id) if map.nodes[id].data.status != Status::Open);
         if !is_expanded && checked_cost(h(estimate(state)), "an estimate")?.is_some() {
             return Err(Error::cost_overflow());

@@ -12,4 +12,4 @@ mod lazily;
 mod node_map;
 
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
-pub(crate) use cheapest_first::cheapest_first;
+pub(crate) use cheapest_first::{cheapest_first, cheapest_first_reach};
