@@ -3,7 +3,7 @@
 use core::hash::Hash;
 
 use crate::control::{Path, Result};
-use crate::engine::plain::{breadth_first, cheapest_first};
+use crate::engine::plain::{breadth_first, cheapest_first, depth_first};
 use crate::problem::Cost;
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
@@ -84,4 +84,36 @@ pub fn astar<S: Clone + Eq + Hash, M, C: Cost>(
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
     cheapest_first(start, successors, (estimate, |estimate| estimate), is_goal)
+}
+
+/// Some path from `start` to a goal, or `None` if there is none. As [`bfs`], but depth first.
+///
+/// It follows each state's first move as far as it leads before it tries the second, and never enters
+/// a state twice. The path need not be a shortest one. In an endless space it may never turn back.
+///
+/// # Errors
+///
+/// Those of [any search](crate::Error#how-a-search-fails).
+///
+/// ```
+/// // Place six queens, row by row, so that none attacks another.
+/// let path = state_space_search::dfs(
+///     Vec::<usize>::new(),
+///     |queens, go| for column in 0..6 {
+///         let mut above = queens.iter().rev().zip(1..);
+///         if above.all(|(&other, rows)| other != column && other.abs_diff(column) != rows) {
+///             go(column, [queens, &[column][..]].concat());
+///         }
+///     },
+///     |queens| queens.len() == 6,
+/// )?;
+/// assert_eq!(path.unwrap().moves(), [1, 3, 5, 0, 2, 4]);
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+pub fn dfs<S: Clone + Eq + Hash, M>(
+    start: S,
+    successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
+    is_goal: impl FnMut(&S) -> bool,
+) -> Result<Option<Path<S, M>>> {
+    depth_first(start, successors, is_goal)
 }

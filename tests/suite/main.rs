@@ -14,6 +14,7 @@ mod cases;
 mod census;
 mod checker;
 mod costs;
+mod depth_first;
 mod examples;
 mod heuristics;
 mod limits;

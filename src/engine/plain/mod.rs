@@ -7,9 +7,11 @@
 
 mod breadth_first;
 mod cheapest_first;
+mod depth_first;
 mod hasher;
 mod lazily;
 mod node_map;
 
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
 pub(crate) use cheapest_first::{cheapest_first, cheapest_first_reach};
+pub(crate) use depth_first::depth_first;
