@@ -87,7 +87,7 @@ pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
     AStar, AllPaths, Bfs, BfsRun, Bidirectional, CostMap, Dijkstra, IdaStar, Partial, astar, bfs,
-    bfs_reach, dfs, dijkstra, dijkstra_reach,
+    bfs_reach, count_paths, dfs, dijkstra, dijkstra_reach,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

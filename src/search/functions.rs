@@ -1,9 +1,10 @@
 //! The searches as plain functions of closures, with no trait to implement.
 
+use core::fmt::Debug;
 use core::hash::Hash;
 
 use crate::control::{Path, Result};
-use crate::engine::plain::{breadth_first, cheapest_first, depth_first};
+use crate::engine::plain::{breadth_first, cheapest_first, depth_first, path_count};
 use crate::problem::Cost;
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
@@ -116,4 +117,36 @@ pub fn dfs<S: Clone + Eq + Hash, M>(
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M>>> {
     depth_first(start, successors, is_goal)
+}
+
+/// How many paths of any length lead from `start` to a goal, in a finite space with no cycles.
+///
+/// It takes the closures of [`bfs`], and asks about each state once. A path ends at its first goal. Two
+/// moves between the same states make two paths. To count only the shortest paths, in any space, use
+/// [`Bfs::all_paths`](crate::Bfs::all_paths).
+///
+/// # Errors
+///
+/// [`InvalidProblem`](crate::ErrorKind::InvalidProblem) if the search meets a cycle; the message names a
+/// state on it. [`Overflow`](crate::ErrorKind::Overflow) if the count does not fit. Also those of
+/// [any search](crate::Error#how-a-search-fails).
+///
+/// ```
+/// // The ways to climb ten stairs, one or two at a time.
+/// let ways = state_space_search::count_paths(
+///     0,
+///     |&stair, go| for stride in [1, 2] {
+///         if stair + stride <= 10 { go(stride, stair + stride) }
+///     },
+///     |&stair| stair == 10,
+/// )?;
+/// assert_eq!(ways, 89);
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+pub fn count_paths<S: Clone + Eq + Hash + Debug, M>(
+    start: S,
+    successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
+    is_goal: impl FnMut(&S) -> bool,
+) -> Result<u128> {
+    path_count(start, successors, is_goal)
 }

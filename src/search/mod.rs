@@ -14,7 +14,7 @@ pub use astar::{AStar, Partial};
 pub use bfs::{Bfs, BfsRun};
 pub use bidirectional::Bidirectional;
 pub use dijkstra::{CostMap, Dijkstra};
-pub use functions::{astar, bfs, dfs, dijkstra};
+pub use functions::{astar, bfs, count_paths, dfs, dijkstra};
 pub use ida_star::IdaStar;
 pub use reach::{bfs_reach, dijkstra_reach};
 

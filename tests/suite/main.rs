@@ -20,6 +20,7 @@ mod heuristics;
 mod limits;
 mod oracles;
 mod parsing;
+mod path_counts;
 mod ranks;
 mod reach;
 mod steady;

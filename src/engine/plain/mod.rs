@@ -11,7 +11,9 @@ mod depth_first;
 mod hasher;
 mod lazily;
 mod node_map;
+mod path_count;
 
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
 pub(crate) use cheapest_first::{cheapest_first, cheapest_first_reach};
 pub(crate) use depth_first::depth_first;
+pub(crate) use path_count::path_count;
