@@ -12,6 +12,7 @@ mod owned;
 #[path = "../peers/mod.rs"]
 mod peers;
 mod race;
+mod traversals;
 
 use std::path::PathBuf;
 
@@ -23,7 +24,7 @@ use state_space_search::{Path, Report, Result};
 #[derive(Parser)]
 struct Arguments {
     /// The parts to run
-    #[arg(default_values = ["ordinary", "maps"])]
+    #[arg(default_values = ["ordinary", "maps", "traversals"])]
     parts: Vec<Part>,
     /// Draw the `ordinary` and `large` parts to this SVG file
     #[arg(long, value_name = "FILE")]
@@ -46,6 +47,7 @@ enum Part {
     Ordinary,
     Large,
     Maps,
+    Traversals,
     Bfs,
     Overheads,
     Growth,
@@ -93,6 +95,7 @@ fn main() -> std::io::Result<()> {
             Part::Ordinary => ordinary::all(),
             Part::Large => ordinary::grids(&[1000, 3162]),
             Part::Maps => maps::all(&arguments.map),
+            Part::Traversals => traversals::all(),
             Part::Bfs => bfs::headline(),
             Part::Overheads => bfs::overheads(),
             Part::Growth => bfs::growth(),

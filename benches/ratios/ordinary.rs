@@ -14,7 +14,7 @@ use crate::{Random, found, moves, owned};
 /// About this many states are searched between two readings of the clock.
 const STATES_A_ROUND: u64 = 20_000;
 
-fn race<'a>(work: &str, states: u64) -> Race<'a> {
+pub fn race<'a>(work: &str, states: u64) -> Race<'a> {
     Race::new(format!("{work} ({states} states)"), states)
         .repeats(STATES_A_ROUND.div_ceil(states) as u32)
 }
@@ -128,7 +128,7 @@ pub fn by_cost<S: Clone + Eq + Hash, I: Iterator<Item = (S, u32)>>(
         .run()
 }
 
-fn four_ways(map: &Map, (x, y): Cell) -> impl Iterator<Item = Cell> {
+pub fn four_ways(map: &Map, (x, y): Cell) -> impl Iterator<Item = Cell> {
     [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)].into_iter().filter(|&cell| map.is_open(cell))
 }
 
