@@ -2,10 +2,12 @@
 
 use alloc::format;
 use core::fmt::Debug;
+use core::time::Duration;
 
 use crate::control::{Error, Result};
 
-/// A number that can be added up along a path. Every integer and float type is one.
+/// A number that can be added up along a path. Every integer and float type is one, and so is
+/// [`Duration`].
 pub trait Cost: Copy + PartialOrd + Debug {
     /// The cost of no moves.
     const ZERO: Self;
@@ -101,6 +103,26 @@ integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 // The bits of the mantissa that count. Each addition can be off by half of the last bit, so `f64`
 // keeps sums of thousands of moves equal. `f32` has few bits to spare, and does so for some dozens.
 float_costs!(f32, 20; f64, 40;);
+
+impl Cost for Duration {
+    const ZERO: Self = Duration::ZERO;
+
+    #[inline(always)]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Duration::checked_add(self, other)
+    }
+
+    /// A nanosecond a move, which is the least that one can take.
+    #[inline]
+    fn from_moves(moves: u32) -> Self {
+        Duration::from_nanos(moves.into())
+    }
+
+    #[inline(always)]
+    fn to_integer(self) -> Option<u64> {
+        u64::try_from(self.as_nanos()).ok()
+    }
+}
 
 /// `cost`, or `None` if it is infinite. One that is negative or NaN is an error, in which `source`
 /// says where it came from.

@@ -139,7 +139,7 @@ pub trait SearchProblem {
     note = "if every move costs 1, pass `UnitCost(problem)`; otherwise implement `Weighted`, or on an `FnProblem` call `.weighted(..)`"
 )]
 pub trait Weighted: SearchProblem {
-    /// Any integer or float type, or a [`Cost`] of your own.
+    /// Any integer or float type, a `Duration`, or a [`Cost`] of your own.
     type Cost: Cost;
 
     /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors, and a

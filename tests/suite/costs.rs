@@ -1,6 +1,7 @@
 //! Costs that go wrong elsewhere.
 
 use std::f64::consts::SQRT_2;
+use std::time::Duration;
 
 use state_space_search::heuristic::{FnHeuristic, Max, Sum};
 use state_space_search::*;
@@ -230,4 +231,16 @@ fn astar_heads_straight_across_an_open_grid() {
         let report = searcher.solve_to((0, 0), |&cell| cell == (last, last), manhattan).unwrap();
         assert_eq!(report.stats.expanded, 2 * last as u64);
     }
+}
+
+/// Beyond 584 years, a duration has no key for the radix heap.
+#[test]
+fn durations_are_costs_to_the_nanosecond() {
+    let tick = Duration::from_nanos(1);
+    for leg in [Duration::from_millis(700), Duration::from_secs(400 * 365 * 86_400)] {
+        let trips = |direct| cheapest(&[(0, 2, direct), (0, 1, leg), (1, 2, leg)], 2);
+        assert_eq!(trips(2 * leg + tick), Ok(Some((2 * leg, vec![0, 1, 2]))));
+        assert_eq!(trips(2 * leg - tick), Ok(Some((2 * leg - tick, vec![0, 2]))));
+    }
+    assert_eq!(cheapest(&[(0, 1, Duration::MAX), (1, 2, tick)], 2), Err(ErrorKind::Overflow));
 }
