@@ -77,6 +77,11 @@ impl<S, M, C> Path<S, M, C> {
         Path { states: self.states, moves, cost: self.cost }
     }
 
+    /// The same path with another cost, which may be of another type.
+    pub fn with_cost<D>(self, cost: D) -> Path<S, M, D> {
+        Path { states: self.states, moves: self.moves, cost }
+    }
+
     /// There must be one more state than moves.
     pub(crate) fn from_parts(states: Vec<S>, moves: Vec<M>, cost: C) -> Self {
         debug_assert_eq!(states.len(), moves.len() + 1);
@@ -89,13 +94,26 @@ impl<S, M, C> Path<S, M, C> {
         moves.reverse();
         Self::from_parts(states, moves, cost)
     }
-
-    pub(crate) fn with_cost<D>(self, cost: D) -> Path<S, M, D> {
-        Path { states: self.states, moves: self.moves, cost }
-    }
 }
 
 impl<S, M> Path<S, M> {
+    /// A path of your own, from its start and each move with the state that it leads to. Its cost is
+    /// the number of moves, until [`with_cost`](Self::with_cost) gives it another.
+    ///
+    /// ```
+    /// let path = state_space_search::Path::from_steps(1, [("add 1", 2), ("triple", 6)]);
+    /// assert_eq!(path.states(), [1, 2, 6]);
+    /// assert_eq!(path.moves(), ["add 1", "triple"]);
+    /// assert_eq!(path.cost(), 2);
+    /// assert_eq!(path.with_cost(5.5).cost(), 5.5);
+    /// ```
+    pub fn from_steps(start: S, steps: impl IntoIterator<Item = (M, S)>) -> Self {
+        let mut parts = (Vec::new(), alloc::vec![start]);
+        parts.extend(steps);
+        let (cost, (moves, states)) = (parts.0.len() as u64, parts);
+        Self::from_parts(states, moves, cost)
+    }
+
     pub(crate) fn new(start: S) -> Result<Self> {
         let mut states = Vec::new();
         try_push(&mut states, start)?;
