@@ -1,6 +1,8 @@
-//! Types that pass a problem's methods through: references, and [`UnitCost`].
+//! Types that pass a problem's methods through: references, shared pointers and [`UnitCost`].
 
+use alloc::rc::Rc;
 use alloc::string::String;
+use alloc::sync::Arc;
 
 use super::{Backward, Identity, SearchProblem, Weighted};
 use crate::control::Result;
@@ -91,17 +93,25 @@ macro_rules! forward {
     };
 }
 
-forward!(&P, self => (**self));
-forward!(UnitCost<P>, self => self.0);
+macro_rules! forward_through {
+    ($($pointer:ty),*) => {$(
+        forward!($pointer, self => (**self));
 
-impl<P: Weighted> Weighted for &P {
-    type Cost = P::Cost;
+        impl<P: Weighted> Weighted for $pointer {
+            type Cost = P::Cost;
 
-    #[inline(always)]
-    fn cost(&self, from: &P::State, step: &P::Move, to: &P::State) -> P::Cost {
-        (**self).cost(from, step, to)
-    }
+            #[inline(always)]
+            fn cost(&self, from: &P::State, step: &P::Move, to: &P::State) -> P::Cost {
+                (**self).cost(from, step, to)
+            }
+        }
+    )*};
 }
+
+// Users may implement these traits for a `Box` of their own type, and an implementation here would
+// conflict with theirs. The orphan rule keeps them from doing so for `Rc` and `Arc`.
+forward_through!(&P, Rc<P>, Arc<P>);
+forward!(UnitCost<P>, self => self.0);
 
 impl<P: SearchProblem> Weighted for UnitCost<P> {
     type Cost = u32;

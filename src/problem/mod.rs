@@ -18,6 +18,9 @@ pub use forward::UnitCost;
 /// The rules and the goal of a problem. Starts go to the search, so one problem serves many
 /// queries.
 ///
+/// A search takes a problem by value, by reference, or in an `Rc` or an `Arc`. For one in a `Box`, pass
+/// `&*boxed` or `Arc::from(boxed)`.
+///
 /// ```
 /// use state_space_search::{Bfs, SearchProblem};
 ///

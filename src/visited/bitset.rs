@@ -51,13 +51,19 @@ pub trait BitsetIndex: SearchProblem {
     fn bitset_indexer(&self) -> Result<Self::Indexer>;
 }
 
-impl<P: BitsetIndex> BitsetIndex for &P {
-    type Indexer = P::Indexer;
+macro_rules! forward_through {
+    ($($pointer:ty),*) => {$(
+        impl<P: BitsetIndex> BitsetIndex for $pointer {
+            type Indexer = P::Indexer;
 
-    fn bitset_indexer(&self) -> Result<P::Indexer> {
-        (**self).bitset_indexer()
-    }
+            fn bitset_indexer(&self) -> Result<P::Indexer> {
+                (**self).bitset_indexer()
+            }
+        }
+    )*};
 }
+
+forward_through!(&P, alloc::rc::Rc<P>, alloc::sync::Arc<P>);
 
 impl<P: BitsetIndex> BitsetIndex for UnitCost<P> {
     type Indexer = P::Indexer;

@@ -60,13 +60,19 @@ pub trait RankIndex: SearchProblem {
     fn rank_indexer(&self) -> Result<Self::Indexer>;
 }
 
-impl<P: RankIndex> RankIndex for &P {
-    type Indexer = P::Indexer;
+macro_rules! forward_through {
+    ($($pointer:ty),*) => {$(
+        impl<P: RankIndex> RankIndex for $pointer {
+            type Indexer = P::Indexer;
 
-    fn rank_indexer(&self) -> Result<P::Indexer> {
-        (**self).rank_indexer()
-    }
+            fn rank_indexer(&self) -> Result<P::Indexer> {
+                (**self).rank_indexer()
+            }
+        }
+    )*};
 }
+
+forward_through!(&P, alloc::rc::Rc<P>, alloc::sync::Arc<P>);
 
 impl<P: RankIndex> RankIndex for UnitCost<P> {
     type Indexer = P::Indexer;

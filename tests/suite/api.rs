@@ -118,3 +118,17 @@ fn errors_and_stops_pass_through_the_question_mark() {
     let stopped = Report::new(Outcome::Stopped(Stop::Depth), Stats::default());
     assert_eq!(boxed(stopped).unwrap_err().to_string(), Error::from(Stop::Depth).to_string());
 }
+
+#[test]
+fn a_problem_can_be_shared() {
+    let puzzle = std::sync::Arc::<P>::from(Box::new(SlidingPuzzle::eight()));
+    let start = puzzle.state(&"123/450/678".parse().unwrap()).unwrap();
+    let (mut elsewhere, local) = (Bidirectional::new(puzzle.clone()), std::rc::Rc::new(P::eight()));
+    let paths = [
+        std::thread::spawn(move || elsewhere.solve(start)).join().unwrap(),
+        Bfs::new(puzzle.clone()).visited(PermutationRank).threads(2).solve(start),
+        Bfs::new(local.clone()).visited(Bitset).solve(start),
+    ];
+    assert_eq!(paths.map(|path| crate::support::answer(path).unwrap().len()), [13; 3]);
+    assert_eq!(crate::support::answer(Dijkstra::new(local).solve(start)).unwrap().cost(), 13);
+}
