@@ -39,8 +39,8 @@ pub(crate) fn mix(value: u64) -> u64 {
     value ^ value >> 31
 }
 
-pub(crate) fn io_error(action: &str, path: &Path, error: &io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("could not {action} {}: {error}", path.display()))
+pub(crate) fn io_error(action: &str, path: &Path, error: io::Error) -> Error {
+    Error::io(format_args!("{action} {}", path.display()), error)
 }
 
 /// Writes under a temporary name, which [`finish`](Self::finish) replaces and dropping removes.
@@ -76,7 +76,7 @@ impl Writer {
             std::process::id(),
             SERIAL.fetch_add(1, Ordering::Relaxed)
         ));
-        let failed = |error| io_error("write", path, &error);
+        let failed = |error| io_error("write", path, error);
         let mut file = BufWriter::new(File::create(&name).map_err(failed)?);
         let (temporary, identity_bytes) = (Temporary(name.into()), identity.len() as u32);
         file.write_all(&[0; HEADER_BYTES]).map_err(failed)?;
@@ -95,7 +95,7 @@ impl Writer {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.checksum.update(bytes);
         self.written += bytes.len() as u64;
-        self.file.write_all(bytes).map_err(|error| io_error("write", &self.path, &error))
+        self.file.write_all(bytes).map_err(|error| io_error("write", &self.path, error))
     }
 
     pub fn finish(self) -> Result<()> {
@@ -113,7 +113,7 @@ impl Writer {
             file.into_inner()?.sync_all()?;
             fs::rename(&temporary.0, &path)
         };
-        commit().map_err(|error| io_error("write", &path, &error))?;
+        commit().map_err(|error| io_error("write", &path, error))?;
         // Makes the new name survive a power cut, where the system allows it.
         if let Some(Ok(folder)) = path.parent().map(|folder| File::open(folder.join("."))) {
             _ = folder.sync_all();
@@ -135,7 +135,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn open(path: &Path, kind: Kind, identity: &str) -> Result<Self> {
-        let failed = |error| io_error("read", path, &error);
+        let failed = |error| io_error("read", path, error);
         let file = File::open(path).map_err(failed)?;
         let (size, mut header) = (file.metadata().map_err(failed)?.len(), Vec::new());
         let mut reader = Self {
@@ -201,7 +201,7 @@ impl Reader {
     fn take(&mut self, bytes: &mut [u8]) -> Result<()> {
         self.left = (self.left.checked_sub(bytes.len() as u64))
             .ok_or_else(|| self.invalid("is damaged: it ends too soon"))?;
-        self.file.read_exact(bytes).map_err(|error| io_error("read", &self.path, &error))?;
+        self.file.read_exact(bytes).map_err(|error| io_error("read", &self.path, error))?;
         self.checksum.update(bytes);
         Ok(())
     }
@@ -217,7 +217,7 @@ impl Reader {
 
     pub fn finish(&mut self) -> Result<()> {
         let mut saved = [0; 4];
-        self.file.read_exact(&mut saved).map_err(|error| io_error("read", &self.path, &error))?;
+        self.file.read_exact(&mut saved).map_err(|error| io_error("read", &self.path, error))?;
         if self.left > 0 || u32::from_le_bytes(saved) != self.checksum.clone().finalize() {
             return Err(self.invalid("is damaged: its checksum does not match"));
         }

@@ -27,7 +27,7 @@ impl Checkpoints<'_> {
     /// How many layers this worker has saved. Any of them that is of another run is an error, even
     /// if it will not be needed, so that it is never overwritten.
     pub fn survey(&self) -> Result<u64> {
-        let failed = |error| io_error("use the folder", self.folder, &error);
+        let failed = |error| io_error("use the folder", self.folder, error);
         fs::create_dir_all(self.folder).map_err(failed)?;
         let own = format!("worker-{}-layer-", self.worker);
         for entry in fs::read_dir(self.folder).map_err(failed)?.flatten() {

@@ -1,6 +1,5 @@
 //! Starting the workers of this process, and ending them whatever happens.
 
-use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::panic::AssertUnwindSafe;
@@ -23,7 +22,7 @@ use super::link::{Alarm, Link, Wire};
 use crate::control::{Error, ErrorKind, Result};
 
 fn could_not_start(error: io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("could not start the cluster's threads: {error}"))
+    Error::io("start the cluster's threads", error)
 }
 
 fn allocators(workers: usize) -> Vec<ProcessBuilder> {

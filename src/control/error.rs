@@ -1,6 +1,9 @@
 //! The crate's one error type.
 
 use alloc::borrow::Cow;
+use alloc::string::ToString;
+#[cfg(feature = "std")]
+use alloc::{format, string::String, sync::Arc};
 use core::fmt;
 
 use super::Stop;
@@ -29,7 +32,7 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// | [`Overflow`](ErrorKind::Overflow) | no goal was found, and a path was left out because its cost overflows |
 /// | [`TooLarge`](ErrorKind::TooLarge), [`OutOfMemory`](ErrorKind::OutOfMemory) | its tables cannot be had |
 /// | [`Io`](ErrorKind::Io) | its threads cannot be started |
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
     detail: Detail,
@@ -49,7 +52,8 @@ pub enum ErrorKind {
     Overflow,
     /// The allocator refused memory.
     OutOfMemory,
-    /// A file could not be read or written, or a thread could not be started.
+    /// A file could not be read or written, or a thread could not be started. The error's
+    /// [`source`](core::error::Error::source) is the `io::Error`.
     Io,
     /// A file is truncated or corrupt, of another problem, or of a newer format.
     InvalidFile,
@@ -62,10 +66,13 @@ pub enum ErrorKind {
     Poisoned,
 }
 
-/// The forms other than `Message` need no allocation, so they can report a failed one.
-#[derive(Clone, PartialEq, Eq)]
+/// The forms with no message need no allocation, so they can report a failed one.
+#[derive(Clone)]
 enum Detail {
     Message(Cow<'static, str>),
+    /// Nothing here changes the source, so an [`Error`] stays safe to unwind past.
+    #[cfg(feature = "std")]
+    Io(Arc<(String, core::panic::AssertUnwindSafe<std::io::Error>)>),
     Stopped(Stop),
     Allocation(Size),
     DenseTable(Size),
@@ -81,6 +88,15 @@ impl Error {
     /// [`check_start`](crate::SearchProblem::check_start) returns.
     pub fn invalid_input(message: impl Into<Cow<'static, str>>) -> Self {
         Self::new(ErrorKind::InvalidInput, message)
+    }
+
+    /// An error of kind [`ErrorKind::Io`] that keeps its `source`. With the action `"read the level"`,
+    /// its message is "could not read the level: " and then that of the source.
+    #[cfg(feature = "std")]
+    pub fn io(action: impl fmt::Display, source: std::io::Error) -> Self {
+        let message = format!("could not {action}: {source}");
+        let detail = Detail::Io(Arc::new((message, core::panic::AssertUnwindSafe(source))));
+        Self { kind: ErrorKind::Io, detail }
     }
 
     /// The error of an [`Indexer`](crate::visited::Indexer) whose table would need `slots` bits.
@@ -155,6 +171,8 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.detail {
             Detail::Message(message) => f.write_str(message),
+            #[cfg(feature = "std")]
+            Detail::Io(io) => f.write_str(&io.0),
             Detail::Stopped(stop) => write!(f, "{stop}"),
             Detail::Allocation(size) => write!(f, "out of memory: could not allocate {size}"),
             Detail::DenseTable(size) => write!(
@@ -166,7 +184,24 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match &self.detail {
+            #[cfg(feature = "std")]
+            Detail::Io(io) => Some(&*io.1),
+            _ => None,
+        }
+    }
+}
+
+/// Two errors are equal if they have one kind and one message.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Error {}
 
 /// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
 impl fmt::Debug for Error {
@@ -176,11 +211,8 @@ impl fmt::Debug for Error {
 }
 
 /// A number of bytes, shown in a readable unit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 struct Size(f64);
-
-// Made only from integers, so never NaN.
-impl Eq for Size {}
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

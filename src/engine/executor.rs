@@ -133,12 +133,7 @@ impl Executor {
         while self.helpers.len() + 1 < self.threads {
             let shared = self.shared.clone();
             self.helpers.push(thread::Builder::new().spawn(move || shared.serve()).map_err(
-                |error| {
-                    Error::new(
-                        ErrorKind::Io,
-                        format!("could not start {} threads: {error}", self.threads),
-                    )
-                },
+                |error| Error::io(format_args!("start {} threads", self.threads), error),
             )?);
         }
         Ok(())

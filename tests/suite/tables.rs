@@ -141,6 +141,18 @@ fn a_table_of_anything_else_is_refused() {
 }
 
 #[test]
+fn the_error_of_a_file_keeps_its_source() {
+    const fn may_cross_a_panic<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>(_: &T) {}
+    let table = Distances::new(sliding("2x2")).visited(PermutationRank).build().unwrap();
+    let error = table.save(tempfile::tempdir().unwrap().path().join("missing/table")).unwrap_err();
+    let source = std::error::Error::source(&error).unwrap().downcast_ref::<std::io::Error>();
+    assert_eq!(source.unwrap().kind(), std::io::ErrorKind::NotFound);
+    assert!(error.to_string().ends_with(&source.unwrap().to_string()), "{error}");
+    assert_eq!(error, Error::new(ErrorKind::Io, error.to_string()));
+    may_cross_a_panic(&error);
+}
+
+#[test]
 fn a_failed_save_leaves_nothing_behind() {
     let (puzzle, folder) = (sliding("2x2"), tempfile::tempdir().unwrap());
     let table = Distances::new(&puzzle).visited(PermutationRank).build().unwrap();

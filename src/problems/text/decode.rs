@@ -19,9 +19,10 @@ pub fn check_size(bytes: usize) -> Result<()> {
 pub fn read(input: impl std::io::Read) -> Result<alloc::vec::Vec<u8>> {
     use std::io::Read;
     let mut bytes = alloc::vec::Vec::new();
-    input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
-        Error::new(crate::ErrorKind::Io, alloc::format!("could not read the board: {error}"))
-    })?;
+    input
+        .take(MAX_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::io("read the board", error))?;
     Ok(bytes)
 }
 

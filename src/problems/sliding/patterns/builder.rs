@@ -164,12 +164,8 @@ impl Plan {
         #[cfg(feature = "std")]
         if let Some(folder) = &self.folder {
             use crate::Identity;
-            std::fs::create_dir_all(folder).map_err(|error| {
-                Error::new(
-                    crate::ErrorKind::Io,
-                    format!("could not create {}: {error}", folder.display()),
-                )
-            })?;
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Error::io(format_args!("create {}", folder.display()), error))?;
             return distances.load_or_build(folder.join(pattern.identity() + ".table"));
         }
         distances.build()
