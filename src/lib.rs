@@ -16,8 +16,17 @@
 //! # Ok::<(), state_space_search::Error>(())
 //! ```
 //!
-//! [`bfs`], [`dijkstra`] and [`astar`] take closures. For everything else, implement
-//! [`SearchProblem`] or wrap the closures in [`FnProblem`], and hand the problem to a builder:
+//! These functions take closures:
+//!
+//! | To get | Call |
+//! |---|---|
+//! | a best path | [`bfs`], [`dijkstra`] or [`astar`] |
+//! | any path, depth first | [`dfs`] |
+//! | the states around a start, nearest first | [`bfs_reach`] or [`dijkstra_reach`] |
+//! | the number of paths, where there are no cycles | [`count_paths`] |
+//!
+//! For everything else, implement [`SearchProblem`] or wrap the closures in [`FnProblem`], and hand the
+//! problem to a builder:
 //!
 //! | To get | Use | The problem also needs |
 //! |---|---|---|
@@ -36,8 +45,9 @@
 //!
 //! # Promises
 //!
-//! - A path is a shortest one and replays move by move. For one algorithm it is the same on every
-//!   run, under every strategy, with any number of threads, and under any limit that is not reached.
+//! - A path replays move by move, and is a shortest one unless it comes from [`dfs`]. For one
+//!   algorithm it is the same on every run, under every strategy, with any number of threads, and under
+//!   any limit that is not reached.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
 //!   [`Error`]s, not panics. The library never prints.
 //!
