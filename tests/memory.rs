@@ -155,8 +155,13 @@ fn a_reused_searcher_allocates_no_new_table() {
 fn the_closure_functions_survive_every_failed_allocation() {
     let steps =
         |&n: &u32, go: &mut dyn FnMut((), u32, u32)| (1..4).for_each(|by| go((), n + by, by * by));
-    let searches: [&dyn Fn() -> Result<bool>; 2] = [
-        &|| Ok(bfs(0, |n, go| steps(n, &mut |(), n, _| go((), n)), |&n| n == 900)?.is_some()),
+    let moves = |n: &u32, go: &mut dyn FnMut((), u32)| steps(n, &mut |(), n, _| go((), n));
+    let searches: [&dyn Fn() -> Result<bool>; 6] = [
+        &|| Ok(dfs(0, moves, |&n| n == 900)?.is_some()),
+        &|| Ok(count_paths(0, |&n, go| go((), n + 1), |&n| n == 900)? == 1),
+        &|| bfs_reach(0, moves).take(900).try_fold(false, |_, item| Ok(item?.0 == 899)),
+        &|| dijkstra_reach(0, steps).take(900).try_fold(false, |_, item| Ok(item?.0 == 899)),
+        &|| Ok(bfs(0, moves, |&n| n == 900)?.is_some()),
         &|| Ok(astar(0, steps, |n| n % 2 * u32::from(*n < 800), |&n| n == 900)?.is_some()),
     ];
     for search in searches {
@@ -167,9 +172,8 @@ fn the_closure_functions_survive_every_failed_allocation() {
             result.map(|is_found| assert!(is_found)).err()
         };
         let errors: Vec<_> = (0..).map_while(attempt).collect();
-        assert!(
-            errors.len() > 8 && errors.iter().all(|error| error.kind() == ErrorKind::OutOfMemory)
-        );
+        assert!(errors.iter().all(|error| error.kind() == ErrorKind::OutOfMemory), "{errors:?}");
+        assert!(errors.len() >= 8, "only {} allocations", errors.len());
     }
 }
 
