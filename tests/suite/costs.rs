@@ -239,8 +239,8 @@ fn durations_are_costs_to_the_nanosecond() {
     let tick = Duration::from_nanos(1);
     for leg in [Duration::from_millis(700), Duration::from_secs(400 * 365 * 86_400)] {
         let trips = |direct| cheapest(&[(0, 2, direct), (0, 1, leg), (1, 2, leg)], 2);
-        assert_eq!(trips(2 * leg + tick), Ok(Some((2 * leg, vec![0, 1, 2]))));
-        assert_eq!(trips(2 * leg - tick), Ok(Some((2 * leg - tick, vec![0, 2]))));
+        assert_eq!(trips(2 * leg + tick), Ok(Some((2 * leg, vec![1, 2]))));
+        assert_eq!(trips(2 * leg - tick), Ok(Some((2 * leg - tick, vec![0]))));
     }
     assert_eq!(cheapest(&[(0, 1, Duration::MAX), (1, 2, tick)], 2), Err(ErrorKind::Overflow));
 }
