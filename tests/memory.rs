@@ -157,10 +157,10 @@ fn the_closure_functions_survive_every_failed_allocation() {
         |&n: &u32, go: &mut dyn FnMut((), u32, u32)| (1..4).for_each(|by| go((), n + by, by * by));
     let moves = |n: &u32, go: &mut dyn FnMut((), u32)| steps(n, &mut |(), n, _| go((), n));
     let searches: [&dyn Fn() -> Result<bool>; 6] = [
-        &|| Ok(dfs(0, moves, |&n| n == 900)?.is_some()),
-        &|| Ok(count_paths(0, |&n, go| go((), n + 1), |&n| n == 900)? == 1),
-        &|| bfs_reach(0, moves).take(900).try_fold(false, |_, item| Ok(item?.0 == 899)),
-        &|| dijkstra_reach(0, steps).take(900).try_fold(false, |_, item| Ok(item?.0 == 899)),
+        &|| Ok(dfs(0, moves, |&n| n == 9000)?.is_some()),
+        &|| Ok(count_paths(0, |&n, go| go((), n + 1), |&n| n == 9000)? == 1),
+        &|| bfs_reach(0, moves).take(9000).try_fold(false, |_, item| Ok(item?.0 == 8999)),
+        &|| dijkstra_reach(0, steps).take(9000).try_fold(false, |_, item| Ok(item?.0 == 8999)),
         &|| Ok(bfs(0, moves, |&n| n == 900)?.is_some()),
         &|| Ok(astar(0, steps, |n| n % 2 * u32::from(*n < 800), |&n| n == 900)?.is_some()),
     ];
@@ -173,7 +173,7 @@ fn the_closure_functions_survive_every_failed_allocation() {
         };
         let errors: Vec<_> = (0..).map_while(attempt).collect();
         assert!(errors.iter().all(|error| error.kind() == ErrorKind::OutOfMemory), "{errors:?}");
-        assert!(errors.len() >= 8, "only {} allocations", errors.len());
+        assert!(errors.len() > 8, "only {} allocations", errors.len());
     }
 }
 
