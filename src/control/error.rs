@@ -1,7 +1,6 @@
 //! The crate's one error type.
 
 use alloc::borrow::Cow;
-use alloc::string::ToString;
 #[cfg(feature = "std")]
 use alloc::{format, string::String, sync::Arc};
 use core::fmt;
@@ -32,7 +31,7 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// | [`Overflow`](ErrorKind::Overflow) | no goal was found, and a path was left out because its cost overflows |
 /// | [`TooLarge`](ErrorKind::TooLarge), [`OutOfMemory`](ErrorKind::OutOfMemory) | its tables cannot be had |
 /// | [`Io`](ErrorKind::Io) | its threads cannot be started |
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     detail: Detail,
@@ -194,14 +193,31 @@ impl core::error::Error for Error {
     }
 }
 
-/// Two errors are equal if they have one kind and one message.
-impl PartialEq for Error {
-    fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.to_string() == other.to_string()
+impl Detail {
+    fn message(&self) -> Option<&str> {
+        match self {
+            Self::Message(message) => Some(message),
+            #[cfg(feature = "std")]
+            Self::Io(io) => Some(&io.0),
+            _ => None,
+        }
     }
 }
 
-impl Eq for Error {}
+/// An `io::Error` cannot be compared, so only its message counts.
+impl PartialEq for Detail {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Stopped(a), Self::Stopped(b)) => a == b,
+            (Self::Allocation(a), Self::Allocation(b))
+            | (Self::DenseTable(a), Self::DenseTable(b)) => a == b,
+            _ => self.message().is_some() && self.message() == other.message(),
+        }
+    }
+}
+
+// A `Size` is made only from integers, so it is never NaN.
+impl Eq for Detail {}
 
 /// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
 impl fmt::Debug for Error {
@@ -211,7 +227,7 @@ impl fmt::Debug for Error {
 }
 
 /// A number of bytes, shown in a readable unit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Size(f64);
 
 impl fmt::Display for Size {

@@ -132,3 +132,11 @@ fn a_problem_can_be_shared() {
     assert_eq!(paths.map(|path| crate::support::answer(path).unwrap().len()), [13; 3]);
     assert_eq!(crate::support::answer(Dijkstra::new(local).solve(start)).unwrap().cost(), 13);
 }
+
+#[test]
+fn errors_that_differ_only_beyond_their_message_are_unequal() {
+    let [small, large] = [1 << 60, (1 << 60) + (1 << 20)].map(Error::too_many_slots);
+    assert_eq!(small.to_string(), large.to_string());
+    assert_ne!(small, large);
+    assert_eq!(small, small.clone());
+}
