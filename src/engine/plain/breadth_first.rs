@@ -7,7 +7,6 @@ use super::lazily::lazily;
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Limits, Path, Result};
 use crate::engine::successors::{Successor, Successors};
-use crate::memory::cpu::inlined;
 use crate::visited::LOOKAHEAD;
 
 /// ```text
@@ -64,17 +63,7 @@ fn expand<S: Clone + Eq + Hash, M>(
     is_goal: &mut impl FnMut(&S) -> bool,
     budget: &mut Budget,
 ) -> Result<Option<usize>> {
-    let id = *parent;
-    let mut emit = inlined(
-        #[inline(always)]
-        |step, state| {
-            if let (token, None) = map.glance(&state) {
-                gathered.push(Successor { token, state, edge: (step, id as u32) }, 0, budget);
-            }
-        },
-    );
-    successors(&map.nodes[id].state, &mut emit);
-    gathered.check()?;
+    map.gather(*parent, successors, gathered, budget)?;
     *parent += 1;
     // Past the cache, the successors of several parents wait together. States that own memory
     // do not, since they would overflow the allocator's cache.

@@ -5,7 +5,6 @@ use core::hash::Hash;
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Limits, Path, Result};
 use crate::engine::successors::{Successor, Successors};
-use crate::memory::cpu::inlined;
 
 /// The stack is on the heap, so a path may be of any length.
 ///
@@ -25,16 +24,7 @@ pub(crate) fn depth_first<S: Clone + Eq + Hash, M>(
     let (mut map, mut stack, mut id) = (NodeMap::new(start, (), budget)?, Successors::new(), 0);
     while !is_goal(&map.nodes[id].state) {
         let first_child = stack.items.len();
-        let mut emit = inlined(
-            #[inline(always)]
-            |step, state| {
-                if let (token, None) = map.glance(&state) {
-                    stack.push(Successor { token, state, edge: (step, id as u32) }, 0, budget);
-                }
-            },
-        );
-        successors(&map.nodes[id].state, &mut emit);
-        stack.check()?;
+        map.gather(id, &mut successors, &mut stack, budget)?;
         stack.items[first_child..].reverse();
         id = loop {
             let Some(Successor { token, state, edge: (step, parent) }) = stack.items.pop() else {

@@ -4,7 +4,8 @@ use core::hash::Hash;
 
 use super::hasher::lattice_hash;
 use crate::control::{Budget, Error, Path, Result};
-use crate::memory::cpu::prefetch;
+use crate::engine::successors::{Successor, Successors};
+use crate::memory::cpu::{inlined, prefetch};
 use crate::memory::{Buffer, Zeroed, try_with_capacity};
 use crate::visited::{LOOKAHEAD, hash_of};
 
@@ -142,6 +143,27 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
                 None
             },
         )
+    }
+
+    /// Appends the successors of node `id` that a glance does not find, each with its move and `id`.
+    #[inline(always)]
+    pub fn gather(
+        &self,
+        id: usize,
+        successors: &mut impl FnMut(&S, &mut dyn FnMut(M, S)),
+        gathered: &mut Successors<S, (M, u32)>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let mut emit = inlined(
+            #[inline(always)]
+            |step, state| {
+                if let (token, None) = self.glance(&state) {
+                    gathered.push(Successor { token, state, edge: (step, id as u32) }, 0, budget);
+                }
+            },
+        );
+        successors(&self.nodes[id].state, &mut emit);
+        gathered.check()
     }
 
     #[inline(always)]
