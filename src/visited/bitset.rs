@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{DenseStrategy, Indexed, IndexedSet, Indexer, Strategy};
 use crate::control::Result;
-use crate::problem::{SearchProblem, UnitCost};
+use crate::problem::SearchProblem;
 
 /// One bit for each value of a cheap index, which may have gaps: a bit mask, a cell's number,
 /// digits read as a number.
@@ -49,28 +49,6 @@ pub trait BitsetIndex: SearchProblem {
     /// If the states cannot be indexed, such as
     /// [`Error::too_many_slots`](crate::Error::too_many_slots).
     fn bitset_indexer(&self) -> Result<Self::Indexer>;
-}
-
-macro_rules! forward_through {
-    ($($pointer:ty),*) => {$(
-        impl<P: BitsetIndex> BitsetIndex for $pointer {
-            type Indexer = P::Indexer;
-
-            fn bitset_indexer(&self) -> Result<P::Indexer> {
-                (**self).bitset_indexer()
-            }
-        }
-    )*};
-}
-
-forward_through!(&P, alloc::rc::Rc<P>, alloc::sync::Arc<P>);
-
-impl<P: BitsetIndex> BitsetIndex for UnitCost<P> {
-    type Indexer = P::Indexer;
-
-    fn bitset_indexer(&self) -> Result<P::Indexer> {
-        self.0.bitset_indexer()
-    }
 }
 
 impl<P: BitsetIndex> Strategy<P> for Bitset {

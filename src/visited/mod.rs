@@ -29,6 +29,7 @@
 
 mod bitmap;
 mod bitset;
+mod forward;
 mod hash_table;
 mod hashed;
 mod indexed;

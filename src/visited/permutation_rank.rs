@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{DenseStrategy, Indexed, IndexedSet, Indexer, Strategy};
 use crate::control::Result;
-use crate::problem::{SearchProblem, UnitCost};
+use crate::problem::SearchProblem;
 use crate::rank::Permutations;
 
 /// One bit for each arrangement of the pieces, and none to spare.
@@ -58,28 +58,6 @@ pub trait RankIndex: SearchProblem {
     /// If the states cannot be indexed, such as
     /// [`Error::too_many_slots`](crate::Error::too_many_slots).
     fn rank_indexer(&self) -> Result<Self::Indexer>;
-}
-
-macro_rules! forward_through {
-    ($($pointer:ty),*) => {$(
-        impl<P: RankIndex> RankIndex for $pointer {
-            type Indexer = P::Indexer;
-
-            fn rank_indexer(&self) -> Result<P::Indexer> {
-                (**self).rank_indexer()
-            }
-        }
-    )*};
-}
-
-forward_through!(&P, alloc::rc::Rc<P>, alloc::sync::Arc<P>);
-
-impl<P: RankIndex> RankIndex for UnitCost<P> {
-    type Indexer = P::Indexer;
-
-    fn rank_indexer(&self) -> Result<P::Indexer> {
-        self.0.rank_indexer()
-    }
 }
 
 impl<P: RankIndex> Strategy<P> for PermutationRank {
