@@ -103,3 +103,12 @@ fn a_reach_that_a_panic_has_passed_through_gives_an_error() {
     assert_eq!(line.next().unwrap().unwrap_err().kind(), ErrorKind::Poisoned);
     assert_eq!(line.next(), None);
 }
+
+#[test]
+fn a_reach_holds_on_to_no_moves() {
+    let label = std::rc::Rc::new("step");
+    let mut by_moves = bfs_reach(0, |&n: &u32, go| go(label.clone(), n + 1));
+    let mut by_cost = dijkstra_reach(0, |&n: &u32, go| go(label.clone(), n + 1, 2));
+    assert_eq!((by_moves.nth(9), by_cost.nth(9)), (Some(Ok((9, 9))), Some(Ok((9, 18)))));
+    assert_eq!(std::rc::Rc::strong_count(&label), 1);
+}

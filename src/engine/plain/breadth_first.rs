@@ -37,6 +37,9 @@ pub(crate) fn breadth_first_reach<S: Clone + Eq + Hash, M>(
 ) -> impl Iterator<Item = Result<(S, u64)>> {
     let (mut budget, mut gathered) = (Budget::new(&Limits::new()), Successors::new());
     let (mut parent, mut next, mut depth, mut first_of_layer) = (0, 0, 0, 0);
+    // No path is returned, so the moves are not stored.
+    let mut successors =
+        move |state: &S, go: &mut dyn FnMut((), S)| successors(state, &mut |_, to| go((), to));
     lazily(NodeMap::new(start, (), &mut budget), move |map| {
         while next == map.nodes.len() {
             if parent == next {
