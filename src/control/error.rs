@@ -69,7 +69,7 @@ pub enum ErrorKind {
 #[derive(Clone)]
 enum Detail {
     Message(Cow<'static, str>),
-    /// Nothing here changes the source, so an [`Error`] stays safe to unwind past.
+    /// A message and its source. The source is never changed, so [`Error`] can be `UnwindSafe`.
     #[cfg(feature = "std")]
     Io(Arc<(String, core::panic::AssertUnwindSafe<std::io::Error>)>),
     Stopped(Stop),

@@ -112,7 +112,7 @@ impl Cost for Duration {
         Duration::checked_add(self, other)
     }
 
-    /// A nanosecond a move, which is the least that one can take.
+    /// A nanosecond a move, which is the shortest duration above zero.
     #[inline]
     fn from_moves(moves: u32) -> Self {
         Duration::from_nanos(moves.into())

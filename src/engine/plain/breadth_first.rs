@@ -56,7 +56,8 @@ pub(crate) fn breadth_first_reach<S: Clone + Eq + Hash, M>(
     })
 }
 
-/// Expands node `parent` and moves it on, since the nodes are the queue. Returns a new goal.
+/// Expands node `parent`, and returns the number of a goal if it adds one. The nodes are the queue, and
+/// `parent` is its head, so this also advances `parent`.
 #[inline(always)]
 fn expand<S: Clone + Eq + Hash, M>(
     map: &mut NodeMap<S, M, ()>,

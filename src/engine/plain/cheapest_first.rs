@@ -24,7 +24,7 @@ struct Way<C, H> {
 
 impl<C: Cost, H> Way<C, H> {
     #[inline(always)]
-    fn to_start(estimate: H) -> Self {
+    fn at_start(estimate: H) -> Self {
         Self { cost: C::ZERO, price: C::ZERO, estimate, status: Status::Open }
     }
 }
@@ -62,7 +62,7 @@ pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
         return if is_goal(&start) { Err(Error::goal_is_dead_end()) } else { Ok(None) };
     };
     let (mut map, mut waiting) =
-        (NodeMap::new(start, Way::to_start(first_estimate), budget)?, Waiting::new(priority));
+        (NodeMap::new(start, Way::at_start(first_estimate), budget)?, Waiting::new(priority));
     let goal = next_goal(&mut map, &mut waiting, successors, (estimate, h), is_goal, budget)?;
     goal.map(|goal| priced_path(&mut map, goal)).transpose()
 }
@@ -78,7 +78,7 @@ pub(crate) fn cheapest_first_reach<S: Clone + Eq + Hash, M, C: Cost>(
     let mut successors = move |state: &S, go: &mut dyn FnMut((), S, C)| {
         successors(state, &mut |_, to, price| go((), to, price));
     };
-    lazily(NodeMap::new(start, Way::to_start(()), &mut budget), move |map| {
+    lazily(NodeMap::new(start, Way::at_start(()), &mut budget), move |map| {
         let blind = (|_: &S| (), |()| C::ZERO);
         let id = next_goal(map, &mut waiting, &mut successors, blind, |_| true, &mut budget)?;
         Ok(id.map(|id| (map.nodes[id].state.clone(), map.nodes[id].data.cost)))
