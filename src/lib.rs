@@ -45,9 +45,9 @@
 //!
 //! # Promises
 //!
-//! - A path replays move by move, and is a shortest one unless it comes from [`dfs`]. For one
-//!   algorithm it is the same on every run, under every strategy, with any number of threads, and under
-//!   any limit that is not reached.
+//! - A path replays move by move, and is a shortest one unless it comes from [`dfs`]. If successors
+//!   come in a fixed order, one algorithm gives the same path on every run, under every strategy, with any
+//!   number of threads, and under any limit that is not reached.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
 //!   [`Error`]s, not panics. The library never prints.
 //!

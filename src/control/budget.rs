@@ -117,6 +117,12 @@ impl Budget {
         Ok(Report::new(outcome, self.stats))
     }
 
+    /// Forgets the states of a search that has been freed to begin again. Its work and time still count.
+    pub(crate) fn restart(&mut self) {
+        (self.stats.stored, self.stats.depth) = (0, 0);
+        self.release(self.held());
+    }
+
     /// [`tick`](Self::tick) for several steps.
     #[inline(always)]
     pub(crate) fn ticks(&mut self, steps: u32) -> Result<()> {

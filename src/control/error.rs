@@ -145,8 +145,8 @@ impl Error {
     /// A path could not be replayed, which only a problem that changes its answers can cause.
     pub(crate) fn unrepeatable() -> Self {
         Self::invalid_problem(
-            "the path does not replay: `successors` must give the same moves in the same order \
-             every time, `predecessors` must mirror it, and states with one key or index must \
+            "the path does not replay: `successors` must give the same moves each time it is asked \
+             about a state, `predecessors` must mirror it, and states with one key or index must \
              have matching moves",
         )
     }

@@ -62,6 +62,14 @@ impl Driver {
         }
     }
 
+    /// Begins the run again. `seed` must replace the engine with a new one, and seed that.
+    pub fn restart(&mut self, seed: impl FnOnce(&mut Budget) -> End) {
+        (self.end, self.is_poisoned) = (None, true);
+        self.budget.restart();
+        self.seed(seed);
+        self.is_poisoned = false;
+    }
+
     /// Fails if seeding did, for any reason but a limit.
     pub fn check_seeding(&self) -> Result<()> {
         match &self.end {

@@ -61,8 +61,9 @@ pub trait SearchProblem {
     /// A state must have finitely many, since no limit can interrupt this call. The space itself may
     /// be endless.
     ///
-    /// The same state must give the same moves in the same order every time: paths are rebuilt by
-    /// asking again. So do not iterate over a std `HashMap` that is built anew in each call.
+    /// A search may ask about a state again, and must then get the same moves. They may come in any
+    /// order, but only a fixed one gives the same path every time, and spares a large
+    /// [`Bfs`](crate::Bfs) a second search.
     fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
 
     /// Whether `state` is a goal.

@@ -29,6 +29,10 @@ type Solved<P> = Report<Path<<P as SearchProblem>::State, <P as SearchProblem>::
 /// goal test runs once for each distinct state. A searcher can answer any number of queries, and
 /// keeps a dense strategy's table between them, so a small query stays cheap.
 ///
+/// A large search stores no moves, and finds its path by their places among the successors. If their
+/// order has changed meanwhile, as that of a new `HashSet` does, it searches once more, on one thread,
+/// and keeps every state and move. The limits on time and memory cover both searches.
+///
 /// ```
 /// use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
 /// use state_space_search::{Bfs, Outcome, PermutationRank};
@@ -155,7 +159,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         let (mut engine, mut driver) = (self.engine(Paths::Recorded)?, Driver::new(&self.limits));
         self.seed(&mut engine, starts, &mut driver);
         driver.check_seeding()?;
-        Ok(BfsRun { problem: self.problem, observer: self.observer, engine, driver })
+        let spare_set = Some(self.strategy.new_set(&self.problem)?);
+        Ok(BfsRun { problem: self.problem, observer: self.observer, engine, spare_set, driver })
     }
 
     /// Runs a whole query. `answer` gets the goal's number and its distance.
@@ -163,7 +168,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
         paths: Paths,
-        answer: impl FnOnce(&mut Layers<P, V, T>, &P, u64, u64) -> Result<A>,
+        mut answer: impl FnMut(&mut Layers<P, V, T>, &P, u64, u64) -> Result<A>,
     ) -> Result<Report<A>>
     where
         V: Strategy<P>,
@@ -172,12 +177,23 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         let (mut engine, mut driver) = (self.engine(paths)?, Driver::new(&self.limits));
         self.seed(&mut engine, starts, &mut driver);
         let problem = &self.problem;
-        let end = driver.finish(&mut self.observer, |quota, budget| {
-            engine.step(problem, |state| problem.is_goal(state), quota, budget)
-        });
-        let report = driver.report(end, |goal| {
-            answer(&mut engine.store, problem, goal, driver.budget.stats.depth)
-        });
+        let report = loop {
+            let end = driver.finish(&mut self.observer, |quota, budget| {
+                engine.step(problem, |state| problem.is_goal(state), quota, budget)
+            });
+            let moves = driver.budget.stats.depth;
+            match driver.report(end, |goal| answer(&mut engine.store, problem, goal, moves)) {
+                Err(error) if engine.store.is_astray(&error) => {
+                    restart::<P, V, T>(
+                        problem,
+                        &mut engine,
+                        self.strategy.new_set(problem)?,
+                        &mut driver,
+                    );
+                }
+                report => break report,
+            }
+        };
         self.spares.keep(&driver.budget, |spares| engine.store.exchange(spares));
         report
     }
@@ -211,6 +227,21 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
     }
 }
 
+/// Begins a search again in a store that keeps its moves.
+#[cold]
+fn restart<P: SearchProblem, V: Strategy<P>, T: Threading<P, V>>(
+    problem: &P,
+    engine: &mut Engine<P, V, T>,
+    set: V::Set,
+    driver: &mut Driver,
+) {
+    driver.restart(|budget| {
+        let starts = engine.store.starts()?.into_iter().map(Ok);
+        *engine = LayeredSearch::new(ListLayers::linked(set));
+        engine.seed(problem, starts, |state| problem.is_goal(state), budget)
+    });
+}
+
 impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
     /// Every shortest path from any of `starts` to a goal.
     ///
@@ -241,6 +272,8 @@ where
     problem: P,
     observer: O,
     engine: Engine<P, V, T>,
+    /// An empty set, in case the search has to begin again.
+    spare_set: Option<V::Set>,
     driver: Driver,
 }
 
@@ -258,12 +291,20 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
     /// Those of [any search](crate::Error#how-a-search-fails), and
     /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through a step.
     pub fn step(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        let Self { problem, observer, engine, driver } = self;
+        let Self { problem, observer, engine, spare_set, driver } = self;
+        let had_ended = driver.end().is_some();
         let progress = driver.drive(Pause::After(states), observer, |quota, budget| {
             engine.step(problem, |state| problem.is_goal(state), quota, budget)
         });
         let Poll::Ready(end) = progress else { return Ok(Poll::Pending) };
-        driver.report(end, |goal| engine.store.path(problem, goal)).map(Poll::Ready)
+        let moves = driver.budget.stats.depth;
+        match driver.report(end, |goal| engine.store.take_path(problem, goal, moves)) {
+            Err(error) if engine.store.is_astray(&error) => {
+                restart::<P, V, T>(problem, engine, spare_set.take().ok_or(error)?, driver);
+                if had_ended { self.step(u64::MAX) } else { Ok(Poll::Pending) }
+            }
+            report => report.map(Poll::Ready),
+        }
     }
 
     /// The work done so far.

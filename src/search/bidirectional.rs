@@ -15,7 +15,8 @@ use crate::visited::{Hashed, Strategy, VisitedSet};
 /// that [`Bfs`](crate::Bfs) does.
 ///
 /// The side that has stored fewer states takes the next layer, and the search ends as soon as
-/// either runs out. The limits apply to both sides together.
+/// either runs out. The limits apply to both sides together. Like `Bfs`, it searches once more if the
+/// order of the successors or the predecessors changes.
 ///
 /// ```
 /// use state_space_search::Bidirectional;
@@ -86,16 +87,20 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
                 .new_set(problem)
                 .map(|set| ListLayers::new(set, SerialExpander::new(), Paths::Recorded))
         };
-        let mut sides = Sides {
-            ahead: LayeredSearch::new(store()?),
-            behind: LayeredSearch::new(store()?),
-            met: None,
-        };
+        let mut sides = Sides::new(store()?, store()?);
         self.spares.lend(|spares| sides.exchange(spares));
         driver.seed(|budget| sides.seed(problem, starts, budget));
-        let end =
-            driver.finish(&mut self.observer, |quota, budget| sides.step(problem, quota, budget));
-        let report = driver.report(end, |meeting| sides.path(problem, meeting));
+        let report = loop {
+            let observer = &mut self.observer;
+            let end = driver.finish(observer, |quota, budget| sides.step(problem, quota, budget));
+            match driver.report(end, |meeting| sides.path(problem, meeting)) {
+                Err(error) if sides.is_astray(&error) => {
+                    let sets = (self.strategy.new_set(problem)?, self.strategy.new_set(problem)?);
+                    driver.restart(|budget| sides.reseed(problem, sets, budget));
+                }
+                report => break report,
+            }
+        };
         self.spares.keep(&driver.budget, |spares| sides.exchange(spares));
         report
     }
@@ -114,6 +119,10 @@ struct Sides<P: Backward, V> {
 }
 
 impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
+    fn new(ahead: Layers<P::State, P::Move, V>, behind: Layers<P::State, P::Move, V>) -> Self {
+        Self { ahead: LayeredSearch::new(ahead), behind: LayeredSearch::new(behind), met: None }
+    }
+
     fn exchange(&mut self, spares: &mut Spares) {
         self.ahead.store.exchange(spares);
         self.behind.store.exchange(spares);
@@ -131,6 +140,18 @@ impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
             self.behind.seed(problem, problem.goals().into_iter().map(Ok), |_| false, budget)?;
         }
         Ok(goal)
+    }
+
+    fn is_astray(&self, error: &Error) -> bool {
+        self.ahead.store.is_astray(error) || self.behind.store.is_astray(error)
+    }
+
+    /// Begins again in stores that keep every state.
+    #[cold]
+    fn reseed(&mut self, problem: &P, (ahead, behind): (V, V), budget: &mut Budget) -> End {
+        let starts = self.ahead.store.starts()?;
+        *self = Self::new(ListLayers::linked(ahead), ListLayers::linked(behind));
+        self.seed(problem, starts, budget)
     }
 
     /// The number of a goal is that of the meeting state ahead.

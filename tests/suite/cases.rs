@@ -224,7 +224,7 @@ fn a_broken_problem_is_an_error() {
     let fickle =
         |&n: &u32, go: &mut dyn FnMut((), u32)| go((), n + calls.replace(calls.get() + 1) + 1);
     let error = Dijkstra::new(UnitCost(FnProblem::new(fickle, |&n| n == 6))).solve(0).unwrap_err();
-    assert!(error.to_string().contains("same order"));
+    assert!(error.to_string().contains("same moves"));
 }
 
 #[test]

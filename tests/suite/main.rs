@@ -8,6 +8,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod any_order;
 mod api;
 mod boards;
 mod cases;

@@ -29,12 +29,14 @@ pub enum Paths {
 }
 
 /// The store of any strategy. Once it works in batches it forgets old layers, and finds a path by
-/// asking for the successors along it again.
+/// asking for the successors along it again. That goes astray if their order has changed, and the
+/// search must then begin again in a store that is [`linked`](Self::linked).
 pub(crate) struct ListLayers<S, M, V, X> {
     /// Its frontier serves throughout; its links end where the history begins.
     tree: TreeLayers<S, M, V>,
     history: Option<History<S, M>>,
-    expander: X,
+    /// Without one, the store stays a tree.
+    expander: Option<X>,
     paths: Paths,
     wants_batches: bool,
 }
@@ -42,7 +44,33 @@ pub(crate) struct ListLayers<S, M, V, X> {
 impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
     #[inline]
     pub fn new(set: V, expander: X, paths: Paths) -> Self {
-        Self { tree: TreeLayers::new(set), history: None, expander, paths, wants_batches: false }
+        Self { expander: Some(expander), paths, ..Self::linked(set) }
+    }
+
+    /// A store that never takes up batches. It keeps every state and move, and so asks for the
+    /// successors of a state once.
+    #[inline]
+    pub fn linked(set: V) -> Self {
+        let (tree, paths) = (TreeLayers::new(set), Paths::Recorded);
+        Self { tree, history: None, expander: None, paths, wants_batches: false }
+    }
+
+    /// Whether `error`, from a path of this store, may be due to successors in another order.
+    pub fn is_astray(&self, error: &Error) -> bool {
+        self.history.is_some() && *error == Error::unrepeatable()
+    }
+
+    /// Copies of the starts. Paths must be recorded.
+    pub fn starts(&self) -> Result<Vec<S>> {
+        let (states, mut starts) = (self.tree_states(), Vec::new());
+        for id in self.tree.links.ids().take_while(|&id| self.tree.links[id].parent == NO_PARENT) {
+            try_push(&mut starts, states[id].clone())?;
+        }
+        Ok(starts)
+    }
+
+    fn tree_states(&self) -> &SegmentedVec<S> {
+        self.history.as_ref().map_or(self.frontier().states(), History::roots)
     }
 
     pub fn frontier(&self) -> &Frontier<S, V> {
@@ -53,12 +81,16 @@ impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
         self.tree.exchange(spares);
     }
 
-    /// The path to state `id`, which is `moves` from a start. Only one path can be taken.
+    /// The path to state `id`, which is `moves` from a start. A tree gives up its own moves for it, so
+    /// a second call replays them.
     pub fn take_path<P>(&mut self, problem: &P, id: u64, moves: u64) -> Result<Path<S, M>>
     where
         P: SearchProblem<State = S, Move = M>,
     {
-        if self.history.is_none() { self.tree.take_path(id, moves) } else { self.path(problem, id) }
+        if self.history.is_none() && self.tree.has_move(id) {
+            return self.tree.take_path(id, moves);
+        }
+        self.path(problem, id)
     }
 
     /// The path to state `id`, replayed from its start.
@@ -97,11 +129,11 @@ impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
     /// The way to state `id`: its states in the tree from the start on, and then which successor to
     /// take at each move, last first.
     fn lineage(&self, id: u64) -> Result<(Vec<&S>, Vec<u64>)> {
-        let (states, (mut id, ordinals)) = match &self.history {
-            Some(history) => (history.roots(), history.ordinals(id)?),
-            None => (self.frontier().states(), (id, Vec::new())),
+        let (mut id, ordinals) = match &self.history {
+            Some(history) => history.ordinals(id)?,
+            None => (id, Vec::new()),
         };
-        let mut in_tree = Vec::new();
+        let (states, mut in_tree) = (self.tree_states(), Vec::new());
         loop {
             try_push(&mut in_tree, &states[id])?;
             id = self.tree.links[id].parent.into();
@@ -141,20 +173,20 @@ where
         quota: u64,
         budget: &mut Budget,
     ) -> Result<u64> {
-        if !self.wants_batches {
+        let (true, Some(expander)) = (self.wants_batches, &mut self.expander) else {
             return LayerStore::<P>::expand::<D>(&mut self.tree, problem, quota, budget);
-        }
+        };
         let frontier = &mut self.tree.frontier;
         let history = match &mut self.history {
             Some(history) => history,
             None => {
-                self.expander.take_over(problem, frontier, budget)?;
+                expander.take_over(problem, frontier, budget)?;
                 self.history.insert(History::new(problem, frontier, self.paths, budget)?)
             }
         };
         let (parents, before) = (frontier.parents(quota)?, frontier.states().end());
         if !parents.is_empty() {
-            self.expander.expand::<D>(problem, parents, frontier, history, budget)?;
+            expander.expand::<D>(problem, parents, frontier, history, budget)?;
         }
         Ok(frontier.states().end() - before)
     }
@@ -169,14 +201,15 @@ where
         let frontier = &mut self.tree.frontier;
         frontier.next_layer();
         let layer = frontier.layer();
+        let Some(expander) = &mut self.expander else { return };
         if let Some(history) = &mut self.history {
             history.forget_steps_before(layer.start, budget);
-            self.expander.next_layer(problem, frontier, budget);
+            expander.next_layer(problem, frontier, budget);
         } else {
             self.wants_batches = layer.end - layer.start >= BATCHED_WIDTH
                 || layer.end >= MAX_TREE_STATES
                 || budget.held() > budget.room() / TREE_SHARE
-                || self.expander.threads() > 1;
+                || expander.threads() > 1;
         }
     }
 

@@ -3,7 +3,7 @@
 use core::mem::needs_drop;
 
 use super::{Frontier, LayerStore};
-use crate::control::{Budget, Path, Result};
+use crate::control::{Budget, Error, Path, Result};
 use crate::engine::recent::RecentStates;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::{SegmentedVec, Spares, try_with_capacity};
@@ -34,6 +34,12 @@ impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
     pub fn new(set: V) -> Self {
         let (links, successors) = (SegmentedVec::new(), Successors::new());
         Self { frontier: Frontier::new(set), links, successors, recent: RecentStates::new() }
+    }
+
+    /// Whether the move to state `id` is in the tree.
+    #[inline]
+    pub fn has_move(&self, id: u64) -> bool {
+        self.links[id].step.is_some()
     }
 
     /// The path to state `id`, which is `moves` from a start. Its moves are taken out of the tree.
@@ -100,6 +106,9 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> LayerStore<P> for TreeLayers<P::
     ) -> Result<u64> {
         let Self { frontier, links, successors, recent } = self;
         let (parents, before) = (frontier.parents(quota)?, links.end());
+        if before >= NO_PARENT as u64 {
+            return Err(Error::too_many_states());
+        }
         let (mut parent, mut generated) = (parents.start, 0);
         recent.fit(frontier.set(), frontier.states(), (), budget)?;
         // States that own memory go one parent at a time, so that the allocator's cache suffices.
