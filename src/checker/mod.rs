@@ -100,7 +100,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         self.successors(state).into_iter().map(|(_, next)| next).collect()
     }
 
-    /// Checks that the successors are the same each time and for equal states, that
+    /// Checks that the successors are the same, in any order, each time and for equal states, that
     /// `successors_after` and `successors_pruned` leave out only what they may, and that
     /// `is_reversible` and `is_hopeless` tell the truth.
     ///
@@ -112,7 +112,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         for state in self.states() {
             let siblings = self.targets(state);
             ensure!(
-                siblings == self.targets(state),
+                is_permutation(&siblings, &self.targets(state)),
                 "the successors of {state:?} differ from call to call"
             );
             let is_hopeless = problem.is_hopeless(state);
@@ -125,7 +125,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
                 let all = self.targets(&child);
                 if let Some(twin) = self.table.find(&child).map(|id| &self.table.states()[id]) {
                     ensure!(
-                        all == self.targets(twin)
+                        is_permutation(&all, &self.targets(twin))
                             && problem.is_goal(&child) == problem.is_goal(twin),
                         "{twin:?} and {child:?} are equal, but differ in their moves or in being a goal"
                     );
@@ -261,6 +261,11 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         }
         Ok(())
     }
+}
+
+fn is_permutation<S: Eq>(a: &[S], b: &[S]) -> bool {
+    let count = |states: &[S], state: &S| states.iter().filter(|&other| other == state).count();
+    a == b || a.len() == b.len() && a.iter().all(|state| count(a, state) == count(b, state))
 }
 
 fn is_close<C: Cost>(a: C, b: C) -> bool {

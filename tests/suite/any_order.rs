@@ -111,3 +111,12 @@ fn a_second_search_counts_as_work_and_obeys_the_limits() {
         Outcome::Stopped(Stop::Memory)
     );
 }
+
+#[test]
+fn the_checker_accepts_any_order() {
+    let checker = Checker::new(Shuffled::new(300, 3, 5), [0], 1000).unwrap();
+    assert_eq!(
+        [checker.moves(), checker.predecessors(), checker.strategy(Hashed)],
+        [Ok(()), Ok(()), Ok(())]
+    );
+}
