@@ -40,6 +40,14 @@ macro_rules! setter {
             self.heuristic($crate::heuristic::FnHeuristic(estimate))
         }
     };
+    (max_cost -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
+        /// Accepts no path that costs more than `cost`. If only dearer ones are left to try, the
+        /// search stops with [`Stop::Cost`](crate::Stop::Cost). A limit that is negative or NaN makes
+        /// the search fail.
+        pub fn max_cost(self, cost: P::Cost) -> $name<$($parameter),*> {
+            $name { max_cost: cost, $($field: self.$field),* }
+        }
+    };
     (threads -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
         /// Works on `threads` threads, the calling one included; 0 takes one a core. The results
         /// are those of one thread. A panic in the problem's code is passed on to the caller.

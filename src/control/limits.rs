@@ -8,6 +8,9 @@ use core::sync::atomic::AtomicBool;
 /// A search that reaches a limit ends with [`Outcome::Stopped`](crate::Outcome::Stopped). Each
 /// query counts from zero. A limit that is not reached changes neither the outcome nor the path.
 ///
+/// A limit on cost has the type of the problem's costs, so the searcher takes it, in
+/// [`max_cost`](crate::AStar::max_cost).
+///
 /// ```
 /// use state_space_search::{Bfs, FnProblem, Limits, Outcome, Stop};
 ///

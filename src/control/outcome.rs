@@ -28,7 +28,7 @@ impl<T> Outcome<T> {
     }
 }
 
-/// The one of the [`Limits`](crate::Limits) that ended a search.
+/// The limit that ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stop {
@@ -42,6 +42,8 @@ pub enum Stop {
     Memory,
     /// [`Limits::cancel`](crate::Limits::cancel).
     Cancelled,
+    /// The [`max_cost`](crate::AStar::max_cost) of a search by cost.
+    Cost,
 }
 
 impl fmt::Display for Stop {
@@ -52,6 +54,7 @@ impl fmt::Display for Stop {
             Self::Time => "stopped at the time limit",
             Self::Memory => "stopped at the memory limit",
             Self::Cancelled => "cancelled",
+            Self::Cost => "stopped at the limit on cost",
         })
     }
 }

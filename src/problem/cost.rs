@@ -134,3 +134,23 @@ pub(crate) fn checked_cost<C: Cost>(cost: C, source: &'static str) -> Result<Opt
     }
     if cost >= C::ZERO { Ok(C::ZERO.checked_add(cost)) } else { Err(invalid(&cost, source)) }
 }
+
+/// What a searcher has for its limit on cost: `()` until `max_cost` gives it a cost.
+pub trait MaxCost<C>: Copy {
+    /// The limit, which is an error if it is negative or NaN.
+    fn checked(self) -> Result<Option<C>>;
+}
+
+impl<C> MaxCost<C> for () {
+    #[inline]
+    fn checked(self) -> Result<Option<C>> {
+        Ok(None)
+    }
+}
+
+impl<C: Cost> MaxCost<C> for C {
+    fn checked(self) -> Result<Option<C>> {
+        checked_cost(self, "the limit on cost")
+            .map_err(|error| Error::invalid_input(format!("{error}")))
+    }
+}

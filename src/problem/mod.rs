@@ -11,7 +11,7 @@ use crate::control::Result;
 
 pub use closures::FnProblem;
 pub use cost::Cost;
-pub(crate) use cost::checked_cost;
+pub(crate) use cost::{MaxCost, checked_cost};
 pub(crate) use direction::{Backwards, Direction, Forwards};
 pub use forward::UnitCost;
 

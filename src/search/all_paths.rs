@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use super::CostedPath;
 use crate::builder::debug;
-use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result};
+use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result, Stop};
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query, SearchTree};
 use crate::heuristic::NoHeuristic;
@@ -89,16 +89,18 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         set: S,
         starts: impl IntoIterator<Item = P::State>,
         limits: &Limits,
+        max_cost: Option<P::Cost>,
         observer: Observer<'_>,
     ) -> Result<Report<Self>> {
         let mut driver = Driver::new(limits);
-        let paths = Self::find(problem, set, starts, &mut driver, observer);
+        let paths =
+            Self::find(problem, BestFirst::new(set, max_cost), starts, &mut driver, observer);
         driver.budget.report(paths)
     }
 
     fn find(
         problem: P,
-        set: S,
+        mut engine: BestFirst<P, S, ()>,
         starts: impl IntoIterator<Item = P::State>,
         driver: &mut Driver,
         observer: Observer<'_>,
@@ -106,17 +108,20 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         let is_goal = |state: &_| problem.is_goal(state);
         let mut query =
             Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
-        let mut engine = BestFirst::new(set);
         driver.seed(|budget| engine.seed(&mut query, hopeful_starts(&problem, starts), budget));
         let (starts, mut goals) = (driver.budget.stats.stored, Vec::new());
-        while let Some(goal) =
-            driver.finish(observer, |quota, budget| engine.step(&mut query, quota, budget))?
-        {
-            engine.bound.get_or_insert(engine.tree.cost(goal));
-            driver.budget.push(&mut goals, goal)?;
+        // The first goal lowers the bound to its cost, so that the others are those that tie with it.
+        loop {
+            match driver.finish(observer, |quota, budget| engine.step(&mut query, quota, budget)) {
+                Ok(Some(goal)) => driver.budget.push(&mut goals, goal)?,
+                Err(error) if goals.is_empty() || error != Stop::Cost.into() => return Err(error),
+                _ => break,
+            }
+            engine.bound = Some(engine.tree.cost(goals[0]));
             driver.resume();
         }
-        let (Some(cost), budget) = (engine.bound, &mut driver.budget) else { return Ok(None) };
+        let Some(cost) = goals.first().map(|&goal| engine.tree.cost(goal)) else { return Ok(None) };
+        let budget = &mut driver.budget;
         let mut roles = SegmentedVec::filled(Role::Aside, engine.tree.nodes.end(), budget)?;
         goals.iter().for_each(|&goal| roles[goal] = Role::Goal);
         let mut paths = Self { problem, tree: engine.tree, roles, starts, cost, count: Ok(0) };

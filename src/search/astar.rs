@@ -6,7 +6,7 @@ use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
-use crate::problem::{Weighted, checked_starts, hopeful_starts};
+use crate::problem::{MaxCost, Weighted, checked_starts, hopeful_starts};
 use crate::visited::{Hashed, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
@@ -29,16 +29,17 @@ use crate::visited::{Hashed, Strategy, VisitedSet};
 /// # Ok::<(), state_space_search::Error>(())
 /// ```
 #[must_use]
-pub struct AStar<P, H = NoHeuristic, V = Hashed, O = fn(&Stats)> {
+pub struct AStar<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), L = ()> {
     pub(super) problem: P,
     heuristic: H,
     pub(super) strategy: V,
     pub(super) limits: Limits,
+    pub(super) max_cost: L,
     pub(super) observer: O,
     spares: Spares,
 }
 
-debug!(AStar < P, H, V, O > { limits });
+debug!(AStar < P, H, V, O, L > { limits });
 
 /// What a stopped [`AStar`] had learnt, in [`Report::partial`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,15 +58,24 @@ impl<P: Weighted> AStar<P> {
     /// A searcher for `problem`, which may be a reference, as yet without a heuristic.
     pub fn new(problem: P) -> Self {
         let (limits, spares) = (Limits::new(), Spares::default());
-        Self { problem, heuristic: NoHeuristic, strategy: Hashed, limits, observer: ignore, spares }
+        Self {
+            problem,
+            heuristic: NoHeuristic,
+            strategy: Hashed,
+            limits,
+            max_cost: (),
+            observer: ignore,
+            spares,
+        }
     }
 }
 
-impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
-    setter!(heuristic -> AStar<P, G, V, O>, AStar<P, FnHeuristic<F>, V, O> { problem, strategy, limits, observer, spares });
-    setter!(visited -> AStar<P, H, W, O> { problem, heuristic, limits, observer, spares });
+impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O, L> {
+    setter!(heuristic -> AStar<P, G, V, O, L>, AStar<P, FnHeuristic<F>, V, O, L> { problem, strategy, limits, max_cost, observer, spares });
+    setter!(visited -> AStar<P, H, W, O, L> { problem, heuristic, limits, max_cost, observer, spares });
     setter!(limits);
-    setter!(observer -> AStar<P, H, V, F> { problem, heuristic, strategy, limits, spares });
+    setter!(max_cost -> AStar<P, H, V, O, P::Cost> { problem, heuristic, strategy, limits, observer, spares });
+    setter!(observer -> AStar<P, H, V, F, L> { problem, heuristic, strategy, limits, max_cost, spares });
 
     /// A cheapest path from `start` to a goal.
     ///
@@ -101,7 +111,15 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
             priority: LeastTotal,
         };
         let (set, starts) = (self.strategy.new_set(problem)?, hopeful_starts(problem, starts));
-        search(&mut query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
+        search(
+            &mut query,
+            set,
+            starts,
+            &self.limits,
+            self.max_cost.checked()?,
+            &mut self.observer,
+            &mut self.spares,
+        )
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -135,7 +153,15 @@ impl<P: Weighted, H, V, O: FnMut(&Stats)> AStar<P, H, V, O> {
         let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
         let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
         let (set, starts) = (self.strategy.new_set(problem)?, checked_starts(problem, [start]));
-        search(&mut query, set, starts, &self.limits, &mut self.observer, &mut self.spares)
+        search(
+            &mut query,
+            set,
+            starts,
+            &self.limits,
+            self.max_cost.checked()?,
+            &mut self.observer,
+            &mut self.spares,
+        )
     }
 }
 
@@ -144,10 +170,11 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     set: impl VisitedSet<P::State>,
     starts: impl Iterator<Item = Result<P::State>>,
     limits: &Limits,
+    max_cost: Option<P::Cost>,
     observer: Observer<'_>,
     spares: &mut Spares,
 ) -> Result<Reported<P::State, P::Move, P::Cost>> {
-    let (mut engine, mut driver) = (BestFirst::new(set), Driver::new(limits));
+    let (mut engine, mut driver) = (BestFirst::new(set, max_cost), Driver::new(limits));
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));

@@ -256,7 +256,14 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
         V: Strategy<P>,
     {
         let set = self.strategy.new_set(&self.problem)?;
-        AllPaths::search(UnitCost(self.problem), set, starts, &self.limits, &mut self.observer)
+        AllPaths::search(
+            UnitCost(self.problem),
+            set,
+            starts,
+            &self.limits,
+            None,
+            &mut self.observer,
+        )
     }
 }
 

@@ -6,7 +6,7 @@ use crate::control::{Limits, Report, Result, Stats};
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query, SearchTree};
 use crate::heuristic::NoHeuristic;
-use crate::problem::{Weighted, checked_starts};
+use crate::problem::{MaxCost, Weighted, checked_starts};
 use crate::visited::{Hashed, Strategy};
 
 /// Dijkstra's algorithm: a cheapest path, all of them, or the cost to every state.
@@ -40,9 +40,9 @@ use crate::visited::{Hashed, Strategy};
 /// ```
 #[doc(alias = "uniform_cost")]
 #[must_use]
-pub struct Dijkstra<P, V = Hashed, O = fn(&Stats)>(AStar<P, NoHeuristic, V, O>);
+pub struct Dijkstra<P, V = Hashed, O = fn(&Stats), L = ()>(AStar<P, NoHeuristic, V, O, L>);
 
-debug!(Dijkstra < P, V, O > {});
+debug!(Dijkstra < P, V, O, L > {});
 
 impl<P: Weighted> Dijkstra<P> {
     /// A searcher for `problem`, which may be a reference.
@@ -51,9 +51,9 @@ impl<P: Weighted> Dijkstra<P> {
     }
 }
 
-impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
+impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L> {
     /// Sets the [visited-set strategy](crate::visited). The default is [`Hashed`].
-    pub fn visited<W>(self, strategy: W) -> Dijkstra<P, W, O> {
+    pub fn visited<W>(self, strategy: W) -> Dijkstra<P, W, O, L> {
         Dijkstra(self.0.visited(strategy))
     }
 
@@ -62,8 +62,13 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
         Self(self.0.limits(limits))
     }
 
+    /// Accepts no path that costs more than `cost`, as [`AStar::max_cost`] does.
+    pub fn max_cost(self, cost: P::Cost) -> Dijkstra<P, V, O, P::Cost> {
+        Dijkstra(self.0.max_cost(cost))
+    }
+
     /// Calls `observer` with the statistics so far, about every 65,536 expansions.
-    pub fn observer<F: FnMut(&Stats)>(self, observer: F) -> Dijkstra<P, V, F> {
+    pub fn observer<F: FnMut(&Stats)>(self, observer: F) -> Dijkstra<P, V, F, L> {
         Dijkstra(self.0.observer(observer))
     }
 
@@ -106,9 +111,9 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let AStar { problem, strategy, limits, mut observer, .. } = self.0;
+        let AStar { problem, strategy, limits, max_cost, mut observer, .. } = self.0;
         let set = strategy.new_set(&problem)?;
-        AllPaths::search(problem, set, starts, &limits, &mut observer)
+        AllPaths::search(problem, set, starts, &limits, max_cost.checked()?, &mut observer)
     }
 
     /// The least cost from `starts` to every state they reach. The goal plays no part. A limit
@@ -121,15 +126,17 @@ impl<P: Weighted, V, O: FnMut(&Stats)> Dijkstra<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let AStar { problem, strategy, limits, mut observer, .. } = self.0;
+        let AStar { problem, strategy, limits, max_cost, mut observer, .. } = self.0;
         let mut query = Query {
             problem: &problem,
             heuristic: &NoHeuristic,
             is_goal: |_: &_| false,
             priority: LeastTotal,
         };
-        let (mut engine, mut driver) =
-            (BestFirst::new(strategy.new_set(&problem)?), Driver::new(&limits));
+        let (mut engine, mut driver) = (
+            BestFirst::new(strategy.new_set(&problem)?, max_cost.checked()?),
+            Driver::new(&limits),
+        );
         driver.seed(|budget| engine.seed(&mut query, checked_starts(&problem, starts), budget));
         driver.finish(&mut observer, |quota, budget| engine.step(&mut query, quota, budget))?;
         Ok(CostMap { tree: engine.tree, problem, stats: driver.budget.stats })

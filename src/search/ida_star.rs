@@ -8,7 +8,7 @@ use crate::control::{Limits, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::depth_first::{DepthFirst, Threshold};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
-use crate::problem::{Cost, Weighted, hopeful_starts};
+use crate::problem::{MaxCost, Weighted, hopeful_starts};
 
 /// Iterative-deepening A*: a cheapest path, if the heuristic never overestimates. With no heuristic
 /// it is iterative deepening. Of several cheapest paths it returns the first in the order of the
@@ -35,26 +35,34 @@ use crate::problem::{Cost, Weighted, hopeful_starts};
 /// ```
 #[doc(alias = "iterative_deepening", alias = "iddfs")]
 #[must_use]
-pub struct IdaStar<P, H = NoHeuristic, O = fn(&Stats)> {
+pub struct IdaStar<P, H = NoHeuristic, O = fn(&Stats), L = ()> {
     problem: P,
     heuristic: H,
     limits: Limits,
+    max_cost: L,
     observer: O,
 }
 
-debug!(IdaStar < P, H, O > { limits });
+debug!(IdaStar < P, H, O, L > { limits });
 
 impl<P: Weighted> IdaStar<P> {
     /// A searcher for `problem`, which may be a reference, as yet without a heuristic.
     pub fn new(problem: P) -> Self {
-        Self { problem, heuristic: NoHeuristic, limits: Limits::new(), observer: ignore }
+        Self {
+            problem,
+            heuristic: NoHeuristic,
+            limits: Limits::new(),
+            max_cost: (),
+            observer: ignore,
+        }
     }
 }
 
-impl<P: Weighted, H, O: FnMut(&Stats)> IdaStar<P, H, O> {
-    setter!(heuristic -> IdaStar<P, G, O>, IdaStar<P, FnHeuristic<F>, O> { problem, limits, observer });
+impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> {
+    setter!(heuristic -> IdaStar<P, G, O, L>, IdaStar<P, FnHeuristic<F>, O, L> { problem, limits, max_cost, observer });
     setter!(limits);
-    setter!(observer -> IdaStar<P, H, F> { problem, heuristic, limits });
+    setter!(max_cost -> IdaStar<P, H, O, P::Cost> { problem, heuristic, limits, observer });
+    setter!(observer -> IdaStar<P, H, F, L> { problem, heuristic, limits, max_cost });
 
     /// A cheapest path from `start` to a goal.
     ///
@@ -82,9 +90,9 @@ impl<P: Weighted, H, O: FnMut(&Stats)> IdaStar<P, H, O> {
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
     {
-        let Self { problem, heuristic, limits, observer } = self;
+        let Self { problem, heuristic, limits, max_cost, observer } = self;
         let (mut engine, mut driver) =
-            (DepthFirst::new(&*problem, Threshold::at(P::Cost::ZERO))?, Driver::new(limits));
+            (DepthFirst::new(&*problem, Threshold::new(max_cost.checked()?))?, Driver::new(limits));
         driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
         let end =
             driver.finish(observer, |quota, budget| engine.step(problem, heuristic, quota, budget));

@@ -244,3 +244,32 @@ fn durations_are_costs_to_the_nanosecond() {
     }
     assert_eq!(cheapest(&[(0, 1, Duration::MAX), (1, 2, tick)], 2), Err(ErrorKind::Overflow));
 }
+
+#[test]
+fn a_limit_on_cost_allows_for_rounding_and_overflow() {
+    fn within<C: Cost>(edges: &[(usize, usize, C)], limit: C) -> Result<Outcome<usize>> {
+        let graph = Graph::new(edges, 2);
+        agreed([
+            Dijkstra::new(&graph)
+                .max_cost(limit)
+                .solve(0)
+                .map(|report| report.outcome.map(|path| path.len())),
+            IdaStar::new(&graph)
+                .max_cost(limit)
+                .solve(0)
+                .map(|report| report.outcome.map(|path| path.len())),
+        ])
+    }
+    let tenths = [(0, 1, 0.1), (1, 2, 0.2)];
+    assert_eq!(
+        [0.3, f64::INFINITY].map(|limit| within(&tenths, limit).unwrap()),
+        [Outcome::Found(2); 2]
+    );
+    assert_eq!(within(&tenths, 0.299), Ok(Outcome::Stopped(Stop::Cost)));
+    assert_eq!(within(&[(0, 1, 200u8), (1, 2, 100)], 255), Ok(Outcome::Stopped(Stop::Cost)));
+    assert_eq!(within(&tenths, f64::NAN).unwrap_err().kind(), ErrorKind::InvalidInput);
+    assert_eq!(
+        within(&tenths, -1.0).unwrap_err().to_string(),
+        "the limit on cost is -1.0; it must be a number, zero or more"
+    );
+}

@@ -156,6 +156,29 @@ proptest! {
     }
 
     #[test]
+    fn a_limit_on_cost_admits_exactly_the_paths_within_it((graph, starts) in graphs(9), shares: u64, limit in 0..5u32) {
+        let (best, estimate) = (graph.best_cost(&starts), shaky_estimate(&graph, shares));
+        let cost = |path: Path<usize, usize, u32>| path.cost();
+        let blind = agreed([
+            outcome(Dijkstra::new(&graph).max_cost(limit).solve_any(starts.clone())).map(cost),
+            outcome(Dijkstra::new(&graph).max_cost(limit).all_paths(starts.clone())).map(|all| all.cost()),
+        ]);
+        let has_dearer = graph.costs_from(&starts).iter().any(|&cost| cost > Some(limit));
+        prop_assert_eq!(blind, match best {
+            Some(best) if best <= limit => Outcome::Found(best),
+            _ if has_dearer => Outcome::Stopped(Stop::Cost),
+            _ => Outcome::Unreachable,
+        });
+        // These also stop at an estimate, or a cycle, that passes the limit.
+        for guided in [
+            outcome(AStar::new(&graph).max_cost(limit).heuristic_fn(estimate).solve_any(starts.clone())).map(cost),
+            outcome(IdaStar::new(&graph).max_cost(limit).heuristic_fn(estimate).solve_any(starts.clone())).map(cost),
+        ] {
+            prop_assert!(guided == blind || (blind, guided) == (Outcome::Unreachable, Outcome::Stopped(Stop::Cost)));
+        }
+    }
+
+    #[test]
     fn a_stopped_astar_gives_a_true_bound((graph, starts) in graphs(40), shares: u64, states in 1..12u64) {
         let search = AStar::new(&graph).heuristic_fn(shaky_estimate(&graph, shares));
         let report = search.limits(Limits::new().states(states)).solve_any(starts.clone())?;

@@ -94,7 +94,7 @@ pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     successors: Successors<P::State, Edge<P::Move, P::Cost>>,
     ties_left: u64,
     recent: RecentStates<P::State, P::Cost>,
-    /// States of a greater priority are not expanded.
+    /// The search stops at a state of a greater priority, with [`Stop::Cost`].
     pub bound: Option<P::Cost>,
     /// The greatest priority popped: under [`LeastTotal`], no solution is cheaper.
     pub lower_bound: P::Cost,
@@ -102,14 +102,14 @@ pub(crate) struct BestFirst<P: Weighted, V, Memo> {
 
 impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
     #[inline(always)]
-    pub fn new(set: V) -> Self {
+    pub fn new(set: V, bound: Option<P::Cost>) -> Self {
         Self {
             tree: SearchTree { registry: StateRegistry::new(set), nodes: SegmentedVec::new() },
             fringe: Fringe::new(),
             successors: Successors::new(),
             ties_left: 0,
             recent: RecentStates::new(),
-            bound: None,
+            bound,
             lower_bound: P::Cost::ZERO,
         }
     }
@@ -168,14 +168,14 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             if status == Status::Closed {
                 continue;
             }
-            way.status = Status::Closed;
             if entry.priority > self.lower_bound {
-                if matches!(self.bound, Some(bound) if bound.is_below(entry.priority)) {
-                    return Ok(Progress::Exhausted);
-                }
                 self.lower_bound = entry.priority;
+                if matches!(self.bound, Some(bound) if bound.is_below(entry.priority)) {
+                    return Err(Stop::Cost.into());
+                }
             }
             budget.reach_depth(entry.depth as u64)?;
+            way.status = Status::Closed;
             if status == Status::Open && (query.is_goal)(&self.tree.registry.states()[id]) {
                 return Ok(Progress::Goal(id));
             }
@@ -312,11 +312,12 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
         for state in self.fringe.overflowed.iter() {
             let is_expanded =
                 matches!(registry.find(state), Some(id) if nodes[id].way.status != Status::Open);
-            if self.bound.is_none()
-                && !is_expanded
-                && remaining(heuristic, &heuristic.evaluate(state))?.is_some()
-            {
-                return Err(Error::cost_overflow());
+            if !is_expanded && remaining(heuristic, &heuristic.evaluate(state))?.is_some() {
+                return Err(if self.bound.is_some() {
+                    Stop::Cost.into()
+                } else {
+                    Error::cost_overflow()
+                });
             }
         }
         Ok(Progress::Exhausted)

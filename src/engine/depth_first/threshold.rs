@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 
 use super::Bound;
-use crate::control::{Error, Result};
+use crate::control::{Error, Result, Stop};
 use crate::problem::Cost;
 
 /// Admits `f = g + h` up to a threshold, which each iteration raises to the least `f` it cut off.
@@ -13,11 +13,13 @@ pub(crate) struct Threshold<C> {
     /// The least `f` beyond the threshold, or the threshold itself while there is none.
     next: C,
     has_overflowed: bool,
+    /// The threshold does not rise past this.
+    max_cost: Option<C>,
 }
 
 impl<C: Cost> Threshold<C> {
-    pub fn at(f: C) -> Self {
-        Self { current: f, next: f, has_overflowed: false }
+    pub fn new(max_cost: Option<C>) -> Self {
+        Self { current: C::ZERO, next: C::ZERO, has_overflowed: false, max_cost }
     }
 }
 
@@ -39,10 +41,14 @@ impl<C: Cost> Bound<C> for Threshold<C> {
     }
 
     fn raised(self) -> Result<Option<Self>> {
-        match self.next > self.current {
-            true => Ok(Some(Self::at(self.next))),
-            false if self.has_overflowed => Err(Error::cost_overflow()),
-            false => Ok(None),
+        let can_rise = self.next > self.current;
+        if can_rise && self.max_cost.is_none_or(|max_cost| !max_cost.is_below(self.next)) {
+            return Ok(Some(Self { current: self.next, has_overflowed: false, ..self }));
+        }
+        match self.max_cost {
+            _ if !can_rise && !self.has_overflowed => Ok(None),
+            Some(_) => Err(Stop::Cost.into()),
+            None => Err(Error::cost_overflow()),
         }
     }
 }
