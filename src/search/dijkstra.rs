@@ -1,10 +1,10 @@
 //! Dijkstra's algorithm: cheapest paths, with no heuristic.
 
-use super::{AStar, AllPaths, CostedPath};
+use super::{AStar, AllPaths, CostMap, CostedPath};
 use crate::builder::debug;
-use crate::control::{Limits, Report, Result, Stats};
+use crate::control::{Error, Limits, Report, Result, Stats, Stop};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query, SearchTree};
+use crate::engine::best_first::{BestFirst, LeastTotal, Query};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{MaxCost, Weighted, checked_starts};
 use crate::visited::{Hashed, Strategy};
@@ -116,66 +116,65 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
         AllPaths::search(problem, set, starts, &limits, max_cost.checked()?, &mut observer)
     }
 
-    /// The least cost from `starts` to every state they reach. The goal plays no part. A limit
-    /// ends it with an error of kind [`Stopped`](crate::ErrorKind::Stopped).
+    /// The least cost from `starts` to every state they reach, or with [`max_cost`](Self::max_cost)
+    /// to every state within that. The goal plays no part.
     ///
     /// # Errors
     ///
-    /// Those of [any search](crate::Error#how-a-search-fails), and the limit.
+    /// Those of [any search](crate::Error#how-a-search-fails), and
+    /// [`Stopped`](crate::ErrorKind::Stopped) at one of the [`Limits`]. To keep the states settled
+    /// until then, call [`partial_costs`](Self::partial_costs).
+    ///
+    /// ```
+    /// use state_space_search::{Dijkstra, FnProblem};
+    ///
+    /// // On an endless line, a step to the right costs 200 and a step to the left 500.
+    /// let line = FnProblem::new(|&x: &i32, go| { go(200, x + 1); go(500, x - 1) }, |_| false)
+    ///     .weighted(|_, &cost, _| cost);
+    /// let range = Dijkstra::new(line).max_cost(600).costs([0])?;
+    /// assert!(range.iter().eq([(&0, 0), (&1, 200), (&-1, 500), (&2, 400), (&3, 600)]));
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
     pub fn costs(self, starts: impl IntoIterator<Item = P::State>) -> Result<CostMap<P, V>>
     where
         V: Strategy<P>,
     {
-        let AStar { problem, strategy, limits, max_cost, mut observer, .. } = self.0;
-        let mut query = Query {
-            problem: &problem,
-            heuristic: &NoHeuristic,
-            is_goal: |_: &_| false,
-            priority: LeastTotal,
-        };
-        let (mut engine, mut driver) = (
-            BestFirst::new(strategy.new_set(&problem)?, max_cost.checked()?),
-            Driver::new(&limits),
-        );
-        driver.seed(|budget| engine.seed(&mut query, checked_starts(&problem, starts), budget));
-        driver.finish(&mut observer, |quota, budget| engine.step(&mut query, quota, budget))?;
-        Ok(CostMap { tree: engine.tree, problem, stats: driver.budget.stats })
-    }
-}
-
-/// The least cost from some starts to every state they reach, from [`Dijkstra::costs`].
-pub struct CostMap<P: Weighted, V: Strategy<P> = Hashed> {
-    problem: P,
-    tree: SearchTree<P::State, P::Cost, V::Set>,
-    stats: Stats,
-}
-
-debug!(CostMap<P, V> { stats } where P: Weighted, V: Strategy<P>);
-
-impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
-    /// The least cost of `state`, or `None` if it cannot be reached.
-    pub fn cost(&self, state: &P::State) -> Option<P::Cost> {
-        self.tree.registry.find(state).map(|id| self.tree.cost(id))
+        let map = self.settle(starts)?;
+        match map.stop {
+            None | Some(Stop::Cost) => Ok(map),
+            Some(stop) => Err(stop.into()),
+        }
     }
 
-    /// A cheapest path to `state`, or `None` if it cannot be reached. Under a strategy with
-    /// [symmetry](crate::visited#symmetry), it ends at `state` or at one that counts as the same.
+    /// As [`costs`](Self::costs), but no limit is an error. The map holds the cheapest states, as far
+    /// as the search has settled them, and [`CostMap::stop`] names the limit. If the limit comes while
+    /// the hash table grows, that is finished first, beyond the limit.
     ///
     /// # Errors
     ///
-    /// [`InvalidProblem`](crate::ErrorKind::InvalidProblem) if the successors have changed since
-    /// the search.
-    pub fn path(&self, state: &P::State) -> Result<Option<CostedPath<P>>> {
-        self.tree.registry.find(state).map(|id| self.tree.path(&self.problem, id)).transpose()
+    /// Those of [any search](crate::Error#how-a-search-fails).
+    pub fn partial_costs(self, starts: impl IntoIterator<Item = P::State>) -> Result<CostMap<P, V>>
+    where
+        V: Strategy<P>,
+    {
+        let mut map = self.settle(starts)?;
+        map.tree.registry.recover().map(|()| map)
     }
 
-    /// Every state reached, in the order they were first met.
-    pub fn states(&self) -> impl Iterator<Item = &P::State> {
-        self.tree.registry.states().iter(self.tree.registry.states().ids())
-    }
-
-    /// The work it took.
-    pub fn stats(&self) -> Stats {
-        self.stats
+    fn settle(self, starts: impl IntoIterator<Item = P::State>) -> Result<CostMap<P, V>>
+    where
+        V: Strategy<P>,
+    {
+        let AStar { problem, strategy, limits, max_cost, mut observer, .. } = self.0;
+        let is_goal = |_: &_| false;
+        let mut query =
+            Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
+        let mut engine = BestFirst::new(strategy.new_set(&problem)?, max_cost.checked()?);
+        let mut driver = Driver::new(&limits);
+        driver.seed(|budget| engine.seed(&mut query, checked_starts(&problem, starts), budget));
+        let end =
+            driver.finish(&mut observer, |quota, budget| engine.step(&mut query, quota, budget));
+        let stop = end.err().map(Error::into_stop).transpose()?;
+        Ok(CostMap { tree: engine.tree, problem, stop, stats: driver.budget.stats })
     }
 }

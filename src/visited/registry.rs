@@ -2,7 +2,7 @@
 
 use super::slot_map::SlotMap;
 use super::{Indexer, Insertion, Internal, Stored, VisitedSet, check_covered};
-use crate::control::{Budget, Error, Result};
+use crate::control::{Budget, Error, Limits, Result};
 use crate::memory::{IdTable, SegmentedVec, Spares};
 
 /// A flat table of numbers may take this share of a memory limit. A short search under a tight
@@ -20,13 +20,15 @@ pub(crate) struct StateRegistry<S, V> {
     table: IdTable,
     uses_table: bool,
     slots: SlotMap,
+    /// Whether a limit has interrupted the set while it grew.
+    is_half_grown: bool,
 }
 
 impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     #[inline]
     pub fn new(set: V) -> Self {
         let (states, table, slots) = (SegmentedVec::new(), IdTable::default(), SlotMap::new());
-        Self { set, states, table, uses_table: false, slots }
+        Self { set, states, table, uses_table: false, slots, is_half_grown: false }
     }
 
     #[inline(always)]
@@ -56,7 +58,9 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
             }
             self.table.add(token);
         } else {
-            self.set.reserve(&[token], Stored::all(&self.states), budget)?;
+            self.set
+                .reserve(&[token], Stored::all(&self.states), budget)
+                .inspect_err(|_| self.is_half_grown = true)?;
             match self.set.insert(token, &state, Stored::all(&self.states)) {
                 Insertion::Seen(slot) => return Ok(Insertion::Seen(self.id_of(slot))),
                 Insertion::New(_) if id == u32::MAX as u64 => return Err(Error::too_many_states()),
@@ -86,7 +90,24 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
         if self.is_flat() {
             return self.table.get(token);
         }
-        Some(self.id_of(self.set.find(token, state, Stored::all(&self.states))?))
+        let slot = self.set.find(token, state, Stored::all(&self.states))?;
+        if const { V::READS_STORED } { Some(slot) } else { self.slots.get(slot) }
+    }
+
+    /// Makes [`find`](Self::find) work again after a limit has stopped an insertion. If the set was
+    /// growing then, it finishes that without limits.
+    #[cold]
+    pub fn recover(&mut self) -> Result<()> {
+        let Some(first) = self.states.get(0).filter(|_| self.is_half_grown && V::READS_STORED)
+        else {
+            return Ok(());
+        };
+        self.set.expire_table(Internal);
+        self.set.reserve(
+            &[self.set.token(first)?],
+            Stored::all(&self.states),
+            &mut Budget::new(&Limits::new()),
+        )
     }
 
     /// The number of the state with this token, if the flat table has it.
@@ -97,7 +118,11 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
 
     #[inline(always)]
     fn id_of(&self, slot: u64) -> u64 {
-        if const { V::READS_STORED } { slot } else { self.slots.get(slot).into() }
+        if const { V::READS_STORED } {
+            slot
+        } else {
+            self.slots.get(slot).expect("a search ends if a slot cannot be set")
+        }
     }
 
     /// Must come before the first state or after the last use.

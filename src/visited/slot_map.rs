@@ -10,7 +10,7 @@ const PAGE_BITS: u32 = 8;
 const PAGE: usize = 1 << PAGE_BITS;
 
 /// A number for each slot, in a tree of pages, so that a small search in a large index stays
-/// small. Pages are counted from 1; 0 is none.
+/// small. Pages and numbers are counted from 1; 0 is none.
 #[derive(Debug)]
 pub(super) struct SlotMap {
     roots: Vec<u32>,
@@ -29,12 +29,11 @@ impl SlotMap {
         [root, (slot >> PAGE_BITS) as usize % PAGE, slot as usize % PAGE]
     }
 
-    /// The slot must have been set.
     #[inline(always)]
-    pub fn get(&self, slot: u64) -> u32 {
+    pub fn get(&self, slot: u64) -> Option<u64> {
         let [root, middle, leaf] = Self::split(slot);
-        let page = |number: u32| &self.pages[u64::from(number - 1)];
-        page(page(self.roots[root])[middle])[leaf]
+        let page = |number: u32| Some(&self.pages[u64::from(number.checked_sub(1)?)]);
+        page(page(*self.roots.get(root)?)?[middle])?[leaf].checked_sub(1).map(u64::from)
     }
 
     pub fn set(&mut self, slot: u64, id: u32, budget: &mut Budget) -> Result<()> {
@@ -52,7 +51,7 @@ impl SlotMap {
             self.pages[branch][middle] = self.new_page(budget)?;
         }
         let page = u64::from(self.pages[branch][middle] - 1);
-        self.pages[page][leaf] = id;
+        self.pages[page][leaf] = id + 1;
         Ok(())
     }
 

@@ -1,12 +1,14 @@
 //! Costs that go wrong elsewhere.
 
 use std::f64::consts::SQRT_2;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use state_space_search::heuristic::{FnHeuristic, Max, Sum};
 use state_space_search::*;
 
-use crate::support::graph::Graph;
+use crate::support::graph::{Chain, Graph};
 use crate::support::{agreed, answer};
 
 /// The cheapest path from node 0, on which all searches by cost must agree.
@@ -272,4 +274,32 @@ fn a_limit_on_cost_allows_for_rounding_and_overflow() {
         within(&tenths, -1.0).unwrap_err().to_string(),
         "the limit on cost is -1.0; it must be a number, zero or more"
     );
+}
+
+/// Some of these limits come while the hash table grows, or a page of a sparse index is added.
+#[test]
+fn a_cost_map_finds_all_its_states_whatever_allocation_was_refused() {
+    each!(strategy in [Hashed, Bitset::by(1 << 16, |&n: &u64| n * 40)] => {
+        for bytes in (0..40_000).step_by(100) {
+            let search = Dijkstra::new(Chain { goal: None }).visited(strategy).limits(Limits::new().memory(bytes));
+            let map = search.partial_costs([0]).unwrap();
+            let settled = map.states().count() as u64;
+            assert_eq!((map.stop(), settled > 20 || bytes < 39_000), (Some(Stop::Memory), true));
+            assert!((0..settled + 3).all(|n| map.cost(&n) == (n < settled).then_some(n)), "{bytes}");
+        }
+    });
+}
+
+#[test]
+fn a_cost_map_finds_all_its_states_after_a_cancel_while_the_table_grows() {
+    let (flag, asked) = (Arc::new(AtomicBool::new(false)), std::cell::Cell::new(0));
+    let line = UnitCost(FnProblem::new(|&n: &u64, go| go(asked.replace(n), n + 1), |_| false));
+    // Only a table that grows hashes an old state again.
+    let key = |&n: &u64| (flag.fetch_or(n == 50 && asked.get() > 1000, Relaxed), n).1;
+    let search = Dijkstra::new(&line)
+        .visited(Hashed::by_key(key))
+        .limits(Limits::new().cancel(flag.clone()));
+    let map = search.partial_costs([0]).unwrap();
+    assert_eq!(map.stop(), Some(Stop::Cancelled));
+    assert!((0..=asked.get()).all(|n| map.cost(&n) == Some(n as u32)));
 }

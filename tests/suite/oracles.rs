@@ -179,6 +179,30 @@ proptest! {
     }
 
     #[test]
+    fn a_cost_map_that_is_cut_short_holds_the_cheapest_states((graph, starts) in graphs(40), limit in 0..12u32) {
+        let costs = graph.costs_from(&starts);
+        each!(strategy in [Hashed, graph.dense()] => {
+            let search = || Dijkstra::new(&graph).visited(strategy.clone());
+            let within = search().max_cost(limit).costs(starts.clone())?;
+            for (node, cost) in costs.iter().enumerate() {
+                prop_assert_eq!(within.cost(&node), cost.filter(|&cost| cost <= limit));
+            }
+            prop_assert_eq!(within.stop(), costs.iter().any(|&cost| cost > Some(limit)).then_some(Stop::Cost));
+            let limit = u64::from(limit);
+            for limits in [Limits::new().states(limit), Limits::new().depth(limit / 3), Limits::new().memory(limit * 150)] {
+                let map = search().limits(limits.clone()).partial_costs(starts.clone())?;
+                prop_assert_eq!(search().limits(limits).costs(starts.clone()).err(), map.stop().map(Into::into));
+                let dearest = map.iter().map(|(_, cost)| cost).max();
+                for (node, &cost) in costs.iter().enumerate() {
+                    let listed = map.iter().find(|entry| *entry.0 == node).map(|entry| entry.1);
+                    let held = agreed([listed, map.cost(&node), map.path(&node)?.map(|path| path.cost())]);
+                    prop_assert!(held == cost || held.is_none() && map.stop().is_some() && cost >= dearest);
+                }
+            }
+        });
+    }
+
+    #[test]
     fn a_stopped_astar_gives_a_true_bound((graph, starts) in graphs(40), shares: u64, states in 1..12u64) {
         let search = AStar::new(&graph).heuristic_fn(shaky_estimate(&graph, shares));
         let report = search.limits(Limits::new().states(states)).solve_any(starts.clone())?;

@@ -52,6 +52,11 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
         self.nodes[id].way.cost
     }
 
+    /// A search that has stopped may have numbered a state and given it no node.
+    pub fn is_closed(&self, id: u64) -> bool {
+        self.nodes.get(id).is_some_and(|node| node.way.status == Status::Closed)
+    }
+
     /// The parent of a state that is not a start.
     #[inline]
     fn parent(&self, id: u64) -> Option<u64> {
