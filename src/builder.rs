@@ -1,4 +1,4 @@
-//! The settings that every builder shares, so that each has one name and one meaning.
+//! The settings and methods that the builders and their runs share, so that each has one name and one meaning.
 
 /// Defines setters inside the `impl` of a builder with these type parameters and fields.
 ///
@@ -58,6 +58,31 @@ macro_rules! setter {
     };
 }
 
+/// Defines the public methods of a search in progress, which has a `driver` and an `advance` method.
+macro_rules! run_methods {
+    ($report:ty) => {
+        /// Expands at most `states` more states. Once the search has ended, every call gives its
+        /// report again.
+        ///
+        /// A step can take longer than its states do: the last one builds the path, and one in which a
+        /// table grows goes over all the states held. The manual says
+        /// [how long that takes](crate::manual::modelling#a-little-each-frame).
+        ///
+        /// # Errors
+        ///
+        /// Those of [any search](crate::Error#how-a-search-fails), and
+        /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through a step.
+        pub fn step(&mut self, states: u64) -> $crate::control::Result<core::task::Poll<$report>> {
+            self.advance(states)
+        }
+
+        /// The work done so far.
+        pub fn stats(&self) -> $crate::control::Stats {
+            self.driver.budget.stats
+        }
+    };
+}
+
 /// Implements `Debug` without asking it of problems and closures: only the fields named are shown.
 macro_rules! debug {
     ($name:ident<$($parameter:ident),*> { $($field:ident),* } $(where $($bound:tt)*)?) => {
@@ -71,4 +96,4 @@ macro_rules! debug {
     };
 }
 
-pub(crate) use {debug, setter};
+pub(crate) use {debug, run_methods, setter};

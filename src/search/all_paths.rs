@@ -8,10 +8,11 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::CostedPath;
+use super::astar::own_query;
 use crate::builder::debug;
 use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result, Stop};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query, SearchTree};
+use crate::engine::best_first::{BestFirst, SearchTree};
 use crate::heuristic::NoHeuristic;
 use crate::memory::SegmentedVec;
 use crate::problem::{Cost, Weighted, hopeful_starts};
@@ -86,15 +87,13 @@ struct Tally {
 impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
     pub(super) fn search(
         problem: P,
-        set: S,
+        engine: BestFirst<P, S, ()>,
         starts: impl IntoIterator<Item = P::State>,
         limits: &Limits,
-        max_cost: Option<P::Cost>,
         observer: Observer<'_>,
     ) -> Result<Report<Self>> {
         let mut driver = Driver::new(limits);
-        let paths =
-            Self::find(problem, BestFirst::new(set, max_cost), starts, &mut driver, observer);
+        let paths = Self::find(problem, engine, starts, &mut driver, observer);
         driver.budget.report(paths)
     }
 
@@ -105,9 +104,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         driver: &mut Driver,
         observer: Observer<'_>,
     ) -> Result<Option<Self>> {
-        let is_goal = |state: &_| problem.is_goal(state);
-        let mut query =
-            Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
+        let mut query = own_query(&problem, &NoHeuristic);
         driver.seed(|budget| engine.seed(&mut query, hopeful_starts(&problem, starts), budget));
         let (starts, mut goals) = (driver.budget.stats.stored, Vec::new());
         // The first goal lowers the bound to its cost, so that the others are those that tie with it.
@@ -120,6 +117,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
             engine.bound = Some(engine.tree.cost(goals[0]));
             driver.resume();
         }
+        drop(query);
         let Some(cost) = goals.first().map(|&goal| engine.tree.cost(goal)) else { return Ok(None) };
         let budget = &mut driver.budget;
         let mut roles = SegmentedVec::filled(Role::Aside, engine.tree.nodes.end(), budget)?;

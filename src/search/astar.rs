@@ -1,12 +1,16 @@
 //! A*: the cheapest path, guided by a heuristic.
 
-use crate::builder::{debug, setter};
+use core::task::Poll;
+
+use super::CostedPath;
+use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query};
+use crate::engine::driver::{End, Pause};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
-use crate::problem::{MaxCost, Weighted, checked_starts, hopeful_starts};
+use crate::problem::{MaxCost, SearchProblem, Weighted, checked_starts, hopeful_starts};
 use crate::visited::{Hashed, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
@@ -32,9 +36,9 @@ use crate::visited::{Hashed, Strategy, VisitedSet};
 pub struct AStar<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), L = ()> {
     pub(super) problem: P,
     heuristic: H,
-    pub(super) strategy: V,
+    strategy: V,
     pub(super) limits: Limits,
-    pub(super) max_cost: L,
+    max_cost: L,
     pub(super) observer: O,
     spares: Spares,
 }
@@ -52,7 +56,10 @@ pub struct Partial<S, M, C> {
 }
 
 /// The report of [`AStar`].
-type Reported<S, M, C> = Report<Path<S, M, C>, Partial<S, M, C>>;
+type Reported<P> = Report<
+    CostedPath<P>,
+    Partial<<P as SearchProblem>::State, <P as SearchProblem>::Move, <P as Weighted>::Cost>,
+>;
 
 impl<P: Weighted> AStar<P> {
     /// A searcher for `problem`, which may be a reference, as yet without a heuristic.
@@ -82,7 +89,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     /// # Errors
     ///
     /// Those of [any search](crate::Error#how-a-search-fails).
-    pub fn solve(&mut self, start: P::State) -> Result<Reported<P::State, P::Move, P::Cost>>
+    pub fn solve(&mut self, start: P::State) -> Result<Reported<P>>
     where
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
@@ -95,31 +102,14 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     /// # Errors
     ///
     /// Those of [any search](crate::Error#how-a-search-fails).
-    pub fn solve_any(
-        &mut self,
-        starts: impl IntoIterator<Item = P::State>,
-    ) -> Result<Reported<P::State, P::Move, P::Cost>>
+    pub fn solve_any(&mut self, starts: impl IntoIterator<Item = P::State>) -> Result<Reported<P>>
     where
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
     {
-        let (problem, heuristic) = (&self.problem, &self.heuristic);
-        let mut query = Query {
-            problem,
-            heuristic,
-            is_goal: |state: &_| problem.is_goal(state),
-            priority: LeastTotal,
-        };
-        let (set, starts) = (self.strategy.new_set(problem)?, hopeful_starts(problem, starts));
-        search(
-            &mut query,
-            set,
-            starts,
-            &self.limits,
-            self.max_cost.checked()?,
-            &mut self.observer,
-            &mut self.spares,
-        )
+        let mut query = own_query(&self.problem, &self.heuristic);
+        let (engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
+        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -146,43 +136,130 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         start: P::State,
         is_goal: impl FnMut(&P::State) -> bool,
         estimate: impl Fn(&P::State) -> P::Cost,
-    ) -> Result<Reported<P::State, P::Move, P::Cost>>
+    ) -> Result<Reported<P>>
     where
         V: Strategy<P>,
     {
         let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
         let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
-        let (set, starts) = (self.strategy.new_set(problem)?, checked_starts(problem, [start]));
-        search(
-            &mut query,
-            set,
-            starts,
-            &self.limits,
-            self.max_cost.checked()?,
-            &mut self.observer,
-            &mut self.spares,
-        )
+        let (engine, starts) = (self.engine()?, checked_starts(problem, [start]));
+        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
+
+    /// Begins a search that is then run a little at a time, such as once a frame of a game.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
+    ///
+    /// ```
+    /// use std::task::Poll;
+    /// use state_space_search::{AStar, FnProblem, UnitCost};
+    ///
+    /// let line = FnProblem::new(|&x: &i32, go| { go('<', x - 1); go('>', x + 1) }, |&x| x == 150);
+    /// let mut run = AStar::new(UnitCost(line)).heuristic_fn(|x| x.abs_diff(150)).begin([0])?;
+    /// assert!(run.step(100)?.is_pending());
+    /// let Poll::Ready(report) = run.step(100)? else { unreachable!() };
+    /// assert_eq!(report.into_result()?.map(|path| path.cost()), Some(150));
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn begin(self, starts: impl IntoIterator<Item = P::State>) -> Result<AStarRun<P, H, V, O>>
+    where
+        H: Heuristic<P::State, P::Move, P::Cost>,
+        V: Strategy<P>,
+    {
+        let (mut engine, mut driver) = (self.engine()?, Driver::new(&self.limits));
+        let Self { problem, heuristic, observer, .. } = self;
+        let starts = hopeful_starts(&problem, starts);
+        driver.seed(|budget| engine.seed(&mut own_query(&problem, &heuristic), starts, budget));
+        driver.check_seeding()?;
+        Ok(AStarRun { problem, heuristic, observer, engine, driver })
+    }
+
+    #[inline(always)]
+    pub(super) fn engine<Memo>(&self) -> Result<BestFirst<P, V::Set, Memo>>
+    where
+        V: Strategy<P>,
+    {
+        Ok(BestFirst::new(self.strategy.new_set(&self.problem)?, self.max_cost.checked()?))
+    }
+}
+
+/// A search by cost in progress, from [`AStar::begin`] or [`Dijkstra::begin`](crate::Dijkstra::begin).
+/// It owns its problem, so it can live in a struct from frame to frame.
+#[must_use]
+pub struct AStarRun<P, H = NoHeuristic, V = Hashed, O = fn(&Stats)>
+where
+    P: Weighted,
+    H: Heuristic<P::State, P::Move, P::Cost>,
+    V: Strategy<P>,
+{
+    problem: P,
+    heuristic: H,
+    observer: O,
+    engine: BestFirst<P, V::Set, H::Memo>,
+    driver: Driver,
+}
+
+debug!(AStarRun<P, H, V, O> {} where P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>);
+
+impl<P, H, V, O> AStarRun<P, H, V, O>
+where
+    P: Weighted,
+    H: Heuristic<P::State, P::Move, P::Cost>,
+    V: Strategy<P>,
+    O: FnMut(&Stats),
+{
+    run_methods!(Reported<P>);
+
+    fn advance(&mut self, states: u64) -> Result<Poll<Reported<P>>> {
+        let Self { problem, heuristic, observer, engine, driver } = self;
+        let mut query = own_query(problem, heuristic);
+        let step = |quota, budget: &mut _| engine.step(&mut query, quota, budget);
+        match driver.drive(Pause::After(states), observer, step) {
+            Poll::Ready(end) => report(problem, engine, driver, end).map(Poll::Ready),
+            Poll::Pending => Ok(Poll::Pending),
+        }
+    }
+}
+
+/// The query for the problem's own goal.
+#[inline(always)]
+pub(super) fn own_query<'a, P: Weighted, H>(
+    problem: &'a P,
+    heuristic: &'a H,
+) -> Query<'a, P, H, impl FnMut(&P::State) -> bool> {
+    Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority: LeastTotal }
 }
 
 fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
-    set: impl VisitedSet<P::State>,
+    mut engine: BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
     starts: impl Iterator<Item = Result<P::State>>,
     limits: &Limits,
-    max_cost: Option<P::Cost>,
     observer: Observer<'_>,
     spares: &mut Spares,
-) -> Result<Reported<P::State, P::Move, P::Cost>> {
-    let (mut engine, mut driver) = (BestFirst::new(set, max_cost), Driver::new(limits));
+) -> Result<Reported<P>> {
+    let mut driver = Driver::new(limits);
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
-    let mut report = driver.report(end, |goal| engine.tree.path(query.problem, goal))?;
+    let report = report(query.problem, &mut engine, &driver, end)?;
+    spares.keep(&driver.budget, |spares| engine.exchange(spares));
+    Ok(report)
+}
+
+#[inline]
+fn report<P: Weighted, Memo>(
+    problem: &P,
+    engine: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
+    driver: &Driver,
+    end: End,
+) -> Result<Reported<P>> {
+    let mut report = driver.report(end, |goal| engine.tree.path(problem, goal))?;
     if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.fringe.nearest) {
-        let path = engine.tree.path(query.problem, nearest)?;
+        let path = engine.tree.path(problem, nearest)?;
         report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
     }
-    spares.keep(&driver.budget, |spares| engine.exchange(spares));
     Ok(report)
 }

@@ -3,9 +3,10 @@
 use core::task::Poll;
 
 use super::AllPaths;
-use crate::builder::{debug, setter};
+use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
+use crate::engine::best_first::BestFirst;
 use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
@@ -255,15 +256,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let set = self.strategy.new_set(&self.problem)?;
-        AllPaths::search(
-            UnitCost(self.problem),
-            set,
-            starts,
-            &self.limits,
-            None,
-            &mut self.observer,
-        )
+        let engine = BestFirst::new(self.strategy.new_set(&self.problem)?, None);
+        AllPaths::search(UnitCost(self.problem), engine, starts, &self.limits, &mut self.observer)
     }
 }
 
@@ -287,17 +281,9 @@ where
 debug!(BfsRun<P, V, O, T> {} where P: SearchProblem, V: Strategy<P>, T: Threading<P, V>);
 
 impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> BfsRun<P, V, O, T> {
-    /// Expands at most `states` more states. Once the search has ended, every call gives its
-    /// report again.
-    ///
-    /// A step can take longer than its states do. Under [`Hashed`], the one in which the table grows
-    /// also rehashes the states held, and the last one builds the path.
-    ///
-    /// # Errors
-    ///
-    /// Those of [any search](crate::Error#how-a-search-fails), and
-    /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through a step.
-    pub fn step(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
+    run_methods!(Solved<P>);
+
+    fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
         let Self { problem, observer, engine, spare_set, driver } = self;
         let had_ended = driver.end().is_some();
         let progress = driver.drive(Pause::After(states), observer, |quota, budget| {
@@ -312,10 +298,5 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
             }
             report => report.map(Poll::Ready),
         }
-    }
-
-    /// The work done so far.
-    pub fn stats(&self) -> Stats {
-        self.driver.budget.stats
     }
 }

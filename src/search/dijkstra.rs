@@ -1,10 +1,10 @@
 //! Dijkstra's algorithm: cheapest paths, with no heuristic.
 
-use super::{AStar, AllPaths, CostMap, CostedPath};
+use super::{AStar, AStarRun, AllPaths, CostMap, CostedPath};
 use crate::builder::debug;
 use crate::control::{Error, Limits, Report, Result, Stats, Stop};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query};
+use crate::engine::best_first::{LeastTotal, Query};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{MaxCost, Weighted, checked_starts};
 use crate::visited::{Hashed, Strategy};
@@ -99,6 +99,21 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
         self.0.solve_any(starts).map(|report| Report::new(report.outcome, report.stats))
     }
 
+    /// Begins a search that is then run a little at a time, as [`AStar::begin`] does.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
+    pub fn begin(
+        self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<AStarRun<P, NoHeuristic, V, O>>
+    where
+        V: Strategy<P>,
+    {
+        self.0.begin(starts)
+    }
+
     /// Every cheapest path from any of `starts` to a goal.
     ///
     /// # Errors
@@ -111,9 +126,8 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
     where
         V: Strategy<P>,
     {
-        let AStar { problem, strategy, limits, max_cost, mut observer, .. } = self.0;
-        let set = strategy.new_set(&problem)?;
-        AllPaths::search(problem, set, starts, &limits, max_cost.checked()?, &mut observer)
+        let (engine, AStar { problem, limits, mut observer, .. }) = (self.0.engine()?, self.0);
+        AllPaths::search(problem, engine, starts, &limits, &mut observer)
     }
 
     /// The least cost from `starts` to every state they reach, or with [`max_cost`](Self::max_cost)
@@ -165,11 +179,10 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
     where
         V: Strategy<P>,
     {
-        let AStar { problem, strategy, limits, max_cost, mut observer, .. } = self.0;
+        let (mut engine, AStar { problem, limits, mut observer, .. }) = (self.0.engine()?, self.0);
         let is_goal = |_: &_| false;
         let mut query =
             Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
-        let mut engine = BestFirst::new(strategy.new_set(&problem)?, max_cost.checked()?);
         let mut driver = Driver::new(&limits);
         driver.seed(|budget| engine.seed(&mut query, checked_starts(&problem, starts), budget));
         let end =

@@ -11,7 +11,7 @@ mod ida_star;
 mod reach;
 
 pub use all_paths::AllPaths;
-pub use astar::{AStar, Partial};
+pub use astar::{AStar, AStarRun, Partial};
 pub use bfs::{Bfs, BfsRun};
 pub use bidirectional::Bidirectional;
 pub use cost_map::CostMap;

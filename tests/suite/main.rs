@@ -25,4 +25,5 @@ mod path_counts;
 mod ranks;
 mod reach;
 mod steady;
+mod stepping;
 mod tables;

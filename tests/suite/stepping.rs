@@ -1,0 +1,54 @@
+//! Searches that run a little at a time.
+
+use std::task::Poll;
+
+use proptest::prelude::*;
+use state_space_search::*;
+
+use crate::support::graph::{Scrambled, graphs};
+use crate::support::seeded;
+
+/// Steps a run to its end, and checks the work of each step and that the report is given again.
+macro_rules! stepped {
+    ($run:expr, $quota:expr) => {{
+        let mut run = $run.unwrap();
+        loop {
+            let before = run.stats().expanded;
+            let progress = run.step($quota).unwrap();
+            let work = run.stats().expanded - before;
+            if let Poll::Ready(report) = progress {
+                assert!(work <= $quota);
+                assert_eq!(run.step($quota).unwrap(), Poll::Ready(report.clone()));
+                break report;
+            }
+            assert_eq!(work, $quota);
+        }
+    }};
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_run_ends_as_a_whole_search_does((graph, starts) in graphs(12), quota in 1..5u64, states in 1..60u64) {
+        let (starts, limits) = (|| starts.clone(), || Limits::new().states(states));
+        let estimate = |node: &usize| u32::from(!graph.is_goal(node) && graph.edges.iter().all(|edge| edge.0 != *node || edge.2 > 0));
+        each!(strategy in [Hashed, graph.dense()] => {
+            let guided = || AStar::new(&graph).heuristic_fn(estimate).visited(strategy.clone()).limits(limits());
+            prop_assert_eq!(stepped!(guided().begin(starts()), quota), guided().solve_any(starts())?);
+            let blind = || Dijkstra::new(&graph).visited(strategy.clone()).max_cost(300);
+            prop_assert_eq!(stepped!(blind().begin(starts()), quota).outcome, blind().solve_any(starts())?.outcome);
+        });
+    }
+}
+
+/// Here states that tie are expanded together, and a step may end among them.
+#[test]
+fn steps_do_not_change_the_path_of_a_large_search() {
+    let graph = Scrambled { nodes: 1 << 16, degree: 3, seed: 11 };
+    let whole = AStar::new(graph).solve(0).unwrap();
+    assert!(whole.stats.expanded > 20_000);
+    for quota in [1, 1000] {
+        assert_eq!(stepped!(AStar::new(graph).begin([0]), quota), whole);
+    }
+}
