@@ -96,8 +96,8 @@ pub use explore::{Census, DistanceTable, Distances, Layer, Space};
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
-    AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, CostMap, Dijkstra, IdaStar, Partial,
-    astar, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_reach,
+    AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dijkstra,
+    IdaStar, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_reach,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

@@ -2,7 +2,7 @@
 
 use core::task::Poll;
 
-use super::AllPaths;
+use super::{AllPaths, Solved};
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
@@ -22,7 +22,6 @@ type Layers<P, V, T> = ListLayers<
     <T as Threading<P, V>>::Expander,
 >;
 type Engine<P, V, T> = LayeredSearch<Layers<P, V, T>, Forwards>;
-type Solved<P> = Report<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;
 
 /// Breadth-first search: a path with the fewest moves.
 ///

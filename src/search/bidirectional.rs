@@ -1,14 +1,16 @@
 //! Breadth-first search from both ends.
 
-use crate::builder::{debug, setter};
-use crate::control::{Budget, Error, Limits, Path, Report, Result, Stats, ignore};
+use core::task::Poll;
+
+use super::Solved;
+use crate::builder::{debug, run_methods, setter};
+use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::driver::{End, Progress};
-use crate::engine::layered::{LayeredSearch, ListLayers, Paths, SerialExpander};
-use crate::engine::replay::follow;
+use crate::engine::driver::Pause;
+use crate::engine::layered::{ListLayers, Paths, SerialExpander, Sides};
 use crate::memory::Spares;
-use crate::problem::{Backward, Backwards, Forwards, SearchProblem, hopeful_starts};
-use crate::visited::{Hashed, Strategy, VisitedSet};
+use crate::problem::Backward;
+use crate::visited::{Hashed, Strategy};
 
 /// Bidirectional breadth-first search: a path with the fewest moves, found from the starts and the
 /// goals at once. Where the layers grow steadily, it visits about the square root of the states
@@ -81,13 +83,8 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let (problem, mut driver) = (&self.problem, Driver::new(&self.limits));
-        let store = || {
-            self.strategy
-                .new_set(problem)
-                .map(|set| ListLayers::new(set, SerialExpander::new(), Paths::Recorded))
-        };
-        let mut sides = Sides::new(store()?, store()?);
+        let (problem, mut driver, mut sides) =
+            (&self.problem, Driver::new(&self.limits), self.sides()?);
         self.spares.lend(|spares| sides.exchange(spares));
         driver.seed(|budget| sides.seed(problem, starts, budget));
         let report = loop {
@@ -95,7 +92,7 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
             let end = driver.finish(observer, |quota, budget| sides.step(problem, quota, budget));
             match driver.report(end, |meeting| sides.path(problem, meeting)) {
                 Err(error) if sides.is_astray(&error) => {
-                    let sets = (self.strategy.new_set(problem)?, self.strategy.new_set(problem)?);
+                    let sets = self.sets()?;
                     driver.restart(|budget| sides.reseed(problem, sets, budget));
                 }
                 report => break report,
@@ -104,98 +101,79 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
         self.spares.keep(&driver.budget, |spares| sides.exchange(spares));
         report
     }
-}
 
-type Side<P, V, D> =
-    LayeredSearch<Layers<<P as SearchProblem>::State, <P as SearchProblem>::Move, V>, D>;
-type Layers<S, M, V> = ListLayers<S, M, V, SerialExpander<S, M>>;
-
-/// Two searches by layers, driven as one. The goal of each is any state that the other has seen.
-struct Sides<P: Backward, V> {
-    ahead: Side<P, V, Forwards>,
-    behind: Side<P, V, Backwards>,
-    /// Once they have met: the number of that state behind.
-    met: Option<u64>,
-}
-
-impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
-    fn new(ahead: Layers<P::State, P::Move, V>, behind: Layers<P::State, P::Move, V>) -> Self {
-        Self { ahead: LayeredSearch::new(ahead), behind: LayeredSearch::new(behind), met: None }
-    }
-
-    fn exchange(&mut self, spares: &mut Spares) {
-        self.ahead.store.exchange(spares);
-        self.behind.store.exchange(spares);
-    }
-
-    fn seed(
-        &mut self,
-        problem: &P,
+    /// Begins a search that is then run a little at a time, as [`Bfs::begin`](crate::Bfs::begin) does.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
+    pub fn begin(
+        self,
         starts: impl IntoIterator<Item = P::State>,
-        budget: &mut Budget,
-    ) -> End {
-        let starts = hopeful_starts(problem, starts);
-        let goal = self.ahead.seed(problem, starts, |state| problem.is_goal(state), budget)?;
-        if goal.is_none() && !self.ahead.layer().is_empty() {
-            self.behind.seed(problem, problem.goals().into_iter().map(Ok), |_| false, budget)?;
-        }
-        Ok(goal)
+    ) -> Result<BidirectionalRun<P, V, O>>
+    where
+        V: Strategy<P>,
+    {
+        let (mut sides, spare_sets, mut driver) =
+            (self.sides()?, Some(self.sets()?), Driver::new(&self.limits));
+        driver.seed(|budget| sides.seed(&self.problem, starts, budget));
+        driver.check_seeding()?;
+        Ok(BidirectionalRun {
+            problem: self.problem,
+            observer: self.observer,
+            sides,
+            spare_sets,
+            driver,
+        })
     }
 
-    fn is_astray(&self, error: &Error) -> bool {
-        self.ahead.store.is_astray(error) || self.behind.store.is_astray(error)
+    fn sets(&self) -> Result<[V::Set; 2]>
+    where
+        V: Strategy<P>,
+    {
+        Ok([self.strategy.new_set(&self.problem)?, self.strategy.new_set(&self.problem)?])
     }
 
-    /// Begins again in stores that keep every state.
-    #[cold]
-    fn reseed(&mut self, problem: &P, (ahead, behind): (V, V), budget: &mut Budget) -> End {
-        let starts = self.ahead.store.starts()?;
-        *self = Self::new(ListLayers::linked(ahead), ListLayers::linked(behind));
-        self.seed(problem, starts, budget)
-    }
-
-    /// The number of a goal is that of the meeting state ahead.
-    fn step(&mut self, problem: &P, quota: u64, budget: &mut Budget) -> Result<Progress> {
-        let Self { ahead, behind, met } = self;
-        if ahead.layer().end < behind.layer().end {
-            let progress = ahead.step(
-                problem,
-                |state| behind.store.frontier().contains(state),
-                quota,
-                budget,
-            )?;
-            if let Progress::Goal(id) = progress {
-                *met = Some(twin::<P, V>(&behind.store, &ahead.store, id)?);
-            }
-            return Ok(progress);
-        }
-        let progress =
-            behind.step(problem, |state| ahead.store.frontier().contains(state), quota, budget)?;
-        let Progress::Goal(id) = progress else { return Ok(progress) };
-        *met = Some(id);
-        twin::<P, V>(&ahead.store, &behind.store, id).map(Progress::Goal)
-    }
-
-    fn path(&self, problem: &P, meeting: u64) -> Result<Path<P::State, P::Move>> {
-        let (mut path, set) =
-            (self.ahead.store.path(problem, meeting)?, self.ahead.store.frontier().set());
-        if let Some(met) = self.met {
-            let route = self.behind.store.route::<P, Backwards>(problem, met)?;
-            follow(problem, set, &mut path, route.iter().rev().skip(1))?;
-        }
-        Ok(path)
+    fn sides(&self) -> Result<Sides<P, V::Set>>
+    where
+        V: Strategy<P>,
+    {
+        Ok(Sides::new(
+            self.sets()?.map(|set| ListLayers::new(set, SerialExpander::new(), Paths::Recorded)),
+        ))
     }
 }
 
-/// The number on `side` of state `id` of `other`, where the two met. It lies in the newest layer,
-/// since they would otherwise have met a move earlier; so the first meeting is on a shortest path.
-fn twin<P: Backward, V: VisitedSet<P::State>>(
-    side: &Layers<P::State, P::Move, V>,
-    other: &Layers<P::State, P::Move, V>,
-    id: u64,
-) -> Result<u64> {
-    let (side, meeting) = (side.frontier(), &other.frontier().states()[id]);
-    side.layer()
-        .find(|&id| side.set().same(&side.states()[id], meeting))
-        .ok_or_else(Error::unrepeatable)
+/// A bidirectional search in progress, from [`Bidirectional::begin`].
+#[must_use]
+pub struct BidirectionalRun<P: Backward, V: Strategy<P> = Hashed, O = fn(&Stats)> {
+    problem: P,
+    observer: O,
+    sides: Sides<P, V::Set>,
+    /// Empty sets, in case the search has to begin again.
+    spare_sets: Option<[V::Set; 2]>,
+    driver: Driver,
+}
+
+debug!(BidirectionalRun<P, V, O> {} where P: Backward, V: Strategy<P>);
+
+impl<P: Backward, V: Strategy<P>, O: FnMut(&Stats)> BidirectionalRun<P, V, O> {
+    run_methods!(Solved<P>);
+
+    fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
+        let Self { problem, observer, sides, spare_sets, driver } = self;
+        let had_ended = driver.end().is_some();
+        let step = |quota, budget: &mut _| sides.step(problem, quota, budget);
+        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+            return Ok(Poll::Pending);
+        };
+        match driver.report(end, |meeting| sides.path(problem, meeting)) {
+            Err(error) if sides.is_astray(&error) => {
+                let sets = spare_sets.take().ok_or(error)?;
+                driver.restart(|budget| sides.reseed(problem, sets, budget));
+                if had_ended { self.step(u64::MAX) } else { Ok(Poll::Pending) }
+            }
+            report => report.map(Poll::Ready),
+        }
+    }
 }

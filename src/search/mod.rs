@@ -13,11 +13,16 @@ mod reach;
 pub use all_paths::AllPaths;
 pub use astar::{AStar, AStarRun, Partial};
 pub use bfs::{Bfs, BfsRun};
-pub use bidirectional::Bidirectional;
+pub use bidirectional::{Bidirectional, BidirectionalRun};
 pub use cost_map::CostMap;
 pub use dijkstra::Dijkstra;
 pub use functions::{astar, bfs, count_paths, dfs, dijkstra};
 pub use ida_star::IdaStar;
 pub use reach::{bfs_reach, dijkstra_reach};
 
+use crate::control::{Path, Report};
 use crate::engine::CostedPath;
+use crate::problem::SearchProblem;
+
+/// The report of a search without costs.
+type Solved<P> = Report<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;

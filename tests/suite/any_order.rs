@@ -73,7 +73,14 @@ proptest! {
                 }
             };
             let Poll::Ready(again) = run.step(1)? else { panic!("the run had ended") };
+            let mut run = Bidirectional::new(graph).visited(strategy).begin(starts)?;
+            let met = loop {
+                if let Poll::Ready(report) = run.step(50)? {
+                    break report;
+                }
+            };
             let lengths = [
+                length(answer(Ok(met))),
                 length(answer(bfs().solve_any(starts))),
                 length(answer(bfs().threads(2).solve_any(starts))),
                 length(answer(Ok(stepped))),

@@ -27,6 +27,7 @@ mod lists;
 mod parent_log;
 #[cfg(feature = "parallel")]
 mod sharded;
+mod sides;
 mod tree;
 mod two_bit;
 
@@ -40,6 +41,7 @@ pub use expander::Threads;
 pub(crate) use expander::{Expander, SerialExpander};
 pub use expander::{OneThread, Threading};
 pub(crate) use lists::{ListLayers, Paths};
+pub(crate) use sides::Sides;
 pub(crate) use tree::TreeLayers;
 pub(crate) use {batch::Batch, frontier::Frontier};
 #[cfg(feature = "cluster")]
