@@ -97,7 +97,8 @@ pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
     AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dijkstra,
-    IdaStar, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_reach,
+    IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra,
+    dijkstra_reach,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

@@ -1,12 +1,16 @@
 //! Finding the moves of a path again, where they are not stored.
 
+use alloc::vec::Vec;
+
+use super::CostedPath;
 use crate::control::{Error, Path, Result};
-use crate::problem::{Direction, SearchProblem};
+use crate::memory::try_with_capacity;
+use crate::problem::{Cost, Direction, SearchProblem, Weighted};
 use crate::visited::VisitedSet;
 
 /// The cheapest move from `state` to one that is the same as `target`; of equals, the first. Under
 /// symmetry the state that it leads to may differ from `target`, and is returned with it.
-pub(crate) fn move_to<P: SearchProblem, C: PartialOrd>(
+fn move_to<P: SearchProblem, C: PartialOrd>(
     problem: &P,
     set: &impl VisitedSet<P::State>,
     state: &P::State,
@@ -23,6 +27,24 @@ pub(crate) fn move_to<P: SearchProblem, C: PartialOrd>(
         }
     });
     best.ok_or_else(Error::unrepeatable)
+}
+
+/// The path along `route` by the cheapest moves. Each state is replaced by the one that a real move
+/// leads to.
+pub(crate) fn priced<P: Weighted>(
+    problem: &P,
+    set: &impl VisitedSet<P::State>,
+    mut route: Vec<P::State>,
+) -> Result<CostedPath<P>> {
+    let (mut moves, mut total) = (try_with_capacity(route.len() - 1)?, P::Cost::ZERO);
+    for at in 0..route.len() - 1 {
+        let cost = |step: &_, to: &_| problem.cost(&route[at], step, to);
+        let (price, step, next) = move_to(problem, set, &route[at], &route[at + 1], cost)?;
+        total = total.checked_add(price).ok_or_else(Error::cost_overflow)?;
+        route[at + 1] = next;
+        moves.push(step);
+    }
+    Ok(Path::from_parts(route, moves, total))
 }
 
 /// Extends `path` by the first move to each of `targets` in turn.

@@ -1,12 +1,14 @@
 //! IDA*: the cheapest path, in memory for one path.
 
 use core::hash::Hash;
+use core::task::Poll;
 
 use super::CostedPath;
-use crate::builder::{debug, setter};
+use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::depth_first::{DepthFirst, Threshold};
+use crate::engine::driver::Pause;
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::problem::{MaxCost, Weighted, hopeful_starts};
 
@@ -90,12 +92,77 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> 
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
     {
-        let Self { problem, heuristic, limits, max_cost, observer } = self;
-        let (mut engine, mut driver) =
-            (DepthFirst::new(&*problem, Threshold::new(max_cost.checked()?))?, Driver::new(limits));
-        driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
+        let (mut engine, mut driver) = self.seeded(starts)?;
+        let Self { problem, heuristic, observer, .. } = self;
         let end =
             driver.finish(observer, |quota, budget| engine.step(problem, heuristic, quota, budget));
-        driver.report(end, |depth| engine.take_path(depth))
+        driver.report(end, |depth| engine.path(problem, depth, Option::take))
+    }
+
+    /// Begins a search that is then run a little at a time, as [`AStar::begin`](crate::AStar::begin)
+    /// does.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
+    pub fn begin(self, starts: impl IntoIterator<Item = P::State>) -> Result<IdaStarRun<P, H, O>>
+    where
+        P::State: Eq + Hash,
+        H: Heuristic<P::State, P::Move, P::Cost>,
+    {
+        let (engine, driver) = self.seeded(starts)?;
+        driver.check_seeding()?;
+        let Self { problem, heuristic, observer, .. } = self;
+        Ok(IdaStarRun { problem, heuristic, observer, engine, driver })
+    }
+
+    fn seeded<Memo: Clone>(
+        &self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<(Engine<P, Memo>, Driver)>
+    where
+        P::State: Eq + Hash,
+    {
+        let (problem, bound) = (&self.problem, Threshold::new(self.max_cost.checked()?));
+        let (mut engine, mut driver) =
+            (DepthFirst::new(problem, bound)?, Driver::new(&self.limits));
+        driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
+        Ok((engine, driver))
+    }
+}
+
+type Engine<P, Memo> = DepthFirst<P, Memo, Threshold<<P as Weighted>::Cost>>;
+
+/// An IDA* search in progress, from [`IdaStar::begin`].
+#[must_use]
+pub struct IdaStarRun<P, H = NoHeuristic, O = fn(&Stats)>
+where
+    P: Weighted,
+    H: Heuristic<P::State, P::Move, P::Cost>,
+{
+    problem: P,
+    heuristic: H,
+    observer: O,
+    engine: Engine<P, H::Memo>,
+    driver: Driver,
+}
+
+debug!(IdaStarRun<P, H, O> {} where P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>);
+
+impl<P, H, O> IdaStarRun<P, H, O>
+where
+    P: Weighted<State: Eq + Hash>,
+    H: Heuristic<P::State, P::Move, P::Cost>,
+    O: FnMut(&Stats),
+{
+    run_methods!(Report<CostedPath<P>>);
+
+    fn advance(&mut self, states: u64) -> Result<Poll<Report<CostedPath<P>>>> {
+        let Self { problem, heuristic, observer, engine, driver } = self;
+        let step = |quota, budget: &mut _| engine.step(problem, heuristic, quota, budget);
+        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+            return Ok(Poll::Pending);
+        };
+        driver.report(end, |depth| engine.path(problem, depth, Option::take)).map(Poll::Ready)
     }
 }

@@ -17,7 +17,7 @@ pub use bidirectional::{Bidirectional, BidirectionalRun};
 pub use cost_map::CostMap;
 pub use dijkstra::Dijkstra;
 pub use functions::{astar, bfs, count_paths, dfs, dijkstra};
-pub use ida_star::IdaStar;
+pub use ida_star::{IdaStar, IdaStarRun};
 pub use reach::{bfs_reach, dijkstra_reach};
 
 use crate::control::{Path, Report};

@@ -65,6 +65,7 @@ const _: () = {
         Budget,
         Bfs<P>,
         BfsRun<P>,
+        IdaStarRun<P, Manhattan>,
         BidirectionalRun<P>,
         AStarRun<P, Manhattan>,
         Bidirectional<P>,

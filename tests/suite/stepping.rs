@@ -33,6 +33,8 @@ proptest! {
     fn a_run_ends_as_a_whole_search_does((graph, starts) in graphs(12), quota in 1..5u64, states in 1..60u64) {
         let (starts, limits) = (|| starts.clone(), || Limits::new().states(states));
         let estimate = |node: &usize| u32::from(!graph.is_goal(node) && graph.edges.iter().all(|edge| edge.0 != *node || edge.2 > 0));
+        let deepened = || IdaStar::new(&graph).heuristic_fn(estimate).limits(limits());
+        prop_assert_eq!(stepped!(deepened().begin(starts()), quota).outcome, deepened().solve_any(starts())?.outcome);
         each!(strategy in [Hashed, graph.dense()] => {
             let guided = || AStar::new(&graph).heuristic_fn(estimate).visited(strategy.clone()).limits(limits());
             prop_assert_eq!(stepped!(guided().begin(starts()), quota), guided().solve_any(starts())?);

@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use crate::control::{Error, Path, Result};
+use crate::control::Result;
 use crate::engine::CostedPath;
-use crate::engine::replay::move_to;
+use crate::engine::replay::priced;
 use crate::memory::{SegmentedVec, try_with_capacity};
 use crate::problem::{Cost, Weighted};
 use crate::visited::{StateRegistry, VisitedSet};
@@ -78,24 +78,13 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
         mut id: u64,
     ) -> Result<CostedPath<P>> {
         let (depth, states) = (self.depth(id), self.registry.states());
-        // The states are listed first, and then each is replaced by the one that a real move leads to.
         let mut route: Vec<S> = try_with_capacity(depth + 1)?;
         for _ in 0..=depth {
             route.push(states[id].clone());
             id = self.nodes[id].way.parent.into();
         }
         route.reverse();
-        // The cost is added up anew, since an ancestor may have become cheaper after the search
-        // passed it.
-        let (mut moves, mut total) = (try_with_capacity(depth)?, C::ZERO);
-        for at in 0..depth {
-            let cost = |step: &_, to: &_| problem.cost(&route[at], step, to);
-            let (price, step, next) =
-                move_to(problem, self.registry.set(), &route[at], &route[at + 1], cost)?;
-            total = total.checked_add(price).ok_or_else(Error::cost_overflow)?;
-            route[at + 1] = next;
-            moves.push(step);
-        }
-        Ok(Path::from_parts(route, moves, total))
+        // An ancestor may have become cheaper after the search passed it, so the node's cost will not do.
+        priced(problem, self.registry.set(), route)
     }
 }

@@ -16,7 +16,8 @@ pub(crate) use threshold::Threshold;
 
 use super::CostedPath;
 use super::driver::{End, Progress};
-use crate::control::{Budget, Error, ErrorKind, Result, Stop};
+use super::replay::priced;
+use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::cpu::{inlined, tuned};
 use crate::problem::{Cost, Weighted, checked_cost};
@@ -117,9 +118,20 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
         self.path.review(expanded, budget).map(|()| Progress::Partway)
     }
 
-    /// The path to the goal at `depth`. It ends the search.
-    pub fn take_path(&mut self, depth: u64) -> Result<CostedPath<P>> {
-        self.path.take_path(depth as usize, self.goal_cost)
+    /// The path to the goal at `depth`. `get` takes or copies each move. Moves that an earlier call has
+    /// taken are replayed.
+    pub fn path(
+        &mut self,
+        problem: &P,
+        depth: u64,
+        get: impl FnMut(&mut Option<P::Move>) -> Option<P::Move>,
+    ) -> Result<CostedPath<P>> {
+        let (states, moves) =
+            (self.path.states(depth as usize)?, self.path.moves(depth as usize, get)?);
+        match moves.len() as u64 == depth {
+            true => Ok(Path::from_parts(states, moves, self.goal_cost)),
+            false => priced(problem, self.starts.set(), states),
+        }
     }
 
     /// Goes on to the next start, or after the last to the next iteration.

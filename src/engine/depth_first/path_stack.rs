@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::hash::Hash;
 
-use crate::control::{Budget, Path, Result};
+use crate::control::{Budget, Result};
 use crate::memory::try_with_capacity;
 use crate::visited::hash_of;
 
@@ -163,13 +163,24 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
         (&self.places[depth].state, self.places[depth].step.as_ref())
     }
 
-    /// The path up to `depth`.
-    pub fn take_path<C>(&mut self, depth: usize, cost: C) -> Result<Path<S, M, C>> {
-        let (mut states, mut moves) = (try_with_capacity(depth + 1)?, try_with_capacity(depth)?);
-        for Place { state, step, .. } in self.places.drain(..).take(depth + 1) {
-            states.push(state);
-            moves.extend(step);
-        }
-        Ok(Path::from_parts(states, moves, cost))
+    /// Copies of the states up to `depth`.
+    pub fn states(&self, depth: usize) -> Result<Vec<S>>
+    where
+        S: Clone,
+    {
+        let mut states = try_with_capacity(depth + 1)?;
+        states.extend(self.places[..=depth].iter().map(|place| place.state.clone()));
+        Ok(states)
+    }
+
+    /// The moves up to `depth` that `get` finds in their places.
+    pub fn moves(
+        &mut self,
+        depth: usize,
+        mut get: impl FnMut(&mut Option<M>) -> Option<M>,
+    ) -> Result<Vec<M>> {
+        let mut moves = try_with_capacity(depth)?;
+        moves.extend(self.places[..=depth].iter_mut().filter_map(|place| get(&mut place.step)));
+        Ok(moves)
     }
 }
