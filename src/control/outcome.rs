@@ -100,8 +100,8 @@ pub struct Report<T, U = Infallible> {
     pub outcome: Outcome<T>,
     /// The work done.
     pub stats: Stats,
-    /// What a stopped [`AStar`](crate::AStar) had learnt: a [`Partial`](crate::Partial). `None`
-    /// otherwise.
+    /// The [`Partial`](crate::Partial) of an [`AStar`](crate::AStar) that was stopped, or that has
+    /// [`or_nearest`](crate::AStar::or_nearest) and reaches no goal. `None` otherwise.
     pub partial: Option<U>,
 }
 

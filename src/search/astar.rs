@@ -40,18 +40,19 @@ pub struct AStar<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), L = ()> {
     pub(super) limits: Limits,
     max_cost: L,
     pub(super) observer: O,
+    wants_nearest: bool,
     spares: Spares,
 }
 
 debug!(AStar < P, H, V, O, L > { limits });
 
-/// What a stopped [`AStar`] had learnt, in [`Report::partial`].
+/// What an [`AStar`] has learnt without reaching a goal, in [`Report::partial`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Partial<S, M, C> {
     /// No solution costs less than this.
     pub lower_bound: C,
-    /// The path to the most promising state: the first that had the least estimate.
+    /// The path to a state of the least estimate. If the search was stopped, that is the first such state.
     pub path: Path<S, M, C>,
 }
 
@@ -72,17 +73,37 @@ impl<P: Weighted> AStar<P> {
             limits,
             max_cost: (),
             observer: ignore,
+            wants_nearest: false,
             spares,
         }
     }
 }
 
 impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O, L> {
-    setter!(heuristic -> AStar<P, G, V, O, L>, AStar<P, FnHeuristic<F>, V, O, L> { problem, strategy, limits, max_cost, observer, spares });
-    setter!(visited -> AStar<P, H, W, O, L> { problem, heuristic, limits, max_cost, observer, spares });
+    setter!(heuristic -> AStar<P, G, V, O, L>, AStar<P, FnHeuristic<F>, V, O, L> { problem, strategy, limits, max_cost, observer, wants_nearest, spares });
+    setter!(visited -> AStar<P, H, W, O, L> { problem, heuristic, limits, max_cost, observer, wants_nearest, spares });
     setter!(limits);
-    setter!(max_cost -> AStar<P, H, V, O, P::Cost> { problem, heuristic, strategy, limits, observer, spares });
-    setter!(observer -> AStar<P, H, V, F, L> { problem, heuristic, strategy, limits, max_cost, spares });
+    setter!(max_cost -> AStar<P, H, V, O, P::Cost> { problem, heuristic, strategy, limits, observer, wants_nearest, spares });
+    setter!(observer -> AStar<P, H, V, F, L> { problem, heuristic, strategy, limits, max_cost, wants_nearest, spares });
+
+    /// If no goal can be reached, puts the path to the nearest state in [`Report::partial`]. That is
+    /// the state of the least estimate, and of several such the cheapest. The outcome is still
+    /// unreachable. A [hopeless](crate::SearchProblem::is_hopeless) start is not searched, and so has no
+    /// nearest state.
+    ///
+    /// ```
+    /// use state_space_search::{AStar, FnProblem, Outcome, UnitCost};
+    ///
+    /// // The corridor ends at 5, short of the goal.
+    /// let corridor = FnProblem::new(|&x: &u32, go| go((), (x + 1).min(5)), |&x| x == 9);
+    /// let report = AStar::new(UnitCost(corridor)).heuristic_fn(|x| 9 - x).or_nearest().solve(2)?;
+    /// assert_eq!(report.outcome, Outcome::Unreachable);
+    /// assert_eq!(report.partial.unwrap().path.states(), [2, 3, 4, 5]);
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn or_nearest(self) -> Self {
+        Self { wants_nearest: true, ..self }
+    }
 
     /// A cheapest path from `start` to a goal.
     ///
@@ -109,7 +130,14 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     {
         let mut query = own_query(&self.problem, &self.heuristic);
         let (engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
-        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
+        search(
+            &mut query,
+            engine,
+            starts,
+            (&self.limits, self.wants_nearest),
+            &mut self.observer,
+            &mut self.spares,
+        )
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -143,7 +171,14 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
         let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
         let (engine, starts) = (self.engine()?, checked_starts(problem, [start]));
-        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
+        search(
+            &mut query,
+            engine,
+            starts,
+            (&self.limits, self.wants_nearest),
+            &mut self.observer,
+            &mut self.spares,
+        )
     }
 
     /// Begins a search that is then run a little at a time, such as once a frame of a game.
@@ -169,11 +204,11 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         V: Strategy<P>,
     {
         let (mut engine, mut driver) = (self.engine()?, Driver::new(&self.limits));
-        let Self { problem, heuristic, observer, .. } = self;
+        let Self { problem, heuristic, observer, wants_nearest, .. } = self;
         let starts = hopeful_starts(&problem, starts);
         driver.seed(|budget| engine.seed(&mut own_query(&problem, &heuristic), starts, budget));
         driver.check_seeding()?;
-        Ok(AStarRun { problem, heuristic, observer, engine, driver })
+        Ok(AStarRun { problem, heuristic, observer, wants_nearest, engine, driver })
     }
 
     #[inline(always)]
@@ -197,6 +232,7 @@ where
     problem: P,
     heuristic: H,
     observer: O,
+    wants_nearest: bool,
     engine: BestFirst<P, V::Set, H::Memo>,
     driver: Driver,
 }
@@ -213,11 +249,13 @@ where
     run_methods!(Reported<P>);
 
     fn advance(&mut self, states: u64) -> Result<Poll<Reported<P>>> {
-        let Self { problem, heuristic, observer, engine, driver } = self;
+        let Self { problem, heuristic, observer, wants_nearest, engine, driver } = self;
         let mut query = own_query(problem, heuristic);
         let step = |quota, budget: &mut _| engine.step(&mut query, quota, budget);
         match driver.drive(Pause::After(states), observer, step) {
-            Poll::Ready(end) => report(problem, engine, driver, end).map(Poll::Ready),
+            Poll::Ready(end) => {
+                report(&query, engine, driver, end, *wants_nearest).map(Poll::Ready)
+            }
             Poll::Pending => Ok(Poll::Pending),
         }
     }
@@ -236,7 +274,7 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
     mut engine: BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
     starts: impl Iterator<Item = Result<P::State>>,
-    limits: &Limits,
+    (limits, wants_nearest): (&Limits, bool),
     observer: Observer<'_>,
     spares: &mut Spares,
 ) -> Result<Reported<P>> {
@@ -244,20 +282,28 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
-    let report = report(query.problem, &mut engine, &driver, end)?;
+    let report = report(query, &mut engine, &driver, end, wants_nearest)?;
     spares.keep(&driver.budget, |spares| engine.exchange(spares));
     Ok(report)
 }
 
 #[inline]
-fn report<P: Weighted, Memo>(
-    problem: &P,
-    engine: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
+fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
+    &Query { problem, heuristic, .. }: &Query<'_, P, H, impl Sized>,
+    engine: &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
     driver: &Driver,
     end: End,
+    wants_nearest: bool,
 ) -> Result<Reported<P>> {
     let mut report = driver.report(end, |goal| engine.tree.path(problem, goal))?;
-    if let (Outcome::Stopped(_), Some((_, nearest))) = (&report.outcome, engine.fringe.nearest) {
+    let nearest = match report.outcome {
+        Outcome::Stopped(_) => engine.fringe.nearest.map(|(_, id)| id),
+        Outcome::Unreachable if wants_nearest => {
+            engine.tree.nearest(|memo| heuristic.estimate(memo))
+        }
+        _ => None,
+    };
+    if let Some(nearest) = nearest {
         let path = engine.tree.path(problem, nearest)?;
         report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
     }

@@ -203,6 +203,19 @@ proptest! {
     }
 
     #[test]
+    fn the_nearest_state_is_the_cheapest_of_the_least_estimate((graph, starts) in graphs(30), digits: u64) {
+        let (graph, estimate) = (Graph { goals: Vec::new(), ..graph }, |&node: &usize| (digits >> (2 * node) & 3) as u32);
+        let search = || AStar::new(&graph).heuristic_fn(estimate);
+        prop_assert_eq!(search().solve_any(starts.clone())?.partial, None);
+        let report = search().or_nearest().solve_any(starts.clone())?;
+        prop_assert_eq!(report.outcome, Outcome::Unreachable);
+        let reached = graph.costs_from(&starts).into_iter().enumerate().filter_map(|(node, cost)| Some((estimate(&node), cost?)));
+        let path = report.partial.map(|partial| partial.path);
+        prop_assert_eq!(path.as_ref().map(|path| (estimate(path.end()), path.cost())), reached.min());
+        cost_of(&Graph { goals: (0..graph.nodes).collect(), ..graph.clone() }, &starts, path);
+    }
+
+    #[test]
     fn a_stopped_astar_gives_a_true_bound((graph, starts) in graphs(40), shares: u64, states in 1..12u64) {
         let search = AStar::new(&graph).heuristic_fn(shaky_estimate(&graph, shares));
         let report = search.limits(Limits::new().states(states)).solve_any(starts.clone())?;

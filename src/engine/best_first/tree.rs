@@ -57,6 +57,18 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
         self.nodes.get(id).is_some_and(|node| node.way.status == Status::Closed)
     }
 
+    /// Of the states expanded, the cheapest of those with the least estimate.
+    #[cold]
+    pub fn nearest(&self, estimate: impl Fn(&Memo) -> C) -> Option<u64> {
+        let expanded = self.nodes.ids().filter(|&id| self.is_closed(id));
+        expanded.reduce(|best, id| {
+            let [least, own] = [best, id].map(|id| estimate(&self.nodes[id].memo));
+            let is_nearer =
+                own.is_below(least) || !least.is_below(own) && self.cost(id) < self.cost(best);
+            if is_nearer { id } else { best }
+        })
+    }
+
     /// The parent of a state that is not a start.
     #[inline]
     fn parent(&self, id: u64) -> Option<u64> {
