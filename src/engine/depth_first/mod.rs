@@ -227,57 +227,48 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
         budget: &mut Budget,
     ) -> Result<usize> {
         let (path, (parent, last)) = (&self.path, self.path.at(depth as usize));
-        loop {
-            let (places, mut end, mut count, mut failure) =
-                (self.siblings.places(), first, 0, None);
-            let mut add = inlined(
-                #[inline(always)]
-                |step: P::Move, state: P::State| {
-                    if budget.is_cancelled() {
-                        return Err(Stop::Cancelled.into());
+        let (siblings, mut end, mut failure) = (&mut self.siblings, first, None);
+        let mut add = inlined(
+            #[inline(always)]
+            |step: P::Move, state: P::State| {
+                if budget.is_cancelled() {
+                    return Err(Stop::Cancelled.into());
+                }
+                let price =
+                    checked_cost(problem.cost(parent, &step, &state), "the cost of a move")?;
+                let memo = heuristic.update(memo, &step, &state);
+                let (Some(price), Some(h)) = (price, remaining(heuristic, &memo)?) else {
+                    return Ok(());
+                };
+                let Some((cost, f)) =
+                    g.checked_add(price).and_then(|cost| Some((cost, cost.checked_add(h)?)))
+                else {
+                    if !path.holds(depth as usize, &state) {
+                        tally.bound.note_overflow();
                     }
-                    let price =
-                        checked_cost(problem.cost(parent, &step, &state), "the cost of a move")?;
-                    let memo = heuristic.update(memo, &step, &state);
-                    let (Some(price), Some(h)) = (price, remaining(heuristic, &memo)?) else {
-                        return Ok(());
-                    };
-                    let Some((cost, f)) =
-                        g.checked_add(price).and_then(|cost| Some((cost, cost.checked_add(h)?)))
-                    else {
-                        if !path.holds(depth as usize, &state) {
-                            tally.bound.note_overflow();
-                        }
-                        return Ok(());
-                    };
-                    tally.has_free_move |= !g.is_below(cost);
-                    if let Some(place) = places.get_mut(end) {
-                        let node = Node { state, step: Some(step), memo, cost, depth: depth + 1 };
-                        place.overwrite(problem, node, budget)?;
-                    }
-                    end += usize::from(tally.bound.admits(f));
-                    Ok(())
-                },
-            );
-            let emit = inlined(
-                #[inline(always)]
-                |step, state| {
-                    count += 1;
-                    _ = add(step, state).map_err(|error: Error| failure = Some(error));
-                },
-            );
-            match last {
-                Some(last) => problem.successors_after(parent, last, emit),
-                None => problem.successors(parent, emit),
-            }
-            failure.map_or(Ok(()), Err)?;
-            if end <= self.siblings.places().len() {
-                tally.generated += count;
-                return Ok(end);
-            }
-            // They did not all fit, so they are asked for again.
-            self.siblings.grow(problem, end, parent, memo, budget)?;
+                    return Ok(());
+                };
+                tally.has_free_move |= !g.is_below(cost);
+                let node = Node { state, step: Some(step), memo, cost, depth: depth + 1 };
+                siblings.write(problem, end, node, budget)?;
+                end += usize::from(tally.bound.admits(f));
+                Ok(())
+            },
+        );
+        let mut generated = 0;
+        let emit = inlined(
+            #[inline(always)]
+            |step, state| {
+                generated += 1;
+                _ = add(step, state).map_err(|error: Error| failure = Some(error));
+            },
+        );
+        match last {
+            Some(last) => problem.successors_after(parent, last, emit),
+            None => problem.successors(parent, emit),
         }
+        tally.generated += generated;
+        failure.map_or(Ok(end), Err)
     }
 }
 

@@ -10,9 +10,6 @@ use crate::problem::{Cost, Weighted};
 /// The place after the last.
 pub(super) const DONE: usize = usize::MAX;
 
-/// The stack grows by this many places more than it needs, since each growth repeats an expansion.
-const SPARE_PLACES: usize = 32;
-
 /// A state, and how it was reached.
 pub(super) struct Node<P: Weighted, Memo> {
     pub state: P::State,
@@ -20,20 +17,6 @@ pub(super) struct Node<P: Weighted, Memo> {
     pub memo: Memo,
     pub cost: P::Cost,
     pub depth: u32,
-}
-
-impl<P: Weighted, Memo: Clone> Node<P, Memo> {
-    fn start(state: &P::State, memo: &Memo) -> Self {
-        Self { state: state.clone(), step: None, memo: memo.clone(), cost: P::Cost::ZERO, depth: 0 }
-    }
-
-    #[inline(always)]
-    pub fn overwrite(&mut self, problem: &P, node: Self, budget: &mut Budget) -> Result<()> {
-        budget.charge(problem.heap_bytes(&node.state))?;
-        budget.release(problem.heap_bytes(&self.state));
-        *self = node;
-        Ok(())
-    }
 }
 
 /// The children of one state on the path.
@@ -47,8 +30,8 @@ struct Frame {
 
 /// Where a search goes next is unpredictable, so these methods choose the place without a branch.
 pub(super) struct Siblings<P: Weighted, Memo> {
-    /// The children of each state on the path, one frame after another. The rest is filler, so that
-    /// a successor can be written before it is known to be wanted. All heap bytes here are charged.
+    /// The children of each state on the path, one frame after another. The rest are left over, and
+    /// are overwritten. All heap bytes here are charged.
     nodes: Vec<Node<P, Memo>>,
     /// By depth.
     frames: Vec<Frame>,
@@ -67,8 +50,8 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
         memo: Memo,
         budget: &mut Budget,
     ) -> Result<usize> {
-        self.grow(problem, 1, start, &memo, budget)?;
-        self.nodes[0].overwrite(problem, Node::start(start, &memo), budget)?;
+        let start = Node { state: start.clone(), step: None, memo, cost: P::Cost::ZERO, depth: 0 };
+        self.write(problem, 0, start, budget)?;
         self.push_frame(0, 0..1, DONE, budget)
     }
 
@@ -91,9 +74,23 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
         )
     }
 
+    /// Puts `node` at `place`, which is at most one past the last. It waits only once it is in a frame.
     #[inline(always)]
-    pub fn places(&mut self) -> &mut [Node<P, Memo>] {
-        &mut self.nodes
+    pub fn write(
+        &mut self,
+        problem: &P,
+        place: usize,
+        node: Node<P, Memo>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        debug_assert!(place <= self.nodes.len());
+        budget.charge(problem.heap_bytes(&node.state))?;
+        let Some(old) = self.nodes.get_mut(place) else {
+            return budget.push(&mut self.nodes, node);
+        };
+        budget.release(problem.heap_bytes(&old.state));
+        *old = node;
+        Ok(())
     }
 
     /// Makes the nodes at `places` wait at `depth`, before the place `resume`. Returns the next place.
@@ -111,23 +108,5 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
             None => budget.push(&mut self.frames, Frame { end: places.end, resume })?,
         }
         Ok(select_unpredictable(places.end > places.start, places.start, resume))
-    }
-
-    /// Makes at least `len` places, with `state` as their filler.
-    #[cold]
-    pub fn grow(
-        &mut self,
-        problem: &P,
-        len: usize,
-        state: &P::State,
-        memo: &Memo,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        for _ in self.nodes.len()..len + SPARE_PLACES {
-            let filler = Node::start(state, memo);
-            budget.charge(problem.heap_bytes(&filler.state))?;
-            budget.push(&mut self.nodes, filler)?;
-        }
-        Ok(())
     }
 }
