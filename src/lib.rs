@@ -34,6 +34,7 @@
 //! | the same, from both ends | [`Bidirectional`] | [`Backward`] |
 //! | the least cost | [`Dijkstra`] | [`Weighted`] or [`UnitCost`] |
 //! | the same, guided | [`AStar`], or in little memory [`IdaStar`] | also a [`Heuristic`] |
+//! | any solution or all of them, as by backtracking | [`Dfs`] | |
 //! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`] | |
 //! | all states, layer by layer | [`Census`] | |
 //! | every state's distance to a goal | [`Distances`] | [`Backward`] |
@@ -45,7 +46,7 @@
 //!
 //! # Promises
 //!
-//! - A path replays move by move, and is a shortest one unless it comes from [`dfs`]. If successors
+//! - A path replays move by move, and is a shortest one unless it comes from [`dfs`] or [`Dfs`]. If successors
 //!   come in a fixed order, one algorithm gives the same path on every run, under every strategy, with any
 //!   number of threads, and under any limit that is not reached.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
@@ -96,8 +97,8 @@ pub use explore::{Census, DistanceTable, Distances, Layer, Space};
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
-    AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dijkstra,
-    IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra,
+    AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun,
+    Dijkstra, IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra,
     dijkstra_reach,
 };
 #[doc(no_inline)]

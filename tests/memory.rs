@@ -68,6 +68,9 @@ fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
             space.stop().map_or(Ok(space.stats()), |stop| Err(stop.into()))
         });
     });
+    // It has no goal, since the path to one would be too long to count as a small answer.
+    let aimless = &FnProblem::new(|state, go| puzzle.successors(state, go), |_| false);
+    test(&|limits| stats(Dfs::new(aimless).limits(limits).solve(start)));
     test(&|limits| stats(IdaStar::new(puzzle).heuristic(manhattan).limits(limits).solve(start)));
 }
 
@@ -218,6 +221,9 @@ fn the_limit_holds_in_every_search_for_states_that_grow() {
     for (stop, real) in [
         measured(|| {
             Bfs::new(Bloom).limits(limits()).solve(Vec::new()).unwrap().into_result().err()
+        }),
+        measured(|| {
+            Dfs::new(Bloom).limits(limits()).solve(Vec::new()).unwrap().into_result().err()
         }),
         measured(|| Census::new(Bloom).limits(limits()).run(wide()).unwrap().stop()),
         measured(|| {

@@ -41,7 +41,7 @@ impl Limits {
     ///
     /// A search by layers looks one layer further without keeping it, and stops only if a new
     /// state is there. A search by cost stops when the best state left is deeper than this, so a
-    /// path that it does return is still a cheapest one.
+    /// path that it does return is still a cheapest one. [`Dfs`](crate::Dfs) turns back there.
     pub fn depth(mut self, moves: u64) -> Self {
         self.depth = Some(moves);
         self
@@ -50,7 +50,7 @@ impl Limits {
     /// Accepts at most `states` distinct states, the starts and the goal included, and stops on
     /// meeting one more.
     ///
-    /// IDA* remembers no states, so there every visit counts. A census or a table drops the layer
+    /// IDA* and backtracking remember no states, so there every visit counts. A census or a table drops the layer
     /// that would pass the limit.
     pub fn states(mut self, states: u64) -> Self {
         self.states = Some(states);

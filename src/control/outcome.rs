@@ -70,10 +70,11 @@ pub struct Stats {
     pub expanded: u64,
     /// Successors produced, repeats included. A bit-parallel layer adds only its new states.
     pub generated: u64,
-    /// Distinct states accepted, whether or not they are still in memory; for IDA*, visits.
+    /// Distinct states accepted, whether or not they are still in memory; for IDA* and backtracking,
+    /// visits.
     pub stored: u64,
     /// In a search by layers, the moves to the goal or else to the last finished layer, both sides
-    /// of a bidirectional search together. In a search by cost, the most moves to a state expanded
+    /// of a bidirectional search together. In any other search, the most moves to a state expanded
     /// or found.
     pub depth: u64,
     /// The most memory held at once, as [`Limits::memory`](crate::Limits::memory) counts it.

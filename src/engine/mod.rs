@@ -13,12 +13,14 @@ pub(crate) mod driver;
 #[cfg(feature = "parallel")]
 mod executor;
 pub(crate) mod layered;
+mod lazily;
 pub(crate) mod plain;
 mod recent;
 pub(crate) mod replay;
 mod successors;
 
 pub(crate) use driver::Driver;
+pub(crate) use lazily::lazily;
 
 use crate::control::Path;
 use crate::problem::{SearchProblem, Weighted};

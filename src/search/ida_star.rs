@@ -7,10 +7,11 @@ use super::CostedPath;
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::depth_first::{DepthFirst, Threshold};
+use crate::engine::depth_first::{DepthFirst, Skip, Threshold};
 use crate::engine::driver::Pause;
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
-use crate::problem::{MaxCost, Weighted, hopeful_starts};
+use crate::problem::{MaxCost, SearchProblem, Weighted, hopeful_starts};
+use crate::visited::{Hashed, HashedSet, Strategy};
 
 /// Iterative-deepening A*: a cheapest path, if the heuristic never overestimates. With no heuristic
 /// it is iterative deepening. Of several cheapest paths it returns the first in the order of the
@@ -124,14 +125,17 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> 
         P::State: Eq + Hash,
     {
         let (problem, bound) = (&self.problem, Threshold::new(self.max_cost.checked()?));
-        let (mut engine, mut driver) =
-            (DepthFirst::new(problem, bound)?, Driver::new(&self.limits));
+        let (mut engine, mut driver) = (
+            DepthFirst::new(Hashed.new_set(problem)?, bound, Skip::OnPath),
+            Driver::new(&self.limits),
+        );
         driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
         Ok((engine, driver))
     }
 }
 
-type Engine<P, Memo> = DepthFirst<P, Memo, Threshold<<P as Weighted>::Cost>>;
+type Engine<P, Memo> =
+    DepthFirst<P, HashedSet<<P as SearchProblem>::State>, Memo, Threshold<<P as Weighted>::Cost>>;
 
 /// An IDA* search in progress, from [`IdaStar::begin`].
 #[must_use]

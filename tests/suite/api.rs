@@ -65,6 +65,8 @@ const _: () = {
         Budget,
         Bfs<P>,
         BfsRun<P>,
+        Dfs<P>,
+        DfsRun<P>,
         IdaStarRun<P, Manhattan>,
         BidirectionalRun<P>,
         AStarRun<P, Manhattan>,
@@ -103,6 +105,8 @@ fn a_bound_is_asked_for_only_where_it_is_used() {
     let dense = Bitset::by(10, |n: &Bare| *n.0);
     let report = Bfs::new(&problem).visited(dense).solve(Bare(0.into())).unwrap();
     assert_eq!(report.into_result().unwrap().map(|path| path.len()), Some(7));
+    let deepest = Dfs::new(&problem).visited(dense).solve(Bare(0.into())).unwrap();
+    assert_eq!(deepest.into_result().unwrap().map(|path| path.len()), Some(7));
     assert_eq!(
         Dijkstra::new(UnitCost(&problem))
             .visited(dense)

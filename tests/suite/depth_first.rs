@@ -1,10 +1,10 @@
 //! Depth-first search.
 
 use proptest::prelude::*;
-use state_space_search::{SearchProblem, dfs};
+use state_space_search::*;
 
-use crate::support::graph::graphs;
-use crate::support::{replay, seeded};
+use crate::support::graph::{Chain, Graph, graphs};
+use crate::support::{agreed, answer, outcome, replay, seeded};
 
 proptest! {
     #![proptest_config(seeded())]
@@ -22,6 +22,38 @@ proptest! {
         let first = graph.simple_paths(0, &[]).into_iter().next();
         prop_assert_eq!(path.map(|path| path.into_moves()), first.map(|(edges, _)| edges));
     }
+
+    #[test]
+    fn backtracking_lists_every_path_without_a_cycle((graph, starts) in graphs(8), depth in 0..9usize) {
+        let distinct = starts.iter().enumerate().filter(|&(at, start)| !starts[..at].contains(start));
+        let expected: Vec<_> = distinct.flat_map(|(_, &start)| graph.simple_paths(start, &[])).map(|path| path.0).collect();
+        each!(strategy in [Hashed, graph.dense()] => {
+            let search = || Dfs::new(&graph).visited(strategy.clone()).backtracking();
+            let listed: Vec<_> = search().solutions(starts.clone()).collect::<Result<_>>()?;
+            listed.iter().for_each(|path| assert_eq!(replay(&graph, &starts, path), path.cost()));
+            prop_assert_eq!(answer(search().solve_any(starts.clone())), listed.first().cloned());
+            prop_assert!(listed.iter().map(Path::moves).eq(&expected));
+
+            let mut shallow: Vec<_> = search().limits(Limits::new().depth(depth as u64)).solutions(starts.clone()).collect();
+            let is_stopped = shallow.pop_if(|last| *last == Err(Stop::Depth.into())).is_some();
+            prop_assert!(is_stopped || shallow.len() == listed.len());
+            prop_assert_eq!(shallow, listed.into_iter().filter(|path| path.len() <= depth).map(Ok).collect::<Vec<_>>());
+        });
+    }
+
+    #[test]
+    fn a_visited_set_gives_one_path_to_each_goal((graph, starts) in graphs(40)) {
+        let paths: Vec<_> = agreed(each!(strategy in [Hashed, Hashed::by_key(usize::to_string), graph.dense()] => {
+            Dfs::new(&graph).visited(strategy).solutions(starts.clone()).collect::<Result<_>>()?
+        }));
+        let mut ends: Vec<_> = paths.iter().map(|path| (replay(&graph, &starts, path), *path.end()).1).collect();
+        ends.sort_unstable();
+        let edges = graph.edges.iter().filter(|edge| !graph.is_goal(&edge.0)).copied().collect();
+        let costs = Graph { edges, ..graph.clone() }.costs_from(&starts);
+        prop_assert!(ends.into_iter().eq((0..graph.nodes).filter(|node| graph.is_goal(node) && costs[*node].is_some())));
+        let function = dfs(0, |node, go| graph.successors(node, go), |node| graph.is_goal(node))?;
+        prop_assert_eq!(answer(Dfs::new(&graph).solve(0)), function);
+    }
 }
 
 #[test]
@@ -31,6 +63,10 @@ fn a_path_may_be_deeper_than_the_call_stack() {
     };
     assert_eq!(dfs(0, line, |&n| n == 300_000).unwrap().unwrap().len(), 300_000);
     assert_eq!(dfs(0, line, |_| false), Ok(None));
+    let line = FnProblem::new(line, |&n| n == 300_000);
+    for mut search in [Dfs::new(&line), Dfs::new(&line).backtracking()] {
+        assert_eq!(answer(search.solve(0)).unwrap().len(), 300_000);
+    }
 }
 
 /// On the English board, from a hole in the centre to one peg there.
@@ -54,4 +90,53 @@ fn peg_solitaire_takes_31_jumps() {
         legal.for_each(|(from, to)| go((), pegs ^ from ^ to));
     };
     assert_eq!(dfs(start, successors, |&pegs| pegs == bit(0, 0)).unwrap().unwrap().len(), 31);
+    assert_eq!(
+        answer(Dfs::new(FnProblem::new(successors, |&pegs| pegs == bit(0, 0))).solve(start))
+            .unwrap()
+            .len(),
+        31
+    );
+}
+
+/// A state is the cells of the next row that are attacked: straight down, and along each diagonal.
+fn queens(side: u32) -> impl SearchProblem<State = [u32; 3], Move = u32> {
+    let row = (1 << side) - 1;
+    let place = move |&[down, left, right]: &[u32; 3], go: &mut dyn FnMut(u32, [u32; 3])| {
+        let mut free = row & !(down | left | right);
+        while free != 0 {
+            let cell = free & free.wrapping_neg();
+            go(cell.ilog2(), [down | cell, (left | cell) << 1, (right | cell) >> 1]);
+            free ^= cell;
+        }
+    };
+    FnProblem::new(place, move |attacked| attacked[0] == row)
+}
+
+/// The count is that of OEIS A000170.
+#[test]
+fn backtracking_places_queens_in_memory_for_one_path() {
+    let search =
+        |side| Dfs::new(queens(side)).backtracking().limits(Limits::new().memory(32 << 10));
+    assert_eq!(search(12).solutions([[0; 3]]).map(Result::unwrap).count(), 14_200);
+    let columns = answer(search(22).solve([0; 3])).unwrap().into_moves();
+    assert_eq!(columns.len(), 22);
+    for (row, column) in columns.iter().enumerate() {
+        let mut below = columns[row + 1..].iter().zip(1..);
+        assert!(below.all(|(other, rows)| other != column && other.abs_diff(*column) != rows));
+    }
+}
+
+#[test]
+fn solutions_are_lazy_and_end_with_a_limit() {
+    let comb = FnProblem::new(|&n: &u64, go| (1..=2).for_each(|by| go((), n + by)), |n| n % 2 == 1);
+    let ends = Dfs::new(&comb).solutions([0]).map(|path| *path.unwrap().end());
+    assert!(ends.take(3).eq([1, 3, 5]));
+    let limited = Dfs::new(&comb).limits(Limits::new().states(5)).solutions([0]);
+    assert!(limited.map(|path| path.map(|path| *path.end())).eq([
+        Ok(1),
+        Ok(3),
+        Err(Stop::States.into())
+    ]));
+    let endless = Dfs::new(Chain { goal: None }).limits(Limits::new().depth(9)).solve(0);
+    assert_eq!(outcome(endless), Outcome::Stopped(Stop::Depth));
 }

@@ -174,6 +174,7 @@ impl Hooked<'_> {
         if ["successors", "is_goal"].contains(&self.kind) {
             check(outcome(Bfs::new(self).limits(limits()).solve(0)).map(drop));
             check(outcome(Bfs::new(self).limits(limits()).threads(2).solve(0)).map(drop));
+            check(outcome(Dfs::new(self).limits(limits().depth(9)).solve(0)).map(drop));
         }
         check(outcome(AStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop));
         check(

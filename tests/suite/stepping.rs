@@ -40,6 +40,8 @@ proptest! {
             prop_assert_eq!(stepped!(guided().begin(starts()), quota), guided().solve_any(starts())?);
             let both_ways = || Bidirectional::new(&graph).visited(strategy.clone());
             prop_assert_eq!(stepped!(both_ways().begin(starts()), quota).outcome, both_ways().solve_any(starts())?.outcome);
+            let deep = || Dfs::new(&graph).visited(strategy.clone()).limits(limits());
+            prop_assert_eq!(stepped!(deep().begin(starts()), quota).outcome, deep().solve_any(starts())?.outcome);
             let blind = || Dijkstra::new(&graph).visited(strategy.clone()).max_cost(300);
             prop_assert_eq!(stepped!(blind().begin(starts()), quota).outcome, blind().solve_any(starts())?.outcome);
         });

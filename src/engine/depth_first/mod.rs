@@ -1,16 +1,18 @@
-//! The depth-first engine, under IDA*.
+//! The depth-first engine, under DFS, backtracking and IDA*.
 //!
 //! [`DepthFirst`] is the loop. It keeps the [`Siblings`] that wait at each depth, and the
-//! [`PathStack`] of the states that it is on, which checks for cycles. A [`Bound`] decides how deep
-//! each iteration goes.
+//! [`PathStack`] of the states that it is on, which checks for cycles. It may keep all the states
+//! [`Seen`] instead. A [`Bound`] decides how deep each iteration goes.
 
+mod max_depth;
 mod path_stack;
+mod seen;
 mod siblings;
 mod threshold;
 
-use core::hash::Hash;
-
+pub(crate) use max_depth::MaxDepth;
 use path_stack::PathStack;
+use seen::Seen;
 use siblings::{DONE, Node, Siblings};
 pub(crate) use threshold::Threshold;
 
@@ -19,9 +21,10 @@ use super::driver::{End, Progress};
 use super::replay::priced;
 use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
+use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, tuned};
 use crate::problem::{Cost, Weighted, checked_cost};
-use crate::visited::{Hashed, HashedSet, StateRegistry, Strategy};
+use crate::visited::{VisitedSet, check_covered};
 
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 4096;
@@ -31,6 +34,10 @@ const MAX_DEPTH: u32 = u32::MAX / 8;
 
 /// Which states an iteration visits.
 pub(crate) trait Bound<C>: Copy {
+    /// Whether it starts low and rises. Such a bound cuts off a cycle by itself, so the check for
+    /// cycles may be suspended. It must visit states again, so it cannot [`Skip::Seen`].
+    const DEEPENS: bool;
+
     /// Whether to visit a state whose cost and estimate add up to `f`.
     fn admits(&mut self, f: C) -> bool;
 
@@ -41,19 +48,28 @@ pub(crate) trait Bound<C>: Copy {
     fn raised(self) -> Result<Option<Self>>;
 }
 
+/// The states that a search does not enter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Skip {
+    OnPath,
+    Seen,
+}
+
 /// A depth-first search in progress. Siblings are visited first to last, so the path found is the
 /// first in the order of the moves.
 ///
 /// ```text
 /// repeat: for start in starts: visit(start); raise the bound     step, called by the driver
 /// visit(state):                                                  descend
-///     if state is on the path: return                            PathStack::enter
+///     if state is on the path, or has been seen: return          PathStack::enter, Seen::insert
 ///     if state is a goal: stop
 ///     for child in successors(state):                            expand
 ///         if g(child) + h(child) is within the bound: visit(child)
 /// ```
-pub(crate) struct DepthFirst<P: Weighted, Memo, B> {
-    starts: StateRegistry<P::State, HashedSet<P::State>>,
+pub(crate) struct DepthFirst<P: Weighted, V, Memo, B> {
+    /// Under [`Skip::OnPath`], only the starts.
+    seen: Seen<P::State, V>,
+    starts: SegmentedVec<P::State>,
     next_start: u64,
     bound: B,
     siblings: Siblings<P, Memo>,
@@ -63,11 +79,14 @@ pub(crate) struct DepthFirst<P: Weighted, Memo, B> {
     goal_cost: P::Cost,
 }
 
-impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P, Memo, B> {
-    pub fn new(problem: &P, bound: B) -> Result<Self> {
-        let starts = StateRegistry::new(Hashed.new_set(problem)?);
-        let (siblings, path, goal_cost) = (Siblings::new(), PathStack::new(), P::Cost::ZERO);
-        Ok(Self { starts, next_start: 0, bound, siblings, next: DONE, path, goal_cost })
+impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
+    DepthFirst<P, V, Memo, B>
+{
+    pub fn new(set: V, bound: B, skip: Skip) -> Self {
+        debug_assert!(!B::DEEPENS || skip == Skip::OnPath);
+        let (seen, starts, siblings) = (Seen::new(set), SegmentedVec::new(), Siblings::new());
+        let (path, goal_cost) = (PathStack::new(skip == Skip::OnPath), P::Cost::ZERO);
+        Self { seen, starts, next_start: 0, bound, siblings, next: DONE, path, goal_cost }
     }
 
     pub fn seed(
@@ -79,13 +98,17 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
         for start in starts {
             let start = start?;
             budget.tick()?;
-            budget.charge(problem.heap_bytes(&start))?;
-            self.starts.add(start, budget)?;
+            check_covered(self.seen.set(), &start)?;
+            // A start that is listed twice is dropped here, or else when its turn comes.
+            if !self.path.checks_cycles() || self.seen.insert(problem, &start, budget)? {
+                budget.charge(problem.heap_bytes(&start))?;
+                self.starts.push(start, budget)?;
+            }
         }
         self.path.prepare(budget).map(|()| None)
     }
 
-    /// The number of a goal is its depth.
+    /// The number of a goal is its depth. It is not expanded, and the search can go on after it.
     pub fn step<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
         problem: &P,
@@ -115,7 +138,10 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
             return Ok(Progress::Goal(depth.into()));
         }
         budget.ticks(0)?;
-        self.path.review(expanded, budget).map(|()| Progress::Partway)
+        if B::DEEPENS {
+            self.path.review(self.seen.set(), expanded, budget)?;
+        }
+        Ok(Progress::Partway)
     }
 
     /// The path to the goal at `depth`. `get` takes or copies each move. Moves that an earlier call has
@@ -130,7 +156,7 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
             (self.path.states(depth as usize)?, self.path.moves(depth as usize, get)?);
         match moves.len() as u64 == depth {
             true => Ok(Path::from_parts(states, moves, self.goal_cost)),
-            false => priced(problem, self.starts.set(), states),
+            false => priced(problem, self.seen.set(), states),
         }
     }
 
@@ -141,7 +167,7 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
         heuristic: &H,
         budget: &mut Budget,
     ) -> Result<Progress> {
-        let (number, starts) = (self.next_start, self.starts.states());
+        let (number, starts) = (self.next_start, &self.starts);
         self.next_start += 1;
         if number == starts.end() {
             return Ok(Progress::Milestone);
@@ -178,7 +204,13 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
         {
             let (Node { state, step, memo, cost, depth }, first_child) =
                 self.siblings.take(&mut next);
+            if const { !CHECKS_CYCLES && !B::DEEPENS }
+                && !self.seen.insert(problem, &state, budget)?
+            {
+                continue;
+            }
             if !self.path.enter::<CHECKS_CYCLES>(
+                self.seen.set(),
                 depth as usize,
                 state,
                 step,
@@ -226,7 +258,8 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
         tally: &mut Tally<B>,
         budget: &mut Budget,
     ) -> Result<usize> {
-        let (path, (parent, last)) = (&self.path, self.path.at(depth as usize));
+        let (set, path, (parent, last)) =
+            (self.seen.set(), &self.path, self.path.at(depth as usize));
         let (siblings, mut end, mut failure) = (&mut self.siblings, first, None);
         let mut add = inlined(
             #[inline(always)]
@@ -243,7 +276,7 @@ impl<P: Weighted<State: Eq + Hash>, Memo: Clone, B: Bound<P::Cost>> DepthFirst<P
                 let Some((cost, f)) =
                     g.checked_add(price).and_then(|cost| Some((cost, cost.checked_add(h)?)))
                 else {
-                    if !path.holds(depth as usize, &state) {
+                    if !path.holds(set, depth as usize, &state) {
                         tally.bound.note_overflow();
                     }
                     return Ok(());

@@ -1,11 +1,10 @@
 //! The path that a depth-first search is on, with a quick check for cycles.
 
 use alloc::vec::Vec;
-use core::hash::Hash;
 
 use crate::control::{Budget, Result};
 use crate::memory::try_with_capacity;
-use crate::visited::hash_of;
+use crate::visited::VisitedSet;
 
 /// Buckets are mostly empty, so a test seldom compares states and is well predicted.
 const MIN_BUCKETS: usize = 2048;
@@ -40,10 +39,18 @@ struct Place<S, M> {
     next: u32,
 }
 
-impl<S: Eq + Hash, M> PathStack<S, M> {
-    pub fn new() -> Self {
+/// Some bits of a token. An index may have a pattern in its low bits, so it is mixed first.
+#[inline(always)]
+fn hash_of<S, V: VisitedSet<S>>(set: &V, state: &S) -> Result<u32> {
+    let token = set.token(state)?;
+    Ok(if V::READS_STORED { token } else { crate::visited::hash_of(&token) } as u32)
+}
+
+/// The `set` that its methods take only hashes and compares states.
+impl<S, M> PathStack<S, M> {
+    pub fn new(checks_cycles: bool) -> Self {
         let (places, heads) = (Vec::new(), Vec::new());
-        Self { places, heads, checks_cycles: true, may_suspend: true, visits: 0, cycles: 0 }
+        Self { places, heads, checks_cycles, may_suspend: true, visits: 0, cycles: 0 }
     }
 
     /// Must come before the first state.
@@ -61,7 +68,12 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
     }
 
     /// Counts visits, and suspends or resumes the check if it is time.
-    pub fn review(&mut self, visits: u64, budget: &mut Budget) -> Result<()> {
+    pub fn review(
+        &mut self,
+        set: &impl VisitedSet<S>,
+        visits: u64,
+        budget: &mut Budget,
+    ) -> Result<()> {
         self.visits += visits;
         let may_suspend = self.may_suspend && self.places.len() < MAX_UNCHECKED_DEPTH;
         if self.checks_cycles && self.visits >= TRIAL_VISITS {
@@ -71,7 +83,7 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
         {
             self.checks_cycles = true;
             self.heads.fill(0);
-            self.chain(0, budget)?;
+            self.chain(set, 0, budget)?;
         } else {
             return Ok(());
         }
@@ -81,14 +93,15 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
 
     /// Whether `state` is on the path that ends at `depth`.
     #[cold]
-    pub fn holds(&self, depth: usize, state: &S) -> bool {
-        self.places[..=depth].iter().any(|place| place.state == *state)
+    pub fn holds(&self, set: &impl VisitedSet<S>, depth: usize, state: &S) -> bool {
+        self.places[..=depth].iter().any(|place| set.same(&place.state, state))
     }
 
     /// Makes `state` the end of the path at `depth`, unless it is found earlier on the path.
     #[inline(always)]
     pub fn enter<const CHECKS_CYCLES: bool>(
         &mut self,
+        set: &impl VisitedSet<S>,
         depth: usize,
         state: S,
         step: Option<M>,
@@ -96,10 +109,10 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
         budget: &mut Budget,
     ) -> Result<bool> {
         if CHECKS_CYCLES {
-            let (hash, mask) = (hash_of(&state) as u32, self.heads.len() - 1);
+            let (hash, mask) = (hash_of(set, &state)?, self.heads.len() - 1);
             let mut at = self.heads[hash as usize & mask] as usize;
             while let Some(place) = self.places.get(at.wrapping_sub(1)) {
-                if place.hash == hash && at <= depth && place.state == state {
+                if place.hash == hash && at <= depth && set.same(&place.state, &state) {
                     self.cycles += 1;
                     return Ok(false);
                 }
@@ -115,7 +128,7 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
                 budget.release(heap_bytes(&place.state));
                 (place.state, place.step) = (state, step);
             }
-            None => self.extend(Place { state, step, hash: 0, next: 0 }, budget)?,
+            None => self.extend(set, Place { state, step, hash: 0, next: 0 }, budget)?,
         }
         Ok(true)
     }
@@ -136,21 +149,29 @@ impl<S: Eq + Hash, M> PathStack<S, M> {
     }
 
     #[cold]
-    fn extend(&mut self, place: Place<S, M>, budget: &mut Budget) -> Result<()> {
+    fn extend(
+        &mut self,
+        set: &impl VisitedSet<S>,
+        place: Place<S, M>,
+        budget: &mut Budget,
+    ) -> Result<()> {
         budget.push(&mut self.places, place)?;
+        if !self.checks_cycles {
+            return Ok(());
+        }
         if self.places.len() * 4 <= self.heads.len() {
-            return self.chain(self.places.len() - 1, budget);
+            return self.chain(set, self.places.len() - 1, budget);
         }
         let heads = budget.filled(self.heads.len() * 2)?;
         budget.free(core::mem::replace(&mut self.heads, heads));
-        self.chain(0, budget)
+        self.chain(set, 0, budget)
     }
 
-    fn chain(&mut self, first: usize, budget: &mut Budget) -> Result<()> {
+    fn chain(&mut self, set: &impl VisitedSet<S>, first: usize, budget: &mut Budget) -> Result<()> {
         let mask = self.heads.len() - 1;
         for (at, place) in self.places.iter_mut().enumerate().skip(first) {
             budget.tick()?;
-            place.hash = hash_of(&place.state) as u32;
+            place.hash = hash_of(set, &place.state)?;
             place.next =
                 core::mem::replace(&mut self.heads[place.hash as usize & mask], at as u32 + 1);
         }

@@ -24,6 +24,8 @@ impl<C: Cost> Threshold<C> {
 }
 
 impl<C: Cost> Bound<C> for Threshold<C> {
+    const DEEPENS: bool = true;
+
     /// The answer is unpredictable, so it takes no branch.
     #[inline(always)]
     fn admits(&mut self, f: C) -> bool {

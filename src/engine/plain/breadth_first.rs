@@ -3,9 +3,9 @@
 use core::hash::Hash;
 use core::mem::needs_drop;
 
-use super::lazily::lazily;
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Limits, Path, Result};
+use crate::engine::lazily;
 use crate::engine::successors::{Successor, Successors};
 use crate::visited::LOOKAHEAD;
 

@@ -3,10 +3,10 @@
 
 use core::hash::Hash;
 
-use super::lazily::lazily;
 use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Error, Limits, Path, Result};
 use crate::engine::best_first::{Entry, OpenList, Status, Ties};
+use crate::engine::lazily;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::Buffer;
 use crate::problem::{Cost, checked_cost};

@@ -9,7 +9,6 @@ mod breadth_first;
 mod cheapest_first;
 mod depth_first;
 mod hasher;
-mod lazily;
 mod node_map;
 mod path_count;
 

@@ -5,7 +5,7 @@ use crate::control::{Error, Result};
 /// What `next` draws from `search`. After an error or the last item, the search is dropped and the
 /// iterator gives `None` for good.
 #[inline(always)]
-pub(super) fn lazily<E, T>(
+pub(crate) fn lazily<E, T>(
     search: Result<E>,
     mut next: impl FnMut(&mut E) -> Result<Option<T>>,
 ) -> impl Iterator<Item = Result<T>> {
