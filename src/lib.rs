@@ -25,8 +25,8 @@
 //! | the states around a start, nearest first | [`bfs_reach`] or [`dijkstra_reach`] |
 //! | the number of paths, where there are no cycles | [`count_paths`] |
 //!
-//! For everything else, implement [`SearchProblem`] or wrap the closures in [`FnProblem`], and hand the
-//! problem to a builder:
+//! To add limits, give the same closures to a builder, as in [`Bfs::from_fn`]. For everything else,
+//! implement [`SearchProblem`] or wrap the closures in [`FnProblem`], and hand the problem to a builder:
 //!
 //! | To get | Use | The problem also needs |
 //! |---|---|---|

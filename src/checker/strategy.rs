@@ -11,7 +11,7 @@ use crate::control::{Budget, Error, ErrorKind, Limits, Result, ignore};
 use crate::engine::Driver;
 use crate::engine::layered::{AnyLayers, LayeredSearch, SerialExpander};
 use crate::problem::{Forwards, SearchProblem};
-use crate::visited::{DenseStrategy, Indexer, Insertion, StateRegistry, Strategy, VisitedSet};
+use crate::visited::{DenseStrategy, Indexer, Registered, StateRegistry, Strategy, VisitedSet};
 
 impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     /// Checks that the strategy's set finds each state that it was given, and that states which it
@@ -25,7 +25,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             (StateRegistry::new(strategy.new_set(&self.problem)?), Vec::new());
         let mut budget = Budget::new(&Limits::new());
         for state in self.table.states().iter(self.table.states().ids()) {
-            let (Insertion::New(id) | Insertion::Seen(id)) =
+            let (Registered::New(id) | Registered::Seen(id, _)) =
                 classes.add(state.clone(), &mut budget)?;
             let first = classes.states().get(id).filter(|first| classes.set().same(first, state));
             ensure!(

@@ -25,6 +25,7 @@ macro_rules! forward {
         impl<P: SearchProblem> SearchProblem for $wrapper {
             type State = P::State;
             type Move = P::Move;
+            const KEEPS_MOVES: bool = P::KEEPS_MOVES;
 
             #[inline(always)]
             fn successors(&$this, state: &P::State, emit: impl FnMut(P::Move, P::State)) {

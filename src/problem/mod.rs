@@ -3,6 +3,7 @@
 mod closures;
 mod cost;
 mod direction;
+pub(crate) mod fn_mut;
 mod forward;
 
 use alloc::string::String;
@@ -55,6 +56,10 @@ pub trait SearchProblem {
 
     /// The name of a move, as a [`Path`](crate::Path) reports it; `()` if none is needed.
     type Move;
+
+    /// Whether searches keep their moves, so that they need not ask for any successors again.
+    #[doc(hidden)]
+    const KEEPS_MOVES: bool = false;
 
     /// Calls `emit` with each move from `state` and the state it leads to.
     ///

@@ -285,8 +285,9 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
                     let moves = path.iter().filter_map(|branch| branch.step.clone()).collect();
                     return Some(Path::from_parts(states, moves, self.cost));
                 }
-                let first = branches.len();
-                self.tight_moves(id, &state, |step, state, to| {
+                let mut onward = Vec::new();
+                self.tight_moves(id, &state, |step, state, to| onward.push((step, state, to)));
+                for (step, state, to) in onward.into_iter().rev() {
                     let is_level = |id: &u64| !self.tree.cost(*id).is_below(self.tree.cost(to));
                     let level = path.iter().rev().map(|branch| branch.id).take_while(is_level);
                     // Paths that can be counted have no loops to avoid.
@@ -295,8 +296,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
                     {
                         branches.push(Branch { depth, id: to, step: Some(step), state });
                     }
-                });
-                branches[first..].reverse();
+                }
             }
         })
     }

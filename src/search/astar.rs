@@ -10,7 +10,9 @@ use crate::engine::best_first::{BestFirst, LeastTotal, Query};
 use crate::engine::driver::{End, Pause};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
-use crate::problem::{MaxCost, SearchProblem, Weighted, checked_starts, hopeful_starts};
+use crate::problem::{
+    Cost, MaxCost, SearchProblem, Weighted, checked_starts, fn_mut, hopeful_starts,
+};
 use crate::visited::{Hashed, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
@@ -76,6 +78,37 @@ impl<P: Weighted> AStar<P> {
             wants_nearest: false,
             spares,
         }
+    }
+}
+
+impl AStar<()> {
+    /// A searcher for the closures of [`astar`](crate::astar), which adds limits, statistics, stepping and
+    /// a choice of strategy. The estimate goes to [`heuristic_fn`](Self::heuristic_fn). The start comes
+    /// later, so the first closure may have to name its type.
+    ///
+    /// Like `astar`, it keeps its moves, and asks about a state again only if the estimate is
+    /// inconsistent. All best paths, the paths of a cost map, and a run that is asked for its report again
+    /// do ask again, and must get the same moves.
+    ///
+    /// ```
+    /// use state_space_search::{AStar, Limits};
+    ///
+    /// let steps = |&(x, y): &(u32, u32), go: &mut dyn FnMut(_, _, _)| {
+    ///     go('>', (x + 1, y), 2);
+    ///     go('v', (x, y + 1), 3);
+    /// };
+    /// let report = AStar::from_fn(steps, |&cell| cell == (4, 2))
+    ///     .heuristic_fn(|&(x, y)| x.abs_diff(4) + y.abs_diff(2))
+    ///     .limits(Limits::new().states(1000))
+    ///     .solve((0, 0))?;
+    /// assert_eq!(report.into_result()?.map(|path| path.cost()), Some(14));
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn from_fn<S: Clone, M, C: Cost>(
+        successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+        is_goal: impl FnMut(&S) -> bool,
+    ) -> AStar<impl Weighted<State = S, Move = M, Cost = C>> {
+        AStar::new(fn_mut::with_costs(successors, is_goal))
     }
 }
 
@@ -295,7 +328,7 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     end: End,
     wants_nearest: bool,
 ) -> Result<Reported<P>> {
-    let mut report = driver.report(end, |goal| engine.tree.path(problem, goal))?;
+    let mut report = driver.report(end, |goal| engine.take_path(problem, goal))?;
     let nearest = match report.outcome {
         Outcome::Stopped(_) => engine.fringe.nearest.map(|(_, id)| id),
         Outcome::Unreachable if wants_nearest => {
@@ -304,7 +337,7 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
         _ => None,
     };
     if let Some(nearest) = nearest {
-        let path = engine.tree.path(problem, nearest)?;
+        let path = engine.take_path(problem, nearest)?;
         report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
     }
     Ok(report)

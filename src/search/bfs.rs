@@ -12,7 +12,7 @@ use crate::engine::driver::Pause;
 use crate::engine::layered::Threads;
 use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Paths, Threading};
 use crate::memory::Spares;
-use crate::problem::{Forwards, SearchProblem, UnitCost, hopeful_starts};
+use crate::problem::{Forwards, SearchProblem, UnitCost, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
 
 type Layers<P, V, T> = ListLayers<
@@ -64,6 +64,32 @@ impl<P: SearchProblem> Bfs<P> {
     pub fn new(problem: P) -> Self {
         let (limits, spares) = (Limits::new(), Spares::default());
         Self { problem, strategy: Hashed, limits, observer: ignore, threads: OneThread, spares }
+    }
+}
+
+impl Bfs<()> {
+    /// A searcher for the closures of [`bfs`](crate::bfs), which adds limits, statistics, stepping and
+    /// a choice of strategy. The start comes later, so the first closure may have to name its type.
+    ///
+    /// Like `bfs`, it keeps every state and move, and asks about each state once. Only
+    /// [`all_paths`](Self::all_paths), and a run that is asked for its report again, ask again. For threads
+    /// or the least memory, make an [`FnProblem`](crate::FnProblem) of the closures.
+    ///
+    /// ```
+    /// use state_space_search::{Bfs, Limits, Outcome, Stop};
+    ///
+    /// let mut asked = 0;
+    /// let report = Bfs::from_fn(|&n, go| { asked += 1; go("add 2", n + 2) }, |&n| n == 7)
+    ///     .limits(Limits::new().states(100))
+    ///     .solve(0)?;
+    /// assert_eq!((report.outcome, asked), (Outcome::Stopped(Stop::States), 100));
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn from_fn<S: Clone, M>(
+        successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
+        is_goal: impl FnMut(&S) -> bool,
+    ) -> Bfs<impl SearchProblem<State = S, Move = M>> {
+        Bfs::new(fn_mut::without_costs(successors, is_goal))
     }
 }
 
@@ -204,6 +230,11 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
+        if P::KEEPS_MOVES {
+            return Ok(LayeredSearch::new(ListLayers::linked(
+                self.strategy.new_set(&self.problem)?,
+            )));
+        }
         let expander = self.threads.expander(&self.problem, &self.strategy)?;
         Ok(LayeredSearch::new(ListLayers::new(
             self.strategy.new_set(&self.problem)?,

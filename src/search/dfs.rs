@@ -9,7 +9,7 @@ use crate::engine::depth_first::{DepthFirst, MaxDepth, Skip};
 use crate::engine::driver::Pause;
 use crate::engine::{Driver, lazily};
 use crate::heuristic::NoHeuristic;
-use crate::problem::{SearchProblem, UnitCost, hopeful_starts};
+use crate::problem::{SearchProblem, UnitCost, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
 
 /// Depth-first search: a path to a goal, which need not be a shortest one.
@@ -65,6 +65,16 @@ impl<P: SearchProblem> Dfs<P> {
             limits: Limits::new(),
             observer: ignore,
         }
+    }
+}
+
+impl Dfs<()> {
+    /// A searcher for the closures of [`dfs`](crate::dfs); see [`Bfs::from_fn`](crate::Bfs::from_fn).
+    pub fn from_fn<S: Clone, M>(
+        successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
+        is_goal: impl FnMut(&S) -> bool,
+    ) -> Dfs<impl SearchProblem<State = S, Move = M>> {
+        Dfs::new(fn_mut::without_costs(successors, is_goal))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::control::{Error, Limits, Report, Result, Stats, Stop};
 use crate::engine::Driver;
 use crate::engine::best_first::{LeastTotal, Query};
 use crate::heuristic::NoHeuristic;
-use crate::problem::{MaxCost, Weighted, checked_starts};
+use crate::problem::{Cost, MaxCost, Weighted, checked_starts, fn_mut};
 use crate::visited::{Hashed, Strategy};
 
 /// Dijkstra's algorithm: a cheapest path, all of them, or the cost to every state.
@@ -48,6 +48,16 @@ impl<P: Weighted> Dijkstra<P> {
     /// A searcher for `problem`, which may be a reference.
     pub fn new(problem: P) -> Self {
         Self(AStar::new(problem))
+    }
+}
+
+impl Dijkstra<()> {
+    /// A searcher for the closures of [`dijkstra`](crate::dijkstra); see [`AStar::from_fn`].
+    pub fn from_fn<S: Clone, M, C: Cost>(
+        successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+        is_goal: impl FnMut(&S) -> bool,
+    ) -> Dijkstra<impl Weighted<State = S, Move = M, Cost = C>> {
+        Dijkstra::new(fn_mut::with_costs(successors, is_goal))
     }
 }
 

@@ -11,8 +11,7 @@ use crate::problem::Cost;
 ///
 /// `successors` gets a state, and a function to call with each move and the state it leads to. It
 /// is asked about each state once, so it may change as it is called. For limits or another
-/// strategy, make an [`FnProblem`](crate::FnProblem) of such closures and give that to
-/// [`Bfs`](crate::Bfs).
+/// strategy, give the same closures to [`Bfs::from_fn`](crate::Bfs::from_fn).
 ///
 /// # Errors
 ///
@@ -36,7 +35,7 @@ pub fn bfs<S: Clone + Eq + Hash, M>(
 }
 
 /// A cheapest path from `start` to a goal, or `None` if there is none. As [`bfs`], but each move
-/// comes with its cost. For limits, see [`FnProblem::weighted`](crate::FnProblem::weighted).
+/// comes with its cost. For limits, see [`Dijkstra::from_fn`](crate::Dijkstra::from_fn).
 ///
 /// # Errors
 ///

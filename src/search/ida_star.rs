@@ -10,7 +10,7 @@ use crate::engine::Driver;
 use crate::engine::depth_first::{DepthFirst, Skip, Threshold};
 use crate::engine::driver::Pause;
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
-use crate::problem::{MaxCost, SearchProblem, Weighted, hopeful_starts};
+use crate::problem::{Cost, MaxCost, SearchProblem, Weighted, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, HashedSet, Strategy};
 
 /// Iterative-deepening A*: a cheapest path, if the heuristic never overestimates. With no heuristic
@@ -58,6 +58,17 @@ impl<P: Weighted> IdaStar<P> {
             max_cost: (),
             observer: ignore,
         }
+    }
+}
+
+impl IdaStar<()> {
+    /// A searcher for the closures of [`astar`](crate::astar), as [`AStar::from_fn`](crate::AStar::from_fn)
+    /// is. It asks about a state many times, and must get the same moves each time.
+    pub fn from_fn<S: Clone, M, C: Cost>(
+        successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+        is_goal: impl FnMut(&S) -> bool,
+    ) -> IdaStar<impl Weighted<State = S, Move = M, Cost = C>> {
+        IdaStar::new(fn_mut::with_costs(successors, is_goal))
     }
 }
 

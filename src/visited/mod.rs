@@ -49,6 +49,6 @@ pub use indexer::Indexer;
 pub(crate) use indexer::check_covered;
 use indexer::{checked_indices, out_of_range};
 pub use permutation_rank::{PermutationIndexer, PermutationRank, RankIndex};
-pub(crate) use registry::StateRegistry;
+pub(crate) use registry::{Registered, StateRegistry};
 pub(crate) use set::{Batching, Internal};
 pub use set::{Insertion, Stored, Strategy, VisitedSet};

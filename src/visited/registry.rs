@@ -24,6 +24,12 @@ pub(crate) struct StateRegistry<S, V> {
     is_half_grown: bool,
 }
 
+/// The number of a state, and the state itself if the registry had its like already.
+pub(crate) enum Registered<S> {
+    New(u64),
+    Seen(u64, S),
+}
+
 impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     #[inline]
     pub fn new(set: V) -> Self {
@@ -50,11 +56,11 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     /// Answers with the state's number, and keeps the state if it is new. The first state must come
     /// through [`add`](Self::add).
     #[inline(always)]
-    pub fn insert(&mut self, token: u64, state: S, budget: &mut Budget) -> Result<Insertion> {
+    pub fn insert(&mut self, token: u64, state: S, budget: &mut Budget) -> Result<Registered<S>> {
         let id = self.states.end();
         if self.is_flat() {
             if let Some(id) = self.table.get(token) {
-                return Ok(Insertion::Seen(id));
+                return Ok(Registered::Seen(id, state));
             }
             self.table.add(token);
         } else {
@@ -62,18 +68,18 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
                 .reserve(&[token], Stored::all(&self.states), budget)
                 .inspect_err(|_| self.is_half_grown = true)?;
             match self.set.insert(token, &state, Stored::all(&self.states)) {
-                Insertion::Seen(slot) => return Ok(Insertion::Seen(self.id_of(slot))),
+                Insertion::Seen(slot) => return Ok(Registered::Seen(self.id_of(slot), state)),
                 Insertion::New(_) if id == u32::MAX as u64 => return Err(Error::too_many_states()),
                 Insertion::New(_) if const { V::READS_STORED } => {}
                 Insertion::New(slot) => self.slots.set(slot, id as u32, budget)?,
             }
         }
         self.states.push(state, budget)?;
-        Ok(Insertion::New(id))
+        Ok(Registered::New(id))
     }
 
     /// [`insert`](Self::insert) of a state whose token is not known yet.
-    pub fn add(&mut self, state: S, budget: &mut Budget) -> Result<Insertion> {
+    pub fn add(&mut self, state: S, budget: &mut Budget) -> Result<Registered<S>> {
         if const { !V::READS_STORED } && self.states.end() == 0 {
             let most = IdTable::MAX_BOUND.min(budget.room() / TABLE_SHARE / 4);
             let bound = self.set.indexer().map(Indexer::bound).filter(|&bound| bound <= most);
@@ -81,6 +87,13 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
             self.uses_table = bound.is_some();
         }
         self.insert(self.set.token(&state)?, state, budget)
+    }
+
+    /// Stores `state` in the place of one that counts as the same.
+    #[inline(always)]
+    pub fn replace(&mut self, id: u64, state: S) {
+        debug_assert!(self.set.same(&self.states[id], &state));
+        self.states[id] = state;
     }
 
     /// The number of any state, even one that the set cannot index.

@@ -91,9 +91,7 @@ fn peg_solitaire_takes_31_jumps() {
     };
     assert_eq!(dfs(start, successors, |&pegs| pegs == bit(0, 0)).unwrap().unwrap().len(), 31);
     assert_eq!(
-        answer(Dfs::new(FnProblem::new(successors, |&pegs| pegs == bit(0, 0))).solve(start))
-            .unwrap()
-            .len(),
+        answer(Dfs::from_fn(successors, |&pegs| pegs == bit(0, 0)).solve(start)).unwrap().len(),
         31
     );
 }

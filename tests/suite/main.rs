@@ -14,6 +14,7 @@ mod boards;
 mod cases;
 mod census;
 mod checker;
+mod closures;
 mod costs;
 mod depth_first;
 mod examples;

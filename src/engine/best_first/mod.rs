@@ -15,6 +15,7 @@ pub(crate) use open_list::{Entry, OpenList, Ties};
 use tree::{Node, Way};
 pub(crate) use tree::{SearchTree, Status};
 
+use super::CostedPath;
 use super::driver::{End, Progress};
 use super::recent::RecentStates;
 use super::successors::{Successor, Successors};
@@ -23,7 +24,7 @@ use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::cpu::{inlined, prefetch};
 use crate::memory::{SegmentedVec, Spares};
 use crate::problem::{Cost, Weighted};
-use crate::visited::{Insertion, StateRegistry, VisitedSet, check_covered};
+use crate::visited::{Registered, StateRegistry, VisitedSet, check_covered};
 
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 4096;
@@ -90,6 +91,8 @@ struct Edge<M, C> {
 pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     pub tree: SearchTree<P::State, P::Cost, V, Memo>,
     pub fringe: Fringe<P::State, P::Cost, Option<P::Move>>,
+    /// If the problem has them kept: the last move of each way, unless it has to be replayed.
+    steps: SegmentedVec<Option<P::Move>>,
     /// Of the states expanded since the last relaxation, and how many more may join them.
     successors: Successors<P::State, Edge<P::Move, P::Cost>>,
     ties_left: u64,
@@ -106,6 +109,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
         Self {
             tree: SearchTree { registry: StateRegistry::new(set), nodes: SegmentedVec::new() },
             fringe: Fringe::new(),
+            steps: SegmentedVec::new(),
             successors: Successors::new(),
             ties_left: 0,
             recent: RecentStates::new(),
@@ -120,6 +124,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
         self.fringe.open.exchange(spares);
         self.successors.items.exchange(spares);
         self.recent.exchange(spares);
+        if P::KEEPS_MOVES {
+            self.steps.exchange(spares);
+        }
     }
 
     pub fn seed<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
@@ -134,9 +141,12 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             budget.tick()?;
             check_covered(registry.set(), &start)?;
             let (memo, estimate) = evaluate_start(&mut query.is_goal, query.heuristic, &start)?;
-            let Insertion::New(id) = registry.add(start, budget)? else { continue };
+            let Registered::New(id) = registry.add(start, budget)? else { continue };
             budget.charge(query.problem.heap_bytes(&registry.states()[id]))?;
             budget.accept(1)?;
+            if P::KEEPS_MOVES {
+                self.steps.push(None, budget)?;
+            }
             let way = Way { cost: P::Cost::ZERO, parent: id as u32, status: Status::Open };
             nodes.push(Node { way, memo }, budget)?;
             let entry = Entry { priority: P::Cost::ZERO, id: id as u32, depth: 0, last: None };
@@ -183,6 +193,14 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             self.expand(query.problem, &entry, cost, budget)?;
         }
         Ok(Progress::Partway)
+    }
+
+    /// The path to state `id`. Kept moves are taken for it, so a second call replays them.
+    pub fn take_path(&mut self, problem: &P, id: u64) -> Result<CostedPath<P>> {
+        match P::KEEPS_MOVES {
+            true => self.tree.take_path(problem, id, &mut self.steps),
+            false => self.tree.path(problem, id),
+        }
     }
 
     /// Whether to expand the next state before the successors so far are relaxed.
@@ -268,7 +286,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
         {
             let heap_bytes = query.problem.heap_bytes(&state);
             let (id, estimate, last) = match registry.insert(token, state, budget)? {
-                Insertion::New(id) => {
+                Registered::New(id) => {
                     budget.accept(1)?;
                     budget.tick()?;
                     let memo =
@@ -278,17 +296,31 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                         Node { way: Way { cost, parent, status: Status::Open }, memo },
                         budget,
                     )?;
-                    (id, estimate, Some(step))
+                    if P::KEEPS_MOVES {
+                        self.steps.push(Some(step), budget)?;
+                        (id, estimate, None)
+                    } else {
+                        (id, estimate, Some(step))
+                    }
                 }
-                Insertion::Seen(id) => {
+                Registered::Seen(id, state) => {
                     budget.release(heap_bytes);
-                    let node = &mut nodes[id];
-                    if !cost.is_below(node.way.cost) {
+                    if !cost.is_below(nodes[id].way.cost) {
                         continue;
                     }
-                    node.way = Way { cost, parent, status: node.way.status.on_cheaper_way() };
-                    // Under symmetry the stored state may not be the one that `step` leads to.
-                    (id, remaining(heuristic, &node.memo)?, None)
+                    let status = nodes[id].way.status.on_cheaper_way();
+                    nodes[id].way = Way { cost, parent, status };
+                    // Under symmetry the stored state may not be the one that `step` leads to. It can
+                    // be replaced, unless the ways to other states already go through it.
+                    if P::KEEPS_MOVES && status == Status::Open {
+                        nodes[id].memo =
+                            heuristic.update(&nodes[parent as u64].memo, &step, &state);
+                        registry.replace(id, state);
+                        self.steps[id] = Some(step);
+                    } else if P::KEEPS_MOVES {
+                        self.steps[id] = None;
+                    }
+                    (id, remaining(heuristic, &nodes[id].memo)?, None)
                 }
             };
             // The priority is `g` here; `Fringe::add` combines it with the estimate.

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::control::Result;
+use crate::control::{Path, Result};
 use crate::engine::CostedPath;
 use crate::engine::replay::priced;
 use crate::memory::{SegmentedVec, try_with_capacity};
@@ -75,28 +75,48 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
         Some(self.nodes[id].way.parent as u64).filter(|&parent| parent != id)
     }
 
-    fn depth(&self, mut id: u64) -> usize {
-        let mut moves = 0;
-        while let Some(parent) = self.parent(id) {
-            (id, moves) = (parent, moves + 1);
+    /// The states from the start to state `id`.
+    fn route(&self, mut id: u64) -> Result<Vec<S>> {
+        let (mut len, mut last) = (1, id);
+        while let Some(parent) = self.parent(last) {
+            (last, len) = (parent, len + 1);
         }
-        moves
-    }
-
-    /// The path to state `id`, replayed from its start.
-    pub fn path<P: Weighted<State = S, Cost = C>>(
-        &self,
-        problem: &P,
-        mut id: u64,
-    ) -> Result<CostedPath<P>> {
-        let (depth, states) = (self.depth(id), self.registry.states());
-        let mut route: Vec<S> = try_with_capacity(depth + 1)?;
-        for _ in 0..=depth {
-            route.push(states[id].clone());
+        let mut route = try_with_capacity(len)?;
+        for _ in 0..len {
+            route.push(self.registry.states()[id].clone());
             id = self.nodes[id].way.parent.into();
         }
         route.reverse();
-        // An ancestor may have become cheaper after the search passed it, so the node's cost will not do.
-        priced(problem, self.registry.set(), route)
+        Ok(route)
+    }
+
+    /// The path to state `id`, replayed from its start. Its cost is added up anew, since an ancestor may
+    /// have become cheaper after the search passed it.
+    pub fn path<P: Weighted<State = S, Cost = C>>(
+        &self,
+        problem: &P,
+        id: u64,
+    ) -> Result<CostedPath<P>> {
+        priced(problem, self.registry.set(), self.route(id)?)
+    }
+
+    /// The path to state `last`, with its moves taken from `steps` if they are all there.
+    pub fn take_path<P: Weighted<State = S, Cost = C>>(
+        &self,
+        problem: &P,
+        last: u64,
+        steps: &mut SegmentedVec<Option<P::Move>>,
+    ) -> Result<CostedPath<P>> {
+        let (route, mut id) = (self.route(last)?, last);
+        let mut moves = try_with_capacity(route.len() - 1)?;
+        while let Some(parent) = self.parent(id) {
+            let Some(step) = steps[id].take() else {
+                return priced(problem, self.registry.set(), route);
+            };
+            moves.push(step);
+            id = parent;
+        }
+        moves.reverse();
+        Ok(Path::from_parts(route, moves, self.cost(last)))
     }
 }

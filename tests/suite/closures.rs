@@ -1,0 +1,77 @@
+//! The ways to describe a problem by closures.
+
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use state_space_search::*;
+
+use crate::support::graph::{Graph, Scrambled, graphs};
+use crate::support::{agreed, answer, outcome, replay, seeded};
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    /// The estimate is not even admissible, so that states are opened again.
+    #[test]
+    fn from_fn_finds_what_the_trait_does((graph, starts) in graphs(12), digits: u64) {
+        let (starts, estimate) = (|| starts.clone(), |&node: &usize| (digits >> (4 * node) & 15) as u32);
+        let moves = |node: &usize, go: &mut dyn FnMut(usize, usize)| graph.successors(node, go);
+        let steps = |node: &usize, go: &mut dyn FnMut(usize, usize, u32)| moves(node, &mut |edge, to| go(edge, to, graph.edges[edge].2));
+        let is_goal = |node: &usize| graph.is_goal(node);
+        prop_assert_eq!(outcome(Bfs::from_fn(moves, is_goal).solve_any(starts())), outcome(Bfs::new(&graph).solve_any(starts())));
+        prop_assert_eq!(Dfs::from_fn(moves, is_goal).solve_any(starts()), Dfs::new(&graph).solve_any(starts()));
+        prop_assert_eq!(IdaStar::from_fn(steps, is_goal).solve_any(starts()), IdaStar::new(&graph).solve_any(starts()));
+        each!(strategy in [Hashed, graph.dense()] => {
+            let own = AStar::from_fn(steps, is_goal).heuristic_fn(estimate).visited(strategy.clone()).or_nearest().solve_any(starts())?;
+            let by_trait = AStar::new(&graph).heuristic_fn(estimate).visited(strategy).or_nearest().solve_any(starts())?;
+            prop_assert_eq!((own.outcome, own.partial), (by_trait.outcome, by_trait.partial));
+        });
+        prop_assert_eq!(
+            outcome(Dijkstra::from_fn(steps, is_goal).all_paths(starts())).map(|all| all.paths().collect::<Vec<_>>()),
+            outcome(Dijkstra::new(&graph).all_paths(starts())).map(|all| all.paths().collect::<Vec<_>>())
+        );
+    }
+}
+
+#[test]
+fn from_fn_asks_about_a_state_once() {
+    let graph = Scrambled { nodes: 1 << 14, degree: 40, seed: 11 };
+    let once = || {
+        let mut asked = HashSet::new();
+        move |node: &u64, go: &mut dyn FnMut(u64, u64)| {
+            assert!(asked.insert(*node), "asked twice about {node}");
+            graph.successors(node, go);
+        }
+    };
+    let is_goal = |node: &u64| graph.is_goal(node);
+    assert_eq!(answer(Bfs::from_fn(once(), is_goal).solve(0)), answer(Bfs::new(graph).solve(0)));
+    replay(&graph, &[0], &answer(Dfs::from_fn(once(), is_goal).solve(0)).unwrap());
+    let mut moves = once();
+    let steps = |node: &u64, go: &mut dyn FnMut(u64, u64, u32)| {
+        moves(node, &mut |edge, to| go(edge, to, graph.cost(node, &edge, &to)));
+    };
+    let path = answer(Dijkstra::from_fn(steps, is_goal).solve(0)).unwrap();
+    replay(&graph, &[0], &path);
+    assert_eq!(Some(path.cost()), graph.best_cost());
+}
+
+/// Nodes 1 and 2 count as one, and so do the goals 3 and 4. The way to 2 is found later, and is cheaper.
+#[test]
+fn kept_moves_are_real_under_symmetry() {
+    let graph = Graph {
+        goals: vec![3, 4],
+        ..Graph::new(&[(0, 1, 9), (0, 5, 1), (5, 2, 1), (1, 3, 1), (2, 4, 1)], 3)
+    };
+    let steps = |node: &usize, go: &mut dyn FnMut(usize, usize, u32)| {
+        graph.successors(node, |edge, to| go(edge, to, graph.edges[edge].2));
+    };
+    let search = || {
+        AStar::from_fn(steps, |node| graph.is_goal(node))
+            .visited(Hashed::by_key(|node: &usize| node.div_ceil(2)))
+    };
+    // Under the second estimate, node 1 has been expanded by then.
+    let paths = [[0; 6], [0, 0, 0, 5, 5, 9]]
+        .map(|estimates| answer(search().heuristic_fn(|&node| estimates[node]).solve(0)));
+    let path = agreed(paths).unwrap();
+    assert_eq!((path.states(), path.moves(), path.cost()), (&[0, 5, 2, 4][..], &[1, 2, 4][..], 3));
+}
