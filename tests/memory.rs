@@ -116,26 +116,16 @@ fn peak_bytes_are_true_and_a_limit_holds() {
 
 #[test]
 fn the_limit_sees_states_on_the_heap() {
-    struct Words;
-    impl SearchProblem for Words {
-        type State = Vec<u64>;
-        type Move = ();
-        fn successors(&self, word: &Vec<u64>, mut emit: impl FnMut((), Vec<u64>)) {
-            (1..=2).for_each(|child| emit((), vec![word[0] * 2 + child; 1000]));
-        }
-        fn is_goal(&self, _: &Vec<u64>) -> bool {
-            false
-        }
-        fn heap_bytes(&self, word: &Vec<u64>) -> u64 {
-            8 * word.len() as u64
-        }
-    }
+    let longer = |word: &Vec<u64>, go: &mut dyn FnMut((), Vec<u64>)| {
+        (1..=2).for_each(|child| go((), vec![word[0] * 2 + child; 1000]));
+    };
+    let words = &FnProblem::new(longer, |_| false).with_heap_bytes(|word| 8 * word.len() as u64);
     const LIMIT: u64 = 4 << 20;
     let limits = || Limits::new().memory(LIMIT);
     let by_layers =
-        measured(|| Bfs::new(Words).limits(limits()).solve(vec![0]).unwrap().into_result().err());
+        measured(|| Bfs::new(words).limits(limits()).solve(vec![0]).unwrap().into_result().err());
     let by_cost = measured(|| {
-        Dijkstra::new(UnitCost(Words)).limits(limits()).solve(vec![0]).unwrap().into_result().err()
+        Dijkstra::new(UnitCost(words)).limits(limits()).solve(vec![0]).unwrap().into_result().err()
     });
     for (stop, real) in [by_layers, by_cost] {
         assert!(

@@ -5,10 +5,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
+use super::hooks::{Hook, Hooks, MovesHook};
 use super::{Backward, Cost, Identity, SearchProblem, Weighted};
+use crate::control::Result;
 
-/// A [`SearchProblem`] made of closures, for when [`bfs`](crate::bfs) is not enough: limits,
-/// another strategy, a census. Its methods add costs, predecessors and a name.
+/// A [`SearchProblem`] made of closures, which every search accepts. Its methods add costs,
+/// predecessors and a name. Those that begin with `with_` give the optional method of that name.
 ///
 /// The closures are `Fn`, since threads may share them. With no start to infer it from, the first
 /// one names the type of the state.
@@ -27,12 +29,13 @@ use super::{Backward, Cost, Identity, SearchProblem, Weighted};
 /// assert_eq!(Dijkstra::new(priced).solve(0)?.into_result()?.map(|path| path.cost()), Some(1.5));
 /// # Ok::<(), state_space_search::Error>(())
 /// ```
-pub struct FnProblem<S, M, F, G, W = (), B = (), N = ()> {
+pub struct FnProblem<S, M, F, G, W = (), B = (), N = (), H = Hooks> {
     rules: Rules<S, M, F, G>,
     /// Each of these is `()` until it is given.
     cost: W,
     predecessors: B,
     name: N,
+    hooks: H,
 }
 
 struct Rules<S, M, F, G> {
@@ -57,11 +60,11 @@ where
             is_reversible: false,
             moves: PhantomData,
         };
-        Self { rules, cost: (), predecessors: (), name: () }
+        Self { rules, cost: (), predecessors: (), name: (), hooks: Hooks::default() }
     }
 }
 
-impl<S, M, F, G, W, B, N> FnProblem<S, M, F, G, W, B, N> {
+impl<S, M, F, G, W, B, N, H> FnProblem<S, M, F, G, W, B, N, H> {
     /// Declares that every move can be undone; see [`SearchProblem::is_reversible`].
     #[must_use]
     pub fn reversible(mut self) -> Self {
@@ -73,8 +76,9 @@ impl<S, M, F, G, W, B, N> FnProblem<S, M, F, G, W, B, N> {
     pub fn weighted<C: Cost, X: Fn(&S, &M, &S) -> C>(
         self,
         cost: X,
-    ) -> FnProblem<S, M, F, G, X, B, N> {
-        FnProblem { cost, rules: self.rules, predecessors: self.predecessors, name: self.name }
+    ) -> FnProblem<S, M, F, G, X, B, N, H> {
+        let Self { rules, predecessors, name, hooks, .. } = self;
+        FnProblem { rules, cost, predecessors, name, hooks }
     }
 
     /// Makes the problem [`Backward`], with its list of goals and a closure that reports each state
@@ -83,26 +87,63 @@ impl<S, M, F, G, W, B, N> FnProblem<S, M, F, G, W, B, N> {
         self,
         goals: impl IntoIterator<Item = S>,
         predecessors: X,
-    ) -> FnProblem<S, M, F, G, W, X, N> {
+    ) -> FnProblem<S, M, F, G, W, X, N, H> {
         let rules = Rules { goals: goals.into_iter().collect(), ..self.rules };
-        FnProblem { rules, predecessors, cost: self.cost, name: self.name }
+        FnProblem { rules, predecessors, cost: self.cost, name: self.name, hooks: self.hooks }
     }
 
     /// Gives the problem an [`Identity`], for table files and clusters.
-    pub fn named(self, name: impl Into<String>) -> FnProblem<S, M, F, G, W, B, String> {
-        FnProblem {
-            name: name.into(),
-            rules: self.rules,
-            cost: self.cost,
-            predecessors: self.predecessors,
-        }
+    pub fn named(self, name: impl Into<String>) -> FnProblem<S, M, F, G, W, B, String, H> {
+        let Self { rules, cost, predecessors, hooks, .. } = self;
+        FnProblem { rules, cost, predecessors, name: name.into(), hooks }
     }
 }
 
-impl<S: Clone, M, F, G, W, B, N> SearchProblem for FnProblem<S, M, F, G, W, B, N>
+/// Defines the method that gives one hook, whose closure has the type `X`.
+macro_rules! with_hook {
+    ($(#[$doc:meta])* $method:ident($field:ident: $bound:path) -> $hooks:ty { $($kept:ident),* }) => {
+        $(#[$doc])*
+        #[allow(clippy::type_complexity, reason = "each closure has a type of its own")]
+        pub fn $method<X: $bound>(self, $field: X) -> FnProblem<S, M, F, G, W, B, N, $hooks> {
+            let Self { rules, cost, predecessors, name, hooks: Hooks { $($kept,)* .. } } = self;
+            FnProblem { rules, cost, predecessors, name, hooks: Hooks { $field, $($kept),* } }
+        }
+    };
+}
+
+impl<S, M, F, G, W, B, N, A, R, C, Y, Z> FnProblem<S, M, F, G, W, B, N, Hooks<A, R, C, Y, Z>> {
+    with_hook! {
+        /// Gives [`SearchProblem::successors_after`]: the closure gets a state, the last move and `emit`.
+        with_successors_after(after: Fn(&S, &M, &mut dyn FnMut(M, S))) -> Hooks<X, R, C, Y, Z> { pruned, start, hopeless, heap }
+    }
+    with_hook! {
+        /// Gives [`SearchProblem::successors_pruned`]: the closure gets a state, the last move and `emit`.
+        with_successors_pruned(pruned: Fn(&S, &M, &mut dyn FnMut(M, S))) -> Hooks<A, X, C, Y, Z> { after, start, hopeless, heap }
+    }
+    with_hook! {
+        /// Gives [`SearchProblem::check_start`].
+        with_check_start(start: Fn(&S) -> Result<()>) -> Hooks<A, R, X, Y, Z> { after, pruned, hopeless, heap }
+    }
+    with_hook! {
+        /// Gives [`SearchProblem::is_hopeless`].
+        with_is_hopeless(hopeless: Fn(&S) -> bool) -> Hooks<A, R, C, X, Z> { after, pruned, start, heap }
+    }
+    with_hook! {
+        /// Gives [`SearchProblem::heap_bytes`], so that the memory limit sees what the states own.
+        with_heap_bytes(heap: Fn(&S) -> u64) -> Hooks<A, R, C, Y, X> { after, pruned, start, hopeless }
+    }
+}
+
+impl<S: Clone, M, F, G, W, B, N, A, R, C, Y, Z> SearchProblem
+    for FnProblem<S, M, F, G, W, B, N, Hooks<A, R, C, Y, Z>>
 where
     F: Fn(&S, &mut dyn FnMut(M, S)),
     G: Fn(&S) -> bool,
+    A: MovesHook<S, M>,
+    R: MovesHook<S, M>,
+    C: Hook<S, Result<()>>,
+    Y: Hook<S, bool>,
+    Z: Hook<S, u64>,
 {
     type State = S;
     type Move = M;
@@ -120,10 +161,42 @@ where
     fn is_reversible(&self) -> bool {
         self.rules.is_reversible
     }
+
+    #[inline(always)]
+    fn successors_after(&self, state: &S, last: &M, mut emit: impl FnMut(M, S)) {
+        if const { A::IS_GIVEN } {
+            self.hooks.after.list(state, last, &mut emit)
+        } else {
+            self.successors(state, emit)
+        }
+    }
+
+    #[inline(always)]
+    fn successors_pruned(&self, state: &S, last: &M, mut emit: impl FnMut(M, S)) {
+        if const { R::IS_GIVEN } {
+            self.hooks.pruned.list(state, last, &mut emit)
+        } else {
+            self.successors_after(state, last, emit)
+        }
+    }
+
+    fn check_start(&self, start: &S) -> Result<()> {
+        self.hooks.start.ask(start).unwrap_or(Ok(()))
+    }
+
+    fn is_hopeless(&self, start: &S) -> bool {
+        self.hooks.hopeless.ask(start).unwrap_or(false)
+    }
+
+    #[inline(always)]
+    fn heap_bytes(&self, state: &S) -> u64 {
+        self.hooks.heap.ask(state).unwrap_or(0)
+    }
 }
 
 #[diagnostic::do_not_recommend]
-impl<S, M, C: Cost, F, G, W: Fn(&S, &M, &S) -> C, B, N> Weighted for FnProblem<S, M, F, G, W, B, N>
+impl<S, M, C: Cost, F, G, W: Fn(&S, &M, &S) -> C, B, N, H> Weighted
+    for FnProblem<S, M, F, G, W, B, N, H>
 where
     Self: SearchProblem<State = S, Move = M>,
 {
@@ -136,8 +209,8 @@ where
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: Clone, M, F, G, W, B: Fn(&S, &mut dyn FnMut(S)), N> Backward
-    for FnProblem<S, M, F, G, W, B, N>
+impl<S: Clone, M, F, G, W, B: Fn(&S, &mut dyn FnMut(S)), N, H> Backward
+    for FnProblem<S, M, F, G, W, B, N, H>
 where
     Self: SearchProblem<State = S>,
 {
@@ -151,14 +224,14 @@ where
     }
 }
 
-impl<S, M, F, G, W, B> Identity for FnProblem<S, M, F, G, W, B, String> {
+impl<S, M, F, G, W, B, H> Identity for FnProblem<S, M, F, G, W, B, String, H> {
     fn identity(&self) -> String {
         self.name.clone()
     }
 }
 
-impl<S: Clone, M, F: Clone, G: Clone, W: Clone, B: Clone, N: Clone> Clone
-    for FnProblem<S, M, F, G, W, B, N>
+impl<S: Clone, M, F: Clone, G: Clone, W: Clone, B: Clone, N: Clone, H: Clone> Clone
+    for FnProblem<S, M, F, G, W, B, N, H>
 {
     fn clone(&self) -> Self {
         let Rules { successors, is_goal, goals, .. } = &self.rules;
@@ -173,11 +246,12 @@ impl<S: Clone, M, F: Clone, G: Clone, W: Clone, B: Clone, N: Clone> Clone
             cost: self.cost.clone(),
             predecessors: self.predecessors.clone(),
             name: self.name.clone(),
+            hooks: self.hooks.clone(),
         }
     }
 }
 
-impl<S, M, F, G, W, B, N> fmt::Debug for FnProblem<S, M, F, G, W, B, N> {
+impl<S, M, F, G, W, B, N, H> fmt::Debug for FnProblem<S, M, F, G, W, B, N, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FnProblem").finish_non_exhaustive()
     }

@@ -5,6 +5,7 @@ mod cost;
 mod direction;
 pub(crate) mod fn_mut;
 mod forward;
+mod hooks;
 
 use alloc::string::String;
 

@@ -75,3 +75,43 @@ fn kept_moves_are_real_under_symmetry() {
     let path = agreed(paths).unwrap();
     assert_eq!((path.states(), path.moves(), path.cost()), (&[0, 5, 2, 4][..], &[1, 2, 4][..], 3));
 }
+
+#[test]
+fn closures_give_every_optional_method() {
+    type Go<'a> = &'a mut dyn FnMut(usize, [u8; 2]);
+    let raise = |dials: &[u8; 2], first: usize, go: Go| {
+        for dial in (first..2).filter(|&dial| dials[dial] < 3) {
+            go(dial, [dials[0] + u8::from(dial == 0), dials[1] + u8::from(dial == 1)]);
+        }
+    };
+    let plain = FnProblem::new(|dials, go| raise(dials, 0, go), |&dials| dials == [3, 3]);
+    let pruned = plain
+        .clone()
+        .with_check_start(|dials| {
+            if dials[0] <= 3 { Ok(()) } else { Err(Error::invalid_input("too high")) }
+        })
+        .weighted(|_, _, _| 2)
+        .with_is_hopeless(|dials| dials[1] > 3)
+        .named("dials")
+        .with_successors_pruned(|dials, &last, go| raise(dials, last, go));
+    Checker::new(&pruned, [[0, 0]], 100).unwrap().moves().unwrap();
+    let (all, fewer) =
+        (Bfs::new(&plain).solve([0, 0]).unwrap(), Bfs::new(&pruned).solve([0, 0]).unwrap());
+    assert_eq!((all.outcome, fewer.stats.generated), (fewer.outcome, 15));
+    assert_eq!(Dijkstra::new(&pruned).solve([4, 0]).unwrap_err().to_string(), "too high");
+    assert_eq!(
+        Bfs::new(&pruned).solve([0, 4]),
+        Ok(Report::new(Outcome::Unreachable, Stats::default()))
+    );
+
+    let line = FnProblem::new(
+        |&x: &i32, go| [1, -1].into_iter().for_each(|by| go(by, x + by)),
+        |&x| x == 9,
+    )
+    .with_successors_after(|&x, &by, go| go(by, x + by));
+    let reports = [
+        Bfs::new(&line).distance(0).unwrap().stats,
+        Dijkstra::new(UnitCost(&line)).solve(0).unwrap().stats,
+    ];
+    assert!(reports.iter().all(|stats| stats.generated == stats.expanded + 1), "{reports:?}");
+}
