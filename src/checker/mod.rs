@@ -20,7 +20,7 @@ use core::hash::Hash;
 use crate::builder::debug;
 use crate::control::{Budget, Error, Limits, Result};
 use crate::heuristic::{Heuristic, remaining};
-use crate::problem::{Backward, Cost, SearchProblem, Weighted, checked_starts};
+use crate::problem::{Backward, Cost, SearchProblem, Weighted, checked_goals, checked_starts};
 use crate::search::Dijkstra;
 use crate::visited::StateRegistry;
 use crate::visited::{Hashed, HashedSet, Strategy};
@@ -185,8 +185,9 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             all
         };
         // The list may be endless, and then cannot be shown to lack a goal.
-        let (mut listed, mut goals) = (BTreeSet::new(), self.problem.goals().into_iter());
+        let (mut listed, mut goals) = (BTreeSet::new(), checked_goals(&self.problem));
         for goal in goals.by_ref().take(1 << 20) {
+            let goal = goal?;
             ensure!(
                 self.problem.is_goal(&goal),
                 "{goal:?} is listed among the goals, but is_goal denies it"

@@ -12,7 +12,7 @@ use crate::engine::driver::Progress;
 use crate::engine::layered::Threads;
 use crate::engine::layered::{AnyLayers, LayeredSearch, OneThread, Threading};
 use crate::memory::bits::IndexWord;
-use crate::problem::{Backward, Backwards, checked_starts};
+use crate::problem::{Backward, Backwards, checked_goals};
 use crate::visited::StateRegistry;
 use crate::visited::{Hashed, Indexer, Strategy, VisitedSet};
 
@@ -97,7 +97,9 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
         };
         let (seen, expander) =
             (strategy.new_set(&problem)?, threads.expander(&problem, &strategy)?);
-        let (goals, mut counts) = (checked_starts(&problem, problem.goals()), Vec::new());
+        let goals = checked_goals(&problem)
+            .map(|goal| goal.and_then(|goal| problem.check_start(&goal).map(|()| goal)));
+        let mut counts = Vec::new();
         let mut engine = LayeredSearch::<_, Backwards>::from_starts(
             &problem,
             seen,

@@ -38,6 +38,10 @@ pub struct FnProblem<S, M, F, G, W = (), B = (), N = (), H = Hooks> {
     hooks: H,
 }
 
+/// In the place of the closure for predecessors, where those are the successors.
+#[derive(Clone, Copy, Debug)]
+pub struct Mirrored;
+
 struct Rules<S, M, F, G> {
     successors: F,
     is_goal: G,
@@ -90,6 +94,22 @@ impl<S, M, F, G, W, B, N, H> FnProblem<S, M, F, G, W, B, N, H> {
     ) -> FnProblem<S, M, F, G, W, X, N, H> {
         let rules = Rules { goals: goals.into_iter().collect(), ..self.rules };
         FnProblem { rules, predecessors, cost: self.cost, name: self.name, hooks: self.hooks }
+    }
+
+    /// Declares the problem [`reversible`](Self::reversible), and makes it [`Backward`] with these goals.
+    /// Its predecessors are then its successors.
+    pub fn reversible_to(
+        self,
+        goals: impl IntoIterator<Item = S>,
+    ) -> FnProblem<S, M, F, G, W, Mirrored, N, H> {
+        let rules = Rules { goals: goals.into_iter().collect(), is_reversible: true, ..self.rules };
+        FnProblem {
+            rules,
+            predecessors: Mirrored,
+            cost: self.cost,
+            name: self.name,
+            hooks: self.hooks,
+        }
     }
 
     /// Gives the problem an [`Identity`], for table files and clusters.
@@ -221,6 +241,16 @@ where
     #[inline(always)]
     fn predecessors(&self, state: &S, mut emit: impl FnMut(S)) {
         (self.predecessors)(state, &mut emit);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Clone, M, F, G, W, N, H> Backward for FnProblem<S, M, F, G, W, Mirrored, N, H>
+where
+    Self: SearchProblem<State = S>,
+{
+    fn goals(&self) -> impl IntoIterator<Item = S> {
+        self.rules.goals.iter().cloned()
     }
 }
 

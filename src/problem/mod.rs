@@ -14,7 +14,7 @@ use crate::control::Result;
 pub use closures::FnProblem;
 pub use cost::Cost;
 pub(crate) use cost::{MaxCost, checked_cost};
-pub(crate) use direction::{Backwards, Direction, Forwards};
+pub(crate) use direction::{Backwards, Direction, Forwards, checked_goals};
 pub use forward::UnitCost;
 
 /// The rules and the goal of a problem. Starts go to the search, so one problem serves many
@@ -161,7 +161,7 @@ pub trait Weighted: SearchProblem {
 /// [`DistanceTable`](crate::DistanceTable).
 #[diagnostic::on_unimplemented(
     message = "this search starts from the goals, and `{Self}` does not list them",
-    note = "implement `Backward`: the list of goals, and the states that lead to a state; or on an `FnProblem` call `.backward(..)`"
+    note = "implement `Backward`: the list of goals, and unless it is reversible the states that lead to a state; or on an `FnProblem` call `.backward(..)` or `.reversible_to(..)`"
 )]
 pub trait Backward: SearchProblem {
     /// Every goal, in the same order each time: an array, a `Vec` or any iterator.
@@ -169,8 +169,16 @@ pub trait Backward: SearchProblem {
 
     /// Calls `emit` with each state that has a move to `state`.
     ///
-    /// Where moves can be undone, this is `self.successors(state, |_, other| emit(other))`.
-    fn predecessors(&self, state: &Self::State, emit: impl FnMut(Self::State));
+    /// A problem that [is reversible](SearchProblem::is_reversible) may leave this out, since those
+    /// are its successors. If any other problem leaves it out, a search from the goals fails.
+    fn predecessors(&self, state: &Self::State, mut emit: impl FnMut(Self::State)) {
+        if self.is_reversible() {
+            self.successors(state, |_, other| emit(other));
+        } else {
+            // The sign that `checked_goals` looks for.
+            core::mem::forget(emit);
+        }
+    }
 }
 
 /// A problem with a name, so that a file or a peer of another problem can be refused.

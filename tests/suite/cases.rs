@@ -143,6 +143,52 @@ fn a_goal_with_no_predecessors_ends_an_endless_search() {
 }
 
 #[test]
+fn only_a_reversible_problem_may_leave_out_its_predecessors() {
+    /// Ten states in a ring, which is one-way unless it is reversible.
+    struct Ring {
+        is_reversible: bool,
+    }
+    impl SearchProblem for Ring {
+        type State = u8;
+        type Move = ();
+        fn successors(&self, &n: &u8, mut emit: impl FnMut((), u8)) {
+            [1, 9]
+                .into_iter()
+                .take(1 + usize::from(self.is_reversible))
+                .for_each(|by| emit((), (n + by) % 10));
+        }
+        fn is_goal(&self, &n: &u8) -> bool {
+            n == 0
+        }
+        fn is_reversible(&self) -> bool {
+            self.is_reversible
+        }
+    }
+    impl Backward for Ring {
+        fn goals(&self) -> impl IntoIterator<Item = u8> {
+            [0]
+        }
+    }
+    fn distance(ring: &impl Backward<State = u8>) -> Result<Option<u64>> {
+        agreed([
+            Bidirectional::new(ring)
+                .solve(3)
+                .map(|report| answer(Ok(report)).map(|path| path.cost())),
+            Distances::new(ring).build().and_then(|table| table.distance(&3)),
+            Checker::new(ring, [0], 99)
+                .and_then(|checker| checker.predecessors())
+                .map(|()| Some(3)),
+        ])
+    }
+    let two_way = Ring { is_reversible: true };
+    let closures =
+        FnProblem::new(|n, go| two_way.successors(n, go), |&n| n == 0).reversible_to([0]);
+    assert_eq!([distance(&two_way), distance(&closures)], [Ok(Some(3)), Ok(Some(3))]);
+    let error = distance(&UnitCost(Ring { is_reversible: false })).unwrap_err();
+    assert!(error.to_string().starts_with("the problem has no `predecessors`"));
+}
+
+#[test]
 fn water_jugs_are_not_taken_for_reversible() {
     let pour = |&(a, b): &(u8, u8), go: &mut dyn FnMut(u8, (u8, u8))| {
         let (into_b, into_a) = (a.min(3 - b), b.min(5 - a));

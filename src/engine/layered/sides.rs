@@ -5,7 +5,7 @@ use crate::control::{Budget, Error, Path, Result};
 use crate::engine::driver::{End, Progress};
 use crate::engine::replay::follow;
 use crate::memory::Spares;
-use crate::problem::{Backward, Backwards, Forwards, SearchProblem, hopeful_starts};
+use crate::problem::{Backward, Backwards, Forwards, SearchProblem, checked_goals, hopeful_starts};
 use crate::visited::VisitedSet;
 
 type Side<P, V, D> =
@@ -39,7 +39,7 @@ impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
         let starts = hopeful_starts(problem, starts);
         let goal = self.ahead.seed(problem, starts, |state| problem.is_goal(state), budget)?;
         if goal.is_none() && !self.ahead.layer().is_empty() {
-            self.behind.seed(problem, problem.goals().into_iter().map(Ok), |_| false, budget)?;
+            self.behind.seed(problem, checked_goals(problem), |_| false, budget)?;
         }
         Ok(goal)
     }
