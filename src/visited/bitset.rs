@@ -29,7 +29,29 @@ impl Bitset {
     /// # Ok::<(), state_space_search::Error>(())
     /// ```
     pub fn by<S, F: Fn(&S) -> u64 + Clone>(bound: u64, index: F) -> Indexed<FnIndexer<F>> {
-        Indexed(FnIndexer { bound, index })
+        Indexed(FnIndexer { bound, index, inverse: () })
+    }
+}
+
+impl<F> Indexed<FnIndexer<F>> {
+    /// Adds the closure that turns an index back into its state; see [`Indexer::unindex`]. A census or a
+    /// distance table then needs two bits an index, and no lists of states.
+    ///
+    /// ```
+    /// use state_space_search::{Bitset, Census, FnProblem};
+    ///
+    /// let switches = FnProblem::new(|&on: &u16, go| (0..16).for_each(|i| go(i, on ^ 1 << i)), |_| false);
+    /// let masks = Bitset::by(1 << 16, |&on: &u16| on.into()).with_inverse(|index| index as u16);
+    /// let space = Census::new(switches).visited(masks).run([0])?;
+    /// assert_eq!(space.counts()[..4], [1, 16, 120, 560]);
+    /// assert!(space.stats().peak_bytes < 40_000);
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn with_inverse<S, U: Fn(u64) -> S + Clone>(self, inverse: U) -> Indexed<FnIndexer<F, U>>
+    where
+        F: Fn(&S) -> u64,
+    {
+        Indexed(FnIndexer { bound: self.0.bound, index: self.0.index, inverse })
     }
 }
 
@@ -63,9 +85,10 @@ impl<P: BitsetIndex> DenseStrategy<P> for Bitset {}
 
 /// The indexer of [`Bitset::by`].
 #[derive(Clone, Copy)]
-pub struct FnIndexer<F> {
+pub struct FnIndexer<F, U = ()> {
     bound: u64,
     index: F,
+    inverse: U,
 }
 
 impl<S, F: Fn(&S) -> u64> Indexer<S> for FnIndexer<F> {
@@ -80,7 +103,24 @@ impl<S, F: Fn(&S) -> u64> Indexer<S> for FnIndexer<F> {
     }
 }
 
-impl<F> fmt::Debug for FnIndexer<F> {
+impl<S, F: Fn(&S) -> u64, U: Fn(u64) -> S> Indexer<S> for FnIndexer<F, U> {
+    #[inline]
+    fn bound(&self) -> u64 {
+        self.bound
+    }
+
+    #[inline]
+    fn index(&self, state: &S) -> u64 {
+        (self.index)(state)
+    }
+
+    #[inline]
+    fn unindex(&self, index: u64) -> Option<S> {
+        Some((self.inverse)(index))
+    }
+}
+
+impl<F, U> fmt::Debug for FnIndexer<F, U> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FnIndexer").field("bound", &self.bound).finish_non_exhaustive()
     }

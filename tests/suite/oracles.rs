@@ -86,8 +86,8 @@ proptest! {
 
     #[test]
     fn a_census_gives_each_layer((graph, starts) in graphs(40), threads in 1..4usize, limit in 0..6usize) {
-        let expected = layers(&graph.unweighted().costs_from(&starts));
-        each!(strategy in [Hashed, Bitset::by(40, |&node: &usize| node as u64), graph.dense(), graph.bitmaps()] => {
+        let (expected, by_number) = (layers(&graph.unweighted().costs_from(&starts)), Bitset::by(40, |&node: &usize| node as u64));
+        each!(strategy in [Hashed, by_number, by_number.with_inverse(|index| index as usize), graph.dense(), graph.bitmaps()] => {
             let census = || Census::new(&graph).visited(strategy.clone()).threads(threads);
             let (mut space, mut found) = (census().begin(starts.clone()).unwrap(), Vec::new());
             while let Some(layer) = space.next_layer().unwrap() {
