@@ -95,7 +95,7 @@ pub use engine::layered::{OneThread, Threading};
 pub use explore::{Census, DistanceTable, Distances, Layer, Space};
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
-pub use problem::{Backward, Cost, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
+pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
     AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun,
     Dijkstra, IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra,

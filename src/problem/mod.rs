@@ -3,6 +3,7 @@
 mod closures;
 mod cost;
 mod direction;
+mod emit;
 pub(crate) mod fn_mut;
 mod forward;
 mod hooks;
@@ -15,6 +16,7 @@ pub use closures::FnProblem;
 pub use cost::Cost;
 pub(crate) use cost::{MaxCost, checked_cost};
 pub(crate) use direction::{Backwards, Direction, Forwards, checked_goals};
+pub use emit::Emit;
 pub use forward::UnitCost;
 
 /// The rules and the goal of a problem. Starts go to the search, so one problem serves many

@@ -13,6 +13,10 @@ use crate::problem::Cost;
 /// is asked about each state once, so it may change as it is called. For limits or another
 /// strategy, give the same closures to [`Bfs::from_fn`](crate::Bfs::from_fn).
 ///
+/// If your successors come as a list, pass it to [`go.each`](crate::Emit). If they come from a function
+/// `next` that takes `go: impl FnMut(..)`, pass `|state, go| next(state, go)`; the function by itself is
+/// "not general enough".
+///
 /// # Errors
 ///
 /// Those of [any search](crate::Error#how-a-search-fails).

@@ -115,3 +115,25 @@ fn closures_give_every_optional_method() {
     ];
     assert!(reports.iter().all(|stats| stats.generated == stats.expanded + 1), "{reports:?}");
 }
+
+#[test]
+fn successors_may_come_from_a_list_or_a_generic_function() {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    struct Stair(u32);
+    impl Stair {
+        fn above(&self) -> impl Iterator<Item = Self> {
+            (1..=2).map(|up| Self(self.0 + up)).filter(|stair| stair.0 <= 10)
+        }
+    }
+    fn next(stair: &Stair, mut go: impl FnMut((), Stair)) {
+        go.each(stair.above());
+    }
+    assert_eq!(
+        count_paths(Stair(0), |stair, go| go.each(stair.above()), |stair| stair.0 == 10),
+        Ok(89)
+    );
+    assert_eq!(count_paths(Stair(0), |stair, go| next(stair, go), |stair| stair.0 == 10), Ok(89));
+    let priced =
+        dijkstra(Stair(0), |stair, go| go.each(stair.above().zip([2, 5])), |stair| stair.0 == 10);
+    assert_eq!(priced.unwrap().map(|path| (path.len(), path.cost())), Some((10, 20)));
+}
