@@ -98,8 +98,8 @@ pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
     AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun,
-    Dijkstra, IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs, dijkstra,
-    dijkstra_reach,
+    Dijkstra, Fallible, IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs,
+    dijkstra, dijkstra_reach, try_search,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

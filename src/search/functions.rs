@@ -15,7 +15,7 @@ use crate::problem::Cost;
 ///
 /// If your successors come as a list, pass it to [`go.each`](crate::Emit). If they come from a function
 /// `next` that takes `go: impl FnMut(..)`, pass `|state, go| next(state, go)`; the function by itself is
-/// "not general enough".
+/// "not general enough". If they can fail, see [`try_search`](crate::try_search).
 ///
 /// # Errors
 ///

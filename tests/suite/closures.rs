@@ -137,3 +137,38 @@ fn successors_may_come_from_a_list_or_a_generic_function() {
         dijkstra(Stair(0), |stair, go| go.each(stair.above().zip([2, 5])), |stair| stair.0 == 10);
     assert_eq!(priced.unwrap().map(|path| (path.len(), path.cost())), Some((10, 20)));
 }
+
+/// The space is endless, and the goal can be reached without the state that fails.
+#[test]
+fn a_failure_ends_every_search_with_the_users_error() {
+    #[derive(Debug, PartialEq)]
+    struct Unreadable(u64);
+    for goal in [2, 70, 0] {
+        let outcomes = (0..7).map(|which| {
+            let has_failed = std::cell::Cell::new(false);
+            try_search(|fallible| {
+                let children = |&n: &u64, go: &mut dyn FnMut((), u64)| {
+                    fallible.run(|| {
+                        assert!(!has_failed.replace(n == 4));
+                        if n == 4 { Err(Unreadable(n)) } else { Ok([2 * n, 2 * n + 1]) }
+                            .map(|both| go.each(both))
+                    });
+                };
+                let tree = FnProblem::new(children, |&n| n == goal);
+                match which {
+                    0 => bfs(1, children, |&n| n == goal).unwrap().map(|path| path.len()),
+                    1 => dfs(1, children, |&n| n == goal).unwrap().map(|path| path.len()),
+                    2 => bfs_reach(1, children)
+                        .flatten()
+                        .find(|&(n, _)| n == goal)
+                        .map(|(_, moves)| moves as usize),
+                    3 => answer(Bfs::new(tree).solve(1)).map(|path| path.len()),
+                    4 => answer(Dfs::new(tree).solve(1)).map(|path| path.len()),
+                    5 => answer(AStar::new(UnitCost(tree)).solve(1)).map(|path| path.len()),
+                    _ => answer(IdaStar::new(UnitCost(tree)).solve(1)).map(|path| path.len()),
+                }
+            })
+        });
+        assert_eq!(agreed(outcomes), if goal == 2 { Ok(Some(1)) } else { Err(Unreadable(4)) });
+    }
+}
