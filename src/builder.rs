@@ -26,9 +26,9 @@ macro_rules! setter {
             $name { observer, $($field: self.$field),* }
         }
     };
-    (heuristic -> $name:ident<$($parameter:ty),*>, $with_fn:ty { $($field:ident),* }) => {
+    (heuristic -> $name:ident<P, G $(, $rest:ty)*> { $($field:ident),* }) => {
         /// Sets the [`Heuristic`](crate::Heuristic), which may be a reference.
-        pub fn heuristic<G>(self, heuristic: G) -> $name<$($parameter),*>
+        pub fn heuristic<G>(self, heuristic: G) -> $name<P, G $(, $rest)*>
         where
             G: $crate::heuristic::Heuristic<P::State, P::Move, P::Cost>,
         {
@@ -36,8 +36,18 @@ macro_rules! setter {
         }
 
         /// Sets a function as the heuristic. It must never overestimate the cost to a goal.
-        pub fn heuristic_fn<F: Fn(&P::State) -> P::Cost>(self, estimate: F) -> $with_fn {
+        pub fn heuristic_fn<F: Fn(&P::State) -> P::Cost>(self, estimate: F) -> $name<P, $crate::heuristic::FnHeuristic<F> $(, $rest)*> {
             self.heuristic($crate::heuristic::FnHeuristic(estimate))
+        }
+
+        /// Sets a function that counts moves as the heuristic, for a problem in which every move costs at
+        /// least 1, as under [`UnitCost`](crate::UnitCost). It must never overestimate the moves to a goal.
+        #[allow(clippy::type_complexity, reason = "the closure's type has no name")]
+        pub fn heuristic_moves(
+            self,
+            moves: impl Fn(&P::State) -> usize,
+        ) -> $name<P, $crate::heuristic::FnHeuristic<impl Fn(&P::State) -> P::Cost> $(, $rest)*> {
+            self.heuristic_fn(move |state| $crate::problem::Cost::from_moves(moves(state).try_into().unwrap_or(u32::MAX)))
         }
     };
     (max_cost -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {

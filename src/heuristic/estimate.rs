@@ -34,7 +34,7 @@ use crate::problem::{Cost, checked_cost};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no heuristic for states `{S}` with costs `{C}`",
     note = "pass a closure to `.heuristic_fn(..)`, or wrap it in `FnHeuristic(..)`",
-    note = "an estimate has the type of the problem's costs, which under `UnitCost` is `u32`"
+    note = "an estimate has the type of the problem's costs, which under `UnitCost` is `u32`; `.heuristic_moves(..)` takes `usize`"
 )]
 pub trait Heuristic<S, M, C> {
     /// What is kept with a state: the estimate itself, or whatever makes the next one cheap.

@@ -1,7 +1,8 @@
 //! Estimates of the cost that remains, for [`AStar`](crate::AStar) and
 //! [`IdaStar`](crate::IdaStar).
 //!
-//! For a formula, pass a closure to `.heuristic_fn(..)`. Implement [`Heuristic`] when an estimate
+//! For a formula, pass a closure to `.heuristic_fn(..)`, or one that counts moves in `usize` to
+//! `.heuristic_moves(..)`. Implement [`Heuristic`] when an estimate
 //! can be updated from its parent's. A [`PatternDatabase`] looks estimates up, and [`Max`] and
 //! [`Sum`] combine any of these.
 

@@ -113,7 +113,7 @@ impl AStar<()> {
 }
 
 impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O, L> {
-    setter!(heuristic -> AStar<P, G, V, O, L>, AStar<P, FnHeuristic<F>, V, O, L> { problem, strategy, limits, max_cost, observer, wants_nearest, spares });
+    setter!(heuristic -> AStar<P, G, V, O, L> { problem, strategy, limits, max_cost, observer, wants_nearest, spares });
     setter!(visited -> AStar<P, H, W, O, L> { problem, heuristic, limits, max_cost, observer, wants_nearest, spares });
     setter!(limits);
     setter!(max_cost -> AStar<P, H, V, O, P::Cost> { problem, heuristic, strategy, limits, observer, wants_nearest, spares });

@@ -9,7 +9,7 @@ use crate::control::{Limits, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::depth_first::{DepthFirst, Skip, Threshold};
 use crate::engine::driver::Pause;
-use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
+use crate::heuristic::{Heuristic, NoHeuristic};
 use crate::problem::{Cost, MaxCost, SearchProblem, Weighted, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, HashedSet, Strategy};
 
@@ -73,7 +73,7 @@ impl IdaStar<()> {
 }
 
 impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> {
-    setter!(heuristic -> IdaStar<P, G, O, L>, IdaStar<P, FnHeuristic<F>, O, L> { problem, limits, max_cost, observer });
+    setter!(heuristic -> IdaStar<P, G, O, L> { problem, limits, max_cost, observer });
     setter!(limits);
     setter!(max_cost -> IdaStar<P, H, O, P::Cost> { problem, heuristic, limits, observer });
     setter!(observer -> IdaStar<P, H, F, L> { problem, heuristic, limits, max_cost });

@@ -172,3 +172,17 @@ fn a_failure_ends_every_search_with_the_users_error() {
         assert_eq!(agreed(outcomes), if goal == 2 { Ok(Some(1)) } else { Err(Unreadable(4)) });
     }
 }
+
+#[test]
+fn an_estimate_may_count_moves_in_usize() {
+    let switch_on = |lamps: &[bool; 9], go: &mut dyn FnMut((), [bool; 9])| {
+        go.each((0..9).map(|lamp| std::array::from_fn(|other| lamps[other] || other == lamp)));
+    };
+    let lamps = UnitCost(FnProblem::new(switch_on, |lamps| !lamps.contains(&false)));
+    let off = |lamps: &[bool; 9]| lamps.iter().filter(|&&is_on| !is_on).count();
+    let stats = [
+        AStar::new(&lamps).heuristic_moves(off).solve([false; 9]).unwrap().stats,
+        IdaStar::new(&lamps).heuristic_moves(off).solve([false; 9]).unwrap().stats,
+    ];
+    assert_eq!(stats.map(|stats| (stats.depth, stats.expanded)), [(9, 9); 2]);
+}
