@@ -8,9 +8,16 @@ use crate::control::{Error, Result};
 
 /// A number that can be added up along a path. Every integer and float type is one, and so is
 /// [`Duration`].
+///
+/// So is a pair, such as `(distance, turns)`, whose second part decides only where the first ties. The
+/// first part must be `Ord`, since rounding would blur the ties of a float.
 pub trait Cost: Copy + PartialOrd + Debug {
     /// The cost of no moves.
     const ZERO: Self;
+
+    /// Whether a sum that does not fit is greater than all that do, so that a search may pass over such a
+    /// path. If not, any overflow is an error. A pair can overflow in its second part and still be cheap.
+    const OVERFLOWS_ARE_GREATEST: bool = true;
 
     /// The sum, or `None` if it does not fit; for a float, if it is not finite.
     fn checked_add(self, other: Self) -> Option<Self>;
@@ -124,6 +131,33 @@ impl Cost for Duration {
     }
 }
 
+impl<A: Cost + Ord, B: Cost> Cost for (A, B) {
+    const ZERO: Self = (A::ZERO, B::ZERO);
+    const OVERFLOWS_ARE_GREATEST: bool = false;
+
+    #[inline(always)]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Some((self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+    }
+
+    #[inline]
+    fn from_moves(moves: u32) -> Self {
+        (A::from_moves(moves), B::ZERO)
+    }
+
+    /// The second part may be negative, where its own `is_below` is not strict.
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        self < other && (self.0 < other.0 || self.1.is_below(other.1))
+    }
+}
+
+/// Fails unless a search may pass over a path whose cost overflows.
+#[inline(always)]
+pub(crate) fn allow_overflow<C: Cost>() -> Result<()> {
+    if C::OVERFLOWS_ARE_GREATEST { Ok(()) } else { Err(Error::cost_overflow()) }
+}
+
 /// `cost`, or `None` if it is infinite. One that is negative or NaN is an error, in which `source`
 /// says where it came from.
 #[inline(always)]
@@ -132,7 +166,12 @@ pub(crate) fn checked_cost<C: Cost>(cost: C, source: &'static str) -> Result<Opt
     fn invalid(cost: &dyn Debug, source: &str) -> Error {
         Error::invalid_problem(format!("{source} is {cost:?}; it must be a number, zero or more"))
     }
-    if cost >= C::ZERO { Ok(C::ZERO.checked_add(cost)) } else { Err(invalid(&cost, source)) }
+    match C::ZERO.checked_add(cost) {
+        Some(cost) if cost >= C::ZERO => Ok(Some(cost)),
+        // A pair with a NaN in it can be above zero, but is not equal to itself.
+        None if cost >= C::ZERO && cost.partial_cmp(&cost).is_some() => Ok(None),
+        _ => Err(invalid(&cost, source)),
+    }
 }
 
 /// What a searcher has for its limit on cost: `()` until `max_cost` gives it a cost.

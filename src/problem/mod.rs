@@ -14,7 +14,7 @@ use crate::control::Result;
 
 pub use closures::FnProblem;
 pub use cost::Cost;
-pub(crate) use cost::{MaxCost, checked_cost};
+pub(crate) use cost::{MaxCost, allow_overflow, checked_cost};
 pub(crate) use direction::{Backwards, Direction, Forwards, checked_goals};
 pub use emit::Emit;
 pub use forward::UnitCost;
@@ -151,7 +151,7 @@ pub trait SearchProblem {
     note = "if every move costs 1, pass `UnitCost(problem)`; otherwise implement `Weighted`, or on an `FnProblem` call `.weighted(..)`"
 )]
 pub trait Weighted: SearchProblem {
-    /// Any integer or float type, a `Duration`, or a [`Cost`] of your own.
+    /// Any integer or float type, a `Duration`, a pair, or a [`Cost`] of your own.
     type Cost: Cost;
 
     /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors, and a

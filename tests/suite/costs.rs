@@ -303,3 +303,28 @@ fn a_cost_map_finds_all_its_states_after_a_cancel_while_the_table_grows() {
     assert_eq!(map.stop(), Some(Stop::Cancelled));
     assert!((0..=asked.get()).all(|n| map.cost(&n) == Some(n as u32)));
 }
+
+#[test]
+fn the_second_part_of_a_pair_breaks_ties() {
+    let detour = |direct| cheapest(&[(0, 2, direct), (0, 1, (1u32, 5u8)), (1, 2, (1, 5))], 2);
+    assert_eq!(detour((2, 11)), Ok(Some(((2, 10), vec![1, 2]))));
+    assert_eq!(detour((2, 9)), Ok(Some(((2, 9), vec![0]))));
+    assert_eq!(detour((1, 255)), Ok(Some(((1, 255), vec![0]))));
+    // The fewest moves, and then the most gold.
+    let gold = [
+        (0, 1, (1, -1.0)),
+        (1, 0, (1, -8.0)),
+        (0, 2, (1, -3.0)),
+        (1, 3, (1, -4.0)),
+        (2, 3, (1, -1.0)),
+    ];
+    assert_eq!(cheapest(&gold, 3), Ok(Some(((2, -5.0), vec![0, 3]))));
+    // The path whose second part overflows is the cheaper one.
+    assert_eq!(
+        cheapest(&[(0, 2, (9, 0u8)), (0, 1, (1, 200)), (1, 2, (1, 200))], 2),
+        Err(ErrorKind::Overflow)
+    );
+    assert_eq!(cheapest(&[(0, 1, (1, f64::NAN))], 1), Err(ErrorKind::InvalidProblem));
+    assert_eq!(cheapest(&[(0, 1, (0, -1))], 1), Err(ErrorKind::InvalidProblem));
+    assert_eq!(cheapest(&[(0, 1, (1, f64::INFINITY))], 1), Ok(None));
+}

@@ -149,6 +149,13 @@ proptest! {
             prop_assert_eq!(bfs(start, |node, go| graph.successors(node, go), is_goal)?, answer(Bfs::new(&graph).solve(start)));
         }
 
+        // With fewer than 100 moves, such a pair is ordered as 100 times its first part plus its second.
+        let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, (cost, 1u8))).collect();
+        let pairs = Graph { edges, nodes: graph.nodes, goals: graph.goals.clone(), is_reversible: false };
+        let path = answer(AStar::new(pairs).heuristic_fn(|node| (estimate(node), 0)).solve_any(starts.clone()));
+        let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, cost * 100 + 1)).collect();
+        prop_assert_eq!(path.map(|path| path.cost().0 * 100 + u32::from(path.cost().1)), Graph { edges, ..graph.clone() }.best_cost(&starts));
+
         let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, f64::from(cost) / 4.0)).collect();
         let floats = Graph { edges, nodes: graph.nodes, goals: graph.goals.clone(), is_reversible: false };
         let path = answer(AStar::new(floats).heuristic_fn(|node| f64::from(estimate(node)) / 4.0).solve_any(starts));

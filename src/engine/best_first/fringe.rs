@@ -4,7 +4,7 @@ use super::open_list::{Entry, OpenList};
 use super::{Priority, Query};
 use crate::control::{Budget, Result};
 use crate::memory::{Buffer, SegmentedVec};
-use crate::problem::{Cost, SearchProblem, checked_cost};
+use crate::problem::{Cost, SearchProblem, allow_overflow, checked_cost};
 
 pub(crate) struct Fringe<S, C, L> {
     pub(super) open: OpenList<C, L>,
@@ -57,6 +57,7 @@ impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
         if checked_cost(price, "the cost of a move")?.is_none() {
             return Ok(());
         }
+        allow_overflow::<C>()?;
         budget.charge(problem.heap_bytes(&state))?;
         self.overflowed.push(state, budget)
     }

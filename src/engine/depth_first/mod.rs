@@ -23,7 +23,7 @@ use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, tuned};
-use crate::problem::{Cost, Weighted, checked_cost};
+use crate::problem::{Cost, Weighted, allow_overflow, checked_cost};
 use crate::visited::{VisitedSet, check_covered};
 
 /// The most expansions in a step, so that the driver gets its turn.
@@ -277,6 +277,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     g.checked_add(price).and_then(|cost| Some((cost, cost.checked_add(h)?)))
                 else {
                     if !path.holds(set, depth as usize, &state) {
+                        allow_overflow::<P::Cost>()?;
                         tally.bound.note_overflow();
                     }
                     return Ok(());

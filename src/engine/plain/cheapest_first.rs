@@ -9,7 +9,7 @@ use crate::engine::best_first::{Entry, OpenList, Status, Ties};
 use crate::engine::lazily;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::Buffer;
-use crate::problem::{Cost, checked_cost};
+use crate::problem::{Cost, allow_overflow, checked_cost};
 use crate::visited::LOOKAHEAD;
 
 /// The cheapest known way to a state. It is packed, so that the status shares a word with a move.
@@ -159,7 +159,7 @@ fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
                         budget,
                     )?,
                     _ if checked_cost(h, "an estimate")?.is_none() => {}
-                    _ => overflowed.push(map.nodes[id].state.clone(), budget)?,
+                    _ => pass_over(map.nodes[id].state.clone(), C::ZERO, overflowed, budget)?,
                 }
             }
         }
@@ -183,14 +183,14 @@ fn inlined<M, S, C, F: FnMut(M, S, C)>(closure: F) -> F {
 
 /// Deals with a state whose last move's `price` is invalid, is infinite, or overflows the sum.
 #[cold]
-fn pass_over<S>(
+fn pass_over<S, C: Cost>(
     state: S,
-    price: impl Cost,
+    price: C,
     overflowed: &mut Buffer<S>,
     budget: &mut Budget,
 ) -> Result<()> {
     match checked_cost(price, "the cost of a move")? {
-        Some(_) => overflowed.push(state, budget),
+        Some(_) => allow_overflow::<C>().and_then(|()| overflowed.push(state, budget)),
         None => Ok(()),
     }
 }
