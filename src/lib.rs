@@ -38,6 +38,7 @@
 //! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`] | |
 //! | all states, layer by layer | [`Census`] | |
 //! | every state's distance to a goal | [`Distances`] | [`Backward`] |
+//! | a picture of a small space | [`Graphviz`] | |
 //!
 //! The builders share their verbs. `.visited(..)` picks a [strategy](visited), `.limits(..)` sets
 //! [`Limits`], `.observer(..)` reports progress, and `.solve(start)` returns a [`Report`], whose
@@ -92,7 +93,7 @@ pub use control::{Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Resul
 #[cfg(feature = "parallel")]
 pub use engine::layered::Threads;
 pub use engine::layered::{OneThread, Threading};
-pub use explore::{Census, DistanceTable, Distances, Layer, Space};
+pub use explore::{Census, DistanceTable, Distances, Graphviz, Layer, Space};
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};

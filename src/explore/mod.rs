@@ -1,15 +1,17 @@
-//! Whole spaces: the census and distance tables.
+//! Whole spaces: the census, distance tables and pictures.
 //!
-//! Both run the [layered engine](crate::engine::layered) with no goal, on the best store that the
+//! All run the [layered engine](crate::engine::layered) with no goal, on the best store that the
 //! strategy allows.
 
 mod census;
 mod depths;
 mod distances;
+mod graphviz;
 mod table;
 #[cfg(feature = "std")]
 mod table_file;
 
 pub use census::{Census, Layer, Space};
 pub use distances::Distances;
+pub use graphviz::Graphviz;
 pub use table::DistanceTable;

@@ -23,6 +23,7 @@ mod limits;
 mod oracles;
 mod parsing;
 mod path_counts;
+mod pictures;
 mod ranks;
 mod reach;
 mod steady;

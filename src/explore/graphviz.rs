@@ -1,0 +1,143 @@
+//! A picture of a small space.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use super::Census;
+use crate::builder::debug;
+use crate::control::{Budget, Limits, Path, Result, Stop};
+use crate::problem::SearchProblem;
+use crate::visited::{Hashed, HashedSet, StateRegistry, Strategy};
+
+/// Graphviz takes seconds to lay out this many states, and no one can read more.
+const DEFAULT_STATES: u64 = 300;
+
+const MARKED: &str = ", color=firebrick, fontcolor=firebrick, penwidth=2";
+
+/// Draws the states around some starts as Graphviz text, which `dot -Tsvg` turns into a picture.
+///
+/// Starts are shaded, and goals have a double border. Whole layers are drawn as far as the limits on
+/// depth and states allow, which by default is 300 states. A state with a move that leaves the picture
+/// is dashed.
+///
+/// ```
+/// use state_space_search::{Bfs, FnProblem, Graphviz};
+///
+/// let clock = FnProblem::new(|&n: &u8, go| { go("+1", (n + 1) % 4); go("+2", (n + 2) % 4) }, |&n| n == 3);
+/// let path = Bfs::new(&clock).solve(0)?.into_result()?.expect("3 can be reached");
+/// let text = Graphviz::new(&clock, |n| n.to_string(), |step| step.to_string()).path(&path).draw([0])?;
+/// assert!(text.starts_with("digraph {") && text.contains(r#"0 -> 2 [label="+2"];"#));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[doc(alias = "dot")]
+#[must_use]
+pub struct Graphviz<P: SearchProblem, F, G> {
+    problem: P,
+    state_label: F,
+    move_label: G,
+    limits: Limits,
+    /// The states of the marked path, and the labels of the moves between them.
+    marked: (Vec<P::State>, Vec<String>),
+}
+
+debug!(Graphviz<P, F, G> { limits } where P: SearchProblem);
+
+type Drawn<S> = StateRegistry<S, HashedSet<S>>;
+
+impl<P, F, G> Graphviz<P, F, G>
+where
+    P: SearchProblem<State: Eq + Hash>,
+    F: Fn(&P::State) -> String,
+    G: Fn(&P::Move) -> String,
+{
+    /// A picture of `problem`, which may be a reference. The labels may hold any text, of several lines too.
+    pub fn new(problem: P, state_label: F, move_label: G) -> Self {
+        let limits = Limits::new().states(DEFAULT_STATES);
+        Self { problem, state_label, move_label, limits, marked: (Vec::new(), Vec::new()) }
+    }
+
+    /// Sets the [`Limits`], in place of the default of 300 states.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Marks `path` in red. All of it is drawn, whatever the limits.
+    pub fn path<C>(self, path: &Path<P::State, P::Move, C>) -> Self {
+        let labels = path.moves().iter().map(&self.move_label).collect();
+        Self { marked: (path.states().to_vec(), labels), ..self }
+    }
+
+    /// The text of the picture.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails), and [`Stopped`](crate::ErrorKind::Stopped)
+    /// at any limit but those on depth and states.
+    pub fn draw(&self, starts: impl IntoIterator<Item = P::State>) -> Result<String> {
+        let (drawn, starts) = self.explore(starts)?;
+        let mut text = String::from("digraph {\n    rankdir=LR;\n    node [shape=box];\n");
+        for id in drawn.states().ids() {
+            let state = &drawn.states()[id];
+            let (edges, is_cut) = self.edges(&drawn, id);
+            let style = match (id < starts, is_cut) {
+                (true, true) => ", style=\"filled,dashed\", fillcolor=gray90",
+                (true, false) => ", style=filled, fillcolor=gray90",
+                (false, true) => ", style=dashed",
+                (false, false) => "",
+            };
+            let border = if self.problem.is_goal(state) { ", peripheries=2" } else { "" };
+            let mark = if self.marked.0.contains(state) { MARKED } else { "" };
+            let label = escaped(&(self.state_label)(state));
+            text += &format!("    {id} [label=\"{label}\"{style}{border}{mark}];\n{edges}");
+        }
+        Ok(text + "}\n")
+    }
+
+    /// The states to draw, and how many of the first are starts.
+    fn explore(
+        &self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<(Drawn<P::State>, u64)> {
+        let mut space = Census::new(&self.problem).limits(self.limits.clone()).begin(starts)?;
+        let (mut drawn, budget) =
+            (Drawn::new(Hashed.new_set(&self.problem)?), &mut Budget::new(&Limits::new()));
+        while let Some(mut layer) = space.next_layer()? {
+            layer.try_for_each(|state| drawn.add(state, budget).map(drop))?;
+        }
+        if let Some(stop) = space.stop().filter(|stop| !matches!(stop, Stop::Depth | Stop::States))
+        {
+            return Err(stop.into());
+        }
+        self.marked.0.iter().try_for_each(|state| drawn.add(state.clone(), budget).map(drop))?;
+        Ok((drawn, space.counts().first().copied().unwrap_or(0)))
+    }
+
+    /// The lines of the moves from state `id`, and whether any move leaves the picture.
+    fn edges(&self, drawn: &Drawn<P::State>, id: u64) -> (String, bool) {
+        let (from, mut lines, mut is_cut) = (&drawn.states()[id], String::new(), false);
+        let steps = self.marked.0.windows(2).zip(&self.marked.1);
+        let mut unmarked: Vec<_> = steps
+            .filter(|(ends, _)| ends[0] == *from)
+            .map(|(ends, label)| (&ends[1], label))
+            .collect();
+        self.problem.successors(from, |step, next| {
+            let Some(to) = drawn.find(&next) else { return is_cut = true };
+            let (label, before) = ((self.move_label)(&step), unmarked.len());
+            unmarked.retain(|&step| step != (&next, &label));
+            let mark = if unmarked.len() < before { MARKED } else { "" };
+            lines += &format!("    {id} -> {to} [label=\"{}\"{mark}];\n", escaped(&label));
+        });
+        (lines, is_cut)
+    }
+}
+
+/// Graphviz reads backslashes and HTML entities even in a quoted label.
+fn escaped(label: &str) -> String {
+    let line = |line: &str| {
+        let plain = line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        plain.replace(char::is_control, " ")
+    };
+    label.lines().map(line).collect::<Vec<_>>().join("\\n")
+}
