@@ -60,6 +60,7 @@
 //! | `std` (default) | time limits, files, huge pages, AVX2 where present; without it, `no_std + alloc` |
 //! | `parallel` | `.threads(n)` on [`Bfs`], [`Census`] and [`Distances`] |
 //! | `cluster` | the `cluster` module: the census and BFS across hosts |
+//! | `serde` | `Serialize` and `Deserialize` for paths, boards, limits, outcomes and statistics |
 
 #![no_std]
 #![warn(clippy::missing_errors_doc)]

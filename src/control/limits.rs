@@ -22,12 +22,18 @@ use core::sync::atomic::AtomicBool;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Limits {
     pub(crate) depth: Option<u64>,
     pub(crate) states: Option<u64>,
     pub(crate) memory: Option<u64>,
     #[cfg(feature = "std")]
     pub(crate) time: Option<core::time::Duration>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) cancel: Option<Arc<AtomicBool>>,
 }
 
@@ -80,7 +86,7 @@ impl Limits {
     /// Stops once `flag` is true. Any thread, or the observer, may set it.
     ///
     /// Each thread looks at it between any two calls of `successors`, `is_goal`, `cost` or the
-    /// heuristic. A call that has begun runs to its end.
+    /// heuristic. A call that has begun runs to its end. The `serde` feature does not save the flag.
     pub fn cancel(mut self, flag: Arc<AtomicBool>) -> Self {
         self.cancel = Some(flag);
         self

@@ -5,6 +5,7 @@ use core::fmt;
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Outcome<T> {
     /// The answer.
     Found(T),
@@ -31,6 +32,7 @@ impl<T> Outcome<T> {
 /// The limit that ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stop {
     /// [`Limits::depth`](crate::Limits::depth).
     Depth,
@@ -64,6 +66,7 @@ impl core::error::Error for Stop {}
 /// The work of a search, final in a [`Report`] and so far in a call to an observer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Stats {
     /// States whose successors were asked for. States are expanded in batches, so this can pass
     /// the textbook figure by one batch.

@@ -10,10 +10,40 @@ use crate::memory::try_push;
 /// Move `i` leads from state `i` to state `i + 1`. `C` is the type of the cost; in a search
 /// without costs, the cost is the number of moves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "Unchecked<S, M, C>")
+)]
 pub struct Path<S, M, C = u64> {
     states: Vec<S>,
     moves: Vec<M>,
     cost: C,
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "Path")]
+struct Unchecked<S, M, C> {
+    states: Vec<S>,
+    moves: Vec<M>,
+    cost: C,
+}
+
+#[cfg(feature = "serde")]
+impl<S, M, C> TryFrom<Unchecked<S, M, C>> for Path<S, M, C> {
+    type Error = super::Error;
+
+    fn try_from(Unchecked { states, moves, cost }: Unchecked<S, M, C>) -> Result<Self> {
+        if states.len() == moves.len() + 1 {
+            return Ok(Self { states, moves, cost });
+        }
+        Err(super::Error::invalid_input(alloc::format!(
+            "a path has one more state than moves, but this has {} and {}",
+            states.len(),
+            moves.len()
+        )))
+    }
 }
 
 impl<S, M, C> Path<S, M, C> {

@@ -17,6 +17,7 @@ pub struct Shape {
 
 /// A place on a board, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// From the top.
     pub row: usize,
@@ -26,6 +27,7 @@ pub struct Cell {
 
 /// A direction on a board as it is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Direction {
     /// Towards the first row.
     Up,

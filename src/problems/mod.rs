@@ -6,6 +6,8 @@
 
 mod grid;
 pub mod pieces;
+#[cfg(feature = "serde")]
+mod serialized;
 pub mod sliding;
 mod text;
 
