@@ -6,6 +6,11 @@ pub mod modelling {}
 #[doc = include_str!("../docs/choosing.md")]
 pub mod choosing {}
 
+// The benchmarks' package tests this page, since it has `pathfinding`.
+#[cfg(not(doctest))]
+#[doc = include_str!("../docs/from-pathfinding.md")]
+pub mod from_pathfinding {}
+
 #[doc = include_str!("../docs/examples.md")]
 pub mod examples {}
 
