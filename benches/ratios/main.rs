@@ -12,6 +12,7 @@ mod owned;
 #[path = "../peers/mod.rs"]
 mod peers;
 mod race;
+mod steps;
 mod traversals;
 
 use std::path::PathBuf;
@@ -55,6 +56,7 @@ enum Part {
     Threads,
     Costs,
     Fifteen,
+    Steps,
 }
 
 /// A linear congruential generator, so that every run has the same work.
@@ -103,6 +105,10 @@ fn main() -> std::io::Result<()> {
             Part::Threads => census::threads(),
             Part::Costs => optimal::stored(&boards),
             Part::Fifteen => optimal::fifteen(&boards),
+            Part::Steps => {
+                steps::print_all();
+                continue;
+            }
         });
     }
     arguments.chart.map_or(Ok(()), |file| std::fs::write(file, chart::draw(&all)))

@@ -3,23 +3,12 @@
 use std::hint::black_box;
 
 use pathfinding::prelude as peer;
-use state_space_search::{bfs_reach, count_paths, dfs, dijkstra_reach};
+use state_space_search::{Emit, bfs_reach, count_paths, dfs, dijkstra_reach};
 
 use crate::Random;
 use crate::models::game_map::{Cell, Map};
 use crate::ordinary::{four_ways, race};
 use crate::race::Score;
-
-/// Hands the items of the peer's kind of successor function to our callback.
-macro_rules! ported {
-    ($next:ident, $item:pat => $($argument:expr),*) => {
-        |state, go| {
-            for $item in $next(state) {
-                go((), $($argument),*);
-            }
-        }
-    };
-}
 
 pub fn all() -> Vec<Score> {
     [10, 32, 100, 316, 1000].into_iter().flat_map(on_grid).collect()
@@ -36,7 +25,9 @@ fn on_grid(side: i32) -> Vec<Score> {
     let by_moves = race("`bfs_reach`")
         .entry("pathfinding", || peer::bfs_reach(start(), next).map(column).sum())
         .entry("closures", || {
-            bfs_reach(start(), ported!(next, to => to)).map(|item| column(item.unwrap().0)).sum()
+            bfs_reach(start(), |cell, go| go.each(next(cell)))
+                .map(|item| column(item.unwrap().0))
+                .sum()
         });
 
     let priced = |cell: &Cell| next(cell).map(|to| (to, costs[map.number(to)]));
@@ -45,7 +36,7 @@ fn on_grid(side: i32) -> Vec<Score> {
             peer::dijkstra_reach(&start(), priced).map(|item| u64::from(item.total_cost)).sum()
         })
         .entry("closures", || {
-            let reach = dijkstra_reach(start(), ported!(priced, (to, cost) => to, cost));
+            let reach = dijkstra_reach(start(), |cell, go| go.each(priced(cell)));
             reach.map(|item| u64::from(item.unwrap().1)).sum()
         });
 
@@ -57,13 +48,16 @@ fn on_grid(side: i32) -> Vec<Score> {
     let depth_first = race("`dfs`")
         .entry("pathfinding", || peer::dfs(start(), winding, is_last).unwrap().len() as u64 - 1)
         .entry("closures", || {
-            dfs(start(), ported!(winding, to => to), is_last).unwrap().unwrap().len() as u64
+            dfs(start(), |cell, go| go.each(winding(cell)), is_last).unwrap().unwrap().len() as u64
         });
 
     let exhaustive = race("`dfs` with no goal")
         .entry("pathfinding", || peer::dfs(start(), next, |&cell| cell.0 < 0).is_none().into())
         .entry("closures", || {
-            dfs(start(), ported!(next, to => to), |&cell| cell.0 < 0).unwrap().is_none().into()
+            dfs(start(), |cell, go| go.each(next(cell)), |&cell| cell.0 < 0)
+                .unwrap()
+                .is_none()
+                .into()
         });
 
     // The goal is near the start, so that the count fits the peer's `usize`. All cells are searched.
@@ -73,7 +67,7 @@ fn on_grid(side: i32) -> Vec<Score> {
     let counted = race("`count_paths`")
         .entry("pathfinding", || peer::count_paths(start(), onward, is_goal) as u64)
         .entry("closures", || {
-            count_paths(start(), ported!(onward, to => to), is_goal).unwrap() as u64
+            count_paths(start(), |cell, go| go.each(onward(cell)), is_goal).unwrap() as u64
         });
 
     [by_moves.run(), by_cost.run(), depth_first.run(), exhaustive.run(), counted.run()].concat()
