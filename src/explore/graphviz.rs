@@ -18,9 +18,9 @@ const MARKED: &str = ", color=firebrick, fontcolor=firebrick, penwidth=2";
 
 /// Draws the states around some starts as Graphviz text, which `dot -Tsvg` turns into a picture.
 ///
-/// Starts are shaded, and goals have a double border. Whole layers are drawn as far as the limits on
-/// depth and states allow, which by default is 300 states. A state with a move that leaves the picture
-/// is dashed.
+/// Each column is one move further from the starts, which are shaded. Goals have a double border. Whole
+/// layers are drawn as far as the limits on depth and states allow, which by default is 300 states. A
+/// state with a move that leaves the picture is dashed.
 ///
 /// ```
 /// use state_space_search::{Bfs, FnProblem, Graphviz};
@@ -76,7 +76,8 @@ where
     /// Those of [any search](crate::Error#how-a-search-fails), and [`Stopped`](crate::ErrorKind::Stopped)
     /// at any limit but those on depth and states.
     pub fn draw(&self, starts: impl IntoIterator<Item = P::State>) -> Result<String> {
-        let (drawn, starts) = self.explore(starts)?;
+        let (drawn, layers) = self.explore(starts)?;
+        let starts = layers.first().copied().unwrap_or(0);
         let mut text = String::from("digraph {\n    rankdir=LR;\n    node [shape=box];\n");
         for id in drawn.states().ids() {
             let state = &drawn.states()[id];
@@ -92,14 +93,22 @@ where
             let label = escaped(&(self.state_label)(state));
             text += &format!("    {id} [label=\"{label}\"{style}{border}{mark}];\n{edges}");
         }
+        let mut first = 0;
+        for size in layers {
+            if size > 1 {
+                let ids: String = (first..first + size).map(|id| format!(" {id};")).collect();
+                text += &format!("    {{ rank=same;{ids} }}\n");
+            }
+            first += size;
+        }
         Ok(text + "}\n")
     }
 
-    /// The states to draw, and how many of the first are starts.
+    /// The states to draw, and the size of each layer among them.
     fn explore(
         &self,
         starts: impl IntoIterator<Item = P::State>,
-    ) -> Result<(Drawn<P::State>, u64)> {
+    ) -> Result<(Drawn<P::State>, Vec<u64>)> {
         let mut space = Census::new(&self.problem).limits(self.limits.clone()).begin(starts)?;
         let (mut drawn, budget) =
             (Drawn::new(Hashed.new_set(&self.problem)?), &mut Budget::new(&Limits::new()));
@@ -111,7 +120,7 @@ where
             return Err(stop.into());
         }
         self.marked.0.iter().try_for_each(|state| drawn.add(state.clone(), budget).map(drop))?;
-        Ok((drawn, space.counts().first().copied().unwrap_or(0)))
+        Ok((drawn, space.counts().into()))
     }
 
     /// The lines of the moves from state `id`, and whether any move leaves the picture.

@@ -30,6 +30,7 @@ fn of_two_moves_between_the_same_states_the_one_taken_is_marked() {
             r#"1 -> 0 [label="e3"];"#,
             r#"2 [label="n3"];"#,
             r#"3 [label="n2", peripheries=2, RED];"#,
+            "{ rank=same; 1; 2; }",
             "}",
         ]
     );
