@@ -65,11 +65,6 @@ const _: () = {
         Budget,
         Bfs<P>,
         BfsRun<P>,
-        Dfs<P>,
-        DfsRun<P>,
-        IdaStarRun<P, Manhattan>,
-        BidirectionalRun<P>,
-        AStarRun<P, Manhattan>,
         Bidirectional<P>,
         Dijkstra<P>,
         AStar<P, Manhattan>,
@@ -89,6 +84,13 @@ const _: () = {
         IndexedSet<TileRank>,
         Indexed<TileBitmaps>,
         Bitmap,
+    )>();
+    shareable::<(
+        Dfs<P>,
+        DfsRun<P>,
+        IdaStarRun<P, Manhattan>,
+        BidirectionalRun<P>,
+        AStarRun<P, Manhattan>,
     )>();
     shareable::<(Solver, Patterns, PatternHeuristic, PatternMemo, Gathering)>();
 };
