@@ -52,8 +52,8 @@ macro_rules! setter {
     };
     (max_cost -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
         /// Accepts no path that costs more than `cost`. If only dearer ones are left to try, the
-        /// search stops with [`Stop::Cost`](crate::Stop::Cost). A limit that is negative or NaN makes
-        /// the search fail.
+        /// search stops with [`Stop::Cost`](crate::Stop::Cost). Floats may pass the limit
+        /// [by rounding](crate::Cost::is_below). A limit that is negative or NaN makes the search fail.
         pub fn max_cost(self, cost: P::Cost) -> $name<$($parameter),*> {
             $name { max_cost: cost, $($field: self.$field),* }
         }

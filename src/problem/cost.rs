@@ -189,7 +189,9 @@ impl<C> MaxCost<C> for () {
 
 impl<C: Cost> MaxCost<C> for C {
     fn checked(self) -> Result<Option<C>> {
-        checked_cost(self, "the limit on cost")
-            .map_err(|error| Error::invalid_input(format!("{error}")))
+        match checked_cost(self, "the limit on cost") {
+            Ok(_) => Ok(Some(self)),
+            Err(error) => Err(Error::invalid_input(format!("{error}"))),
+        }
     }
 }

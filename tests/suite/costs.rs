@@ -267,6 +267,10 @@ fn a_limit_on_cost_allows_for_rounding_and_overflow() {
         [0.3, f64::INFINITY].map(|limit| within(&tenths, limit).unwrap()),
         [Outcome::Found(2); 2]
     );
+    assert_eq!(
+        within(&[(0, 1, (1, 0.5)), (1, 2, (1, 0.5))], (1, f64::INFINITY)),
+        Ok(Outcome::Stopped(Stop::Cost))
+    );
     assert_eq!(within(&tenths, 0.299), Ok(Outcome::Stopped(Stop::Cost)));
     assert_eq!(within(&[(0, 1, 200u8), (1, 2, 100)], 255), Ok(Outcome::Stopped(Stop::Cost)));
     assert_eq!(within(&tenths, f64::NAN).unwrap_err().kind(), ErrorKind::InvalidInput);
