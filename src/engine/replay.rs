@@ -81,3 +81,32 @@ pub(crate) fn nth_neighbour<P: SearchProblem, D: Direction<P>>(
     );
     wanted.ok_or_else(Error::unrepeatable)
 }
+
+/// The states of the path that a run has given. Unlike its log, they lead to that path again whatever
+/// the order of the successors.
+pub(crate) struct GivenRoute<S>(Vec<S>);
+
+impl<S: Clone> GivenRoute<S> {
+    pub fn none() -> Self {
+        Self(Vec::new())
+    }
+
+    pub fn keep<M>(&mut self, path: Path<S, M>) -> Result<Path<S, M>> {
+        self.0 = try_with_capacity(path.states().len())?;
+        self.0.extend_from_slice(path.states());
+        Ok(path)
+    }
+
+    /// The path that was kept, if one was.
+    pub fn again<P: SearchProblem<State = S>>(
+        &self,
+        problem: &P,
+        set: &impl VisitedSet<S>,
+    ) -> Option<Result<Path<S, P::Move>>> {
+        let (start, rest) = self.0.split_first()?;
+        Some(
+            Path::new(start.clone())
+                .and_then(|mut path| follow(problem, set, &mut path, rest).map(|()| path)),
+        )
+    }
+}

@@ -11,6 +11,7 @@ use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
 use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Paths, Threading};
+use crate::engine::replay::GivenRoute;
 use crate::memory::Spares;
 use crate::problem::{Forwards, SearchProblem, UnitCost, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
@@ -186,7 +187,14 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         self.seed(&mut engine, starts, &mut driver);
         driver.check_seeding()?;
         let spare_set = Some(self.strategy.new_set(&self.problem)?);
-        Ok(BfsRun { problem: self.problem, observer: self.observer, engine, spare_set, driver })
+        Ok(BfsRun {
+            problem: self.problem,
+            observer: self.observer,
+            engine,
+            spare_set,
+            given: GivenRoute::none(),
+            driver,
+        })
     }
 
     /// Runs a whole query. `answer` gets the goal's number and its distance.
@@ -305,6 +313,7 @@ where
     engine: Engine<P, V, T>,
     /// An empty set, in case the search has to begin again.
     spare_set: Option<V::Set>,
+    given: GivenRoute<P::State>,
     driver: Driver,
 }
 
@@ -314,17 +323,20 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Bfs
     run_methods!(Solved<P>);
 
     fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        let Self { problem, observer, engine, spare_set, driver } = self;
-        let had_ended = driver.end().is_some();
+        let Self { problem, observer, engine, spare_set, given, driver } = self;
         let progress = driver.drive(Pause::After(states), observer, |quota, budget| {
             engine.step(problem, |state| problem.is_goal(state), quota, budget)
         });
         let Poll::Ready(end) = progress else { return Ok(Poll::Pending) };
         let moves = driver.budget.stats.depth;
-        match driver.report(end, |goal| engine.store.take_path(problem, goal, moves)) {
+        let path = |goal| match given.again(problem, engine.store.frontier().set()) {
+            Some(path) => path,
+            None => given.keep(engine.store.take_path(problem, goal, moves)?),
+        };
+        match driver.report(end, path) {
             Err(error) if engine.store.is_astray(&error) => {
                 restart::<P, V, T>(problem, engine, spare_set.take().ok_or(error)?, driver);
-                if had_ended { self.step(u64::MAX) } else { Ok(Poll::Pending) }
+                Ok(Poll::Pending)
             }
             report => report.map(Poll::Ready),
         }

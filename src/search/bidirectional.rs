@@ -8,6 +8,7 @@ use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::driver::Pause;
 use crate::engine::layered::{ListLayers, Paths, SerialExpander, Sides};
+use crate::engine::replay::GivenRoute;
 use crate::memory::Spares;
 use crate::problem::Backward;
 use crate::visited::{Hashed, Strategy};
@@ -123,6 +124,7 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
             observer: self.observer,
             sides,
             spare_sets,
+            given: GivenRoute::none(),
             driver,
         })
     }
@@ -152,6 +154,7 @@ pub struct BidirectionalRun<P: Backward, V: Strategy<P> = Hashed, O = fn(&Stats)
     sides: Sides<P, V::Set>,
     /// Empty sets, in case the search has to begin again.
     spare_sets: Option<[V::Set; 2]>,
+    given: GivenRoute<P::State>,
     driver: Driver,
 }
 
@@ -161,17 +164,21 @@ impl<P: Backward, V: Strategy<P>, O: FnMut(&Stats)> BidirectionalRun<P, V, O> {
     run_methods!(Solved<P>);
 
     fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        let Self { problem, observer, sides, spare_sets, driver } = self;
-        let had_ended = driver.end().is_some();
+        let Self { problem, observer, sides, spare_sets, given, driver } = self;
         let step = |quota, budget: &mut _| sides.step(problem, quota, budget);
         let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
             return Ok(Poll::Pending);
         };
-        match driver.report(end, |meeting| sides.path(problem, meeting)) {
+        let path = |meeting| {
+            given
+                .again(problem, sides.set())
+                .unwrap_or_else(|| given.keep(sides.path(problem, meeting)?))
+        };
+        match driver.report(end, path) {
             Err(error) if sides.is_astray(&error) => {
                 let sets = spare_sets.take().ok_or(error)?;
                 driver.restart(|budget| sides.reseed(problem, sets, budget));
-                if had_ended { self.step(u64::MAX) } else { Ok(Poll::Pending) }
+                Ok(Poll::Pending)
             }
             report => report.map(Poll::Ready),
         }

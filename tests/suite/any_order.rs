@@ -127,3 +127,17 @@ fn the_checker_accepts_any_order() {
         [Ok(()), Ok(()), Ok(())]
     );
 }
+
+/// The one move that is made in a batch replays correctly half of the time.
+#[test]
+fn a_run_that_has_ended_gives_the_same_report_again() {
+    let children = |&n: &u32, go: &mut dyn FnMut((), u32)| match n {
+        0 => go.each(1..=100),
+        _ => go.each(std::collections::HashSet::from([100 + 2 * n, 101 + 2 * n])),
+    };
+    for _ in 0..40 {
+        let mut run = Bfs::new(FnProblem::new(children, |&n| n == 200)).begin([0]).unwrap();
+        let first = std::iter::repeat_with(|| run.step(1000).unwrap()).find(Poll::is_ready);
+        assert_eq!(run.step(0).ok(), first);
+    }
+}

@@ -25,6 +25,10 @@ impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
         Self { ahead: LayeredSearch::new(ahead), behind: LayeredSearch::new(behind), met: None }
     }
 
+    pub fn set(&self) -> &V {
+        self.ahead.store.frontier().set()
+    }
+
     pub fn exchange(&mut self, spares: &mut Spares) {
         self.ahead.store.exchange(spares);
         self.behind.store.exchange(spares);
@@ -79,8 +83,7 @@ impl<P: Backward, V: VisitedSet<P::State>> Sides<P, V> {
     }
 
     pub fn path(&self, problem: &P, meeting: u64) -> Result<Path<P::State, P::Move>> {
-        let (mut path, set) =
-            (self.ahead.store.path(problem, meeting)?, self.ahead.store.frontier().set());
+        let (mut path, set) = (self.ahead.store.path(problem, meeting)?, self.set());
         if let Some(met) = self.met {
             let route = self.behind.store.route::<P, Backwards>(problem, met)?;
             follow(problem, set, &mut path, route.iter().rev().skip(1))?;
