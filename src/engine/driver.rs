@@ -64,10 +64,18 @@ impl Driver {
 
     /// Begins the run again. `seed` must replace the engine with a new one, and seed that.
     pub fn restart(&mut self, seed: impl FnOnce(&mut Budget) -> End) {
-        (self.end, self.is_poisoned) = (None, true);
+        self.end = None;
         self.budget.restart();
-        self.seed(seed);
+        self.guard(|driver| driver.seed(seed));
+    }
+
+    /// Runs `work`, which calls the user's code outside a step. A panic in it poisons the run.
+    #[inline]
+    pub fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_poisoned = true;
+        let result = work(self);
         self.is_poisoned = false;
+        result
     }
 
     /// Fails if seeding did, for any reason but a limit.
@@ -124,15 +132,16 @@ impl Driver {
     /// The report of a run that has ended. `answer` gets the goal's number, and knows no limits.
     #[inline]
     pub fn report<T, U>(
-        &self,
+        &mut self,
         end: End,
         answer: impl FnOnce(u64) -> Result<T>,
     ) -> Result<Report<T, U>> {
-        self.budget.report(match end {
-            Ok(Some(goal)) => Ok(Some(answer(goal)?)),
+        let answer = match end {
+            Ok(Some(goal)) => Ok(Some(self.guard(|_| answer(goal))?)),
             Ok(None) => Ok(None),
             Err(error) => Err(error),
-        })
+        };
+        self.budget.report(answer)
     }
 
     /// Lets a run that has met a goal go on to the next.

@@ -315,7 +315,7 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
-    let report = report(query, &mut engine, &driver, end, wants_nearest)?;
+    let report = report(query, &mut engine, &mut driver, end, wants_nearest)?;
     spares.keep(&driver.budget, |spares| engine.exchange(spares));
     Ok(report)
 }
@@ -324,7 +324,7 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
 fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     &Query { problem, heuristic, .. }: &Query<'_, P, H, impl Sized>,
     engine: &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
-    driver: &Driver,
+    driver: &mut Driver,
     end: End,
     wants_nearest: bool,
 ) -> Result<Reported<P>> {
@@ -337,7 +337,7 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
         _ => None,
     };
     if let Some(nearest) = nearest {
-        let path = engine.take_path(problem, nearest)?;
+        let path = driver.guard(|_| engine.take_path(problem, nearest))?;
         report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
     }
     Ok(report)

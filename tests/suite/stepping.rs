@@ -58,3 +58,15 @@ fn steps_do_not_change_the_path_of_a_large_search() {
         assert_eq!(stepped!(AStar::new(graph).begin([0]), quota), whole);
     }
 }
+
+#[test]
+fn a_panic_while_the_path_is_built_poisons_the_run() {
+    let asked = std::cell::Cell::new(0);
+    let next = |&n: &u32, go: &mut dyn FnMut((), u32)| {
+        assert_ne!(asked.replace(asked.get() + 1), 3, "the fourth call is the replay");
+        go((), n + 1);
+    };
+    let mut run = AStar::new(UnitCost(FnProblem::new(next, |&n| n == 3))).begin([0]).unwrap();
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run.step(9))).is_err());
+    assert_eq!(run.step(9).unwrap_err().kind(), ErrorKind::Poisoned);
+}
