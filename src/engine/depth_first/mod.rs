@@ -219,8 +219,18 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             )? {
                 continue;
             }
-            if u64::from(depth) > budget.stats.depth {
-                reach(depth, budget)?;
+            if u64::from(depth) > budget.stats.depth
+                && let Err(error) = reach(depth, budget)
+            {
+                // A cycle that has slipped past the check must not count against the depth limit.
+                if B::DEEPENS
+                    && depth < MAX_DEPTH
+                    && self.path.has_cycle(self.seen.set(), depth as usize)
+                {
+                    tally.has_free_move = true;
+                    continue;
+                }
+                return Err(error);
             }
             if problem.is_goal(self.path.at(depth as usize).0) {
                 (goal, self.goal_cost) = (Some(depth), cost);
@@ -282,7 +292,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     }
                     return Ok(());
                 };
-                tally.has_free_move |= !g.is_below(cost);
+                tally.has_free_move |= !g.is_below(cost) || !P::Cost::OVERFLOWS_ARE_GREATEST;
                 let node = Node { state, step: Some(step), memo, cost, depth: depth + 1 };
                 siblings.write(problem, end, node, budget)?;
                 end += usize::from(tally.bound.admits(f));
@@ -310,7 +320,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
 struct Tally<B> {
     bound: B,
     generated: u64,
-    /// A cycle of such moves would never reach the bound.
+    /// A cycle of such moves would never reach the bound. Nor might one whose costs are pairs.
     has_free_move: bool,
 }
 

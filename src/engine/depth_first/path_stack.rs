@@ -97,6 +97,14 @@ impl<S, M> PathStack<S, M> {
         self.places[..=depth].iter().any(|place| set.same(&place.state, state))
     }
 
+    /// Whether the path that ends at `depth` holds any state twice. That needs a check that was suspended,
+    /// so the second time comes early.
+    #[cold]
+    pub fn has_cycle(&self, set: &impl VisitedSet<S>, depth: usize) -> bool {
+        let last = depth.min(MAX_UNCHECKED_DEPTH + super::STEP as usize);
+        (1..=last).any(|at| self.holds(set, at - 1, &self.places[at].state))
+    }
+
     /// Makes `state` the end of the path at `depth`, unless it is found earlier on the path.
     #[inline(always)]
     pub fn enter<const CHECKS_CYCLES: bool>(
