@@ -35,7 +35,7 @@
 //! | the least cost | [`Dijkstra`] | [`Weighted`] or [`UnitCost`] |
 //! | the same, guided | [`AStar`], or in little memory [`IdaStar`] | also a [`Heuristic`] |
 //! | any solution or all of them, as by backtracking | [`Dfs`] | |
-//! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`] | |
+//! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`], [`AStar::all_paths`] | |
 //! | all states, layer by layer | [`Census`] | |
 //! | every state's distance to a goal | [`Distances`] | [`Backward`] |
 //! | a picture of a small space | [`Graphviz`] | |

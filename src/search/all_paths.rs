@@ -1,6 +1,6 @@
 //! All best paths: their number, their states and a listing.
 //!
-//! After Dijkstra's algorithm, an edge lies on a best path if it is tight (its end costs its
+//! After a best-first search, an edge lies on a best path if it is tight (its end costs its
 //! start plus itself) and tight edges lead on from it to a best goal. Counting and marking go over
 //! those edges once, so they take time in proportion to the states.
 
@@ -13,13 +13,13 @@ use crate::builder::debug;
 use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result, Stop};
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, SearchTree};
-use crate::heuristic::NoHeuristic;
+use crate::heuristic::Heuristic;
 use crate::memory::SegmentedVec;
 use crate::problem::{Cost, Weighted, hopeful_starts};
 use crate::visited::VisitedSet;
 
-/// Every cheapest path from some starts to a goal, from [`Bfs::all_paths`](crate::Bfs::all_paths)
-/// or [`Dijkstra::all_paths`](crate::Dijkstra::all_paths).
+/// Every cheapest path from some starts to a goal, from the `all_paths` of [`Bfs`](crate::Bfs::all_paths),
+/// [`Dijkstra`](crate::Dijkstra::all_paths) or [`AStar`](crate::AStar::all_paths).
 ///
 /// A path ends at the first goal it meets. Two moves between the same states make two paths. Float
 /// sums tie if they differ [only by rounding](Cost::is_below).
@@ -85,26 +85,28 @@ struct Tally {
 }
 
 impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
-    pub(super) fn search(
+    pub(super) fn search<H: Heuristic<P::State, P::Move, P::Cost>>(
         problem: P,
-        engine: BestFirst<P, S, ()>,
+        heuristic: &H,
+        engine: BestFirst<P, S, H::Memo>,
         starts: impl IntoIterator<Item = P::State>,
         limits: &Limits,
         observer: Observer<'_>,
     ) -> Result<Report<Self>> {
         let mut driver = Driver::new(limits);
-        let paths = Self::find(problem, engine, starts, &mut driver, observer);
+        let paths = Self::find(problem, heuristic, engine, starts, &mut driver, observer);
         driver.budget.report(paths)
     }
 
-    fn find(
+    fn find<H: Heuristic<P::State, P::Move, P::Cost>>(
         problem: P,
-        mut engine: BestFirst<P, S, ()>,
+        heuristic: &H,
+        mut engine: BestFirst<P, S, H::Memo>,
         starts: impl IntoIterator<Item = P::State>,
         driver: &mut Driver,
         observer: Observer<'_>,
     ) -> Result<Option<Self>> {
-        let mut query = own_query(&problem, &NoHeuristic);
+        let mut query = own_query(&problem, heuristic);
         driver.seed(|budget| engine.seed(&mut query, hopeful_starts(&problem, starts), budget));
         let (starts, mut goals) = (driver.budget.stats.stored, Vec::new());
         // The first goal lowers the bound to its cost, so that the others are those that tie with it.
@@ -120,9 +122,10 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         drop(query);
         let Some(cost) = goals.first().map(|&goal| engine.tree.cost(goal)) else { return Ok(None) };
         let budget = &mut driver.budget;
-        let mut roles = SegmentedVec::filled(Role::Aside, engine.tree.nodes.end(), budget)?;
+        let tree = engine.tree.without_memos(budget)?;
+        let mut roles = SegmentedVec::filled(Role::Aside, tree.nodes.end(), budget)?;
         goals.iter().for_each(|&goal| roles[goal] = Role::Goal);
-        let mut paths = Self { problem, tree: engine.tree, roles, starts, cost, count: Ok(0) };
+        let mut paths = Self { problem, tree, roles, starts, cost, count: Ok(0) };
         let edges = paths.tight_edges(budget)?;
         paths.count = paths.mark_and_count(&edges, goals, budget)?;
         Ok(Some(paths))
@@ -167,9 +170,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         let ids = self.tree.nodes.ids();
         let (mut last_into, mut edges) =
             (SegmentedVec::filled(None, ids.end, budget)?, SegmentedVec::new());
-        for from in ids
-            .filter(|&id| self.roles[id] != Role::Goal && !self.cost.is_below(self.tree.cost(id)))
-        {
+        for from in ids.filter(|&id| self.roles[id] != Role::Goal && self.tree.is_closed(id)) {
             let mut result = budget.tick();
             self.tight_moves(from, &self.tree.registry.states()[from], |_, _, to| {
                 let edge = Edge { from: from as u32, earlier: last_into[to].replace(edges.end()) };

@@ -2,7 +2,7 @@
 
 use core::task::Poll;
 
-use super::CostedPath;
+use super::{AllPaths, CostedPath};
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
@@ -211,6 +211,30 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
             (&self.limits, self.wants_nearest),
             &mut self.observer,
             &mut self.spares,
+        )
+    }
+
+    /// Every cheapest path from any of `starts` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// Those of [any search](crate::Error#how-a-search-fails).
+    pub fn all_paths(
+        mut self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<Report<AllPaths<P, V::Set>>>
+    where
+        H: Heuristic<P::State, P::Move, P::Cost>,
+        V: Strategy<P>,
+    {
+        let engine = self.engine()?;
+        AllPaths::search(
+            self.problem,
+            &self.heuristic,
+            engine,
+            starts,
+            &self.limits,
+            &mut self.observer,
         )
     }
 

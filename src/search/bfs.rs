@@ -12,6 +12,7 @@ use crate::engine::driver::Pause;
 use crate::engine::layered::Threads;
 use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Paths, Threading};
 use crate::engine::replay::GivenRoute;
+use crate::heuristic::NoHeuristic;
 use crate::memory::Spares;
 use crate::problem::{Forwards, SearchProblem, UnitCost, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, Strategy};
@@ -295,7 +296,14 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
         V: Strategy<P>,
     {
         let engine = BestFirst::new(self.strategy.new_set(&self.problem)?, None);
-        AllPaths::search(UnitCost(self.problem), engine, starts, &self.limits, &mut self.observer)
+        AllPaths::search(
+            UnitCost(self.problem),
+            &NoHeuristic,
+            engine,
+            starts,
+            &self.limits,
+            &mut self.observer,
+        )
     }
 }
 

@@ -136,8 +136,7 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
     where
         V: Strategy<P>,
     {
-        let (engine, AStar { problem, limits, mut observer, .. }) = (self.0.engine()?, self.0);
-        AllPaths::search(problem, engine, starts, &limits, &mut observer)
+        self.0.all_paths(starts)
     }
 
     /// The least cost from `starts` to every state they reach, or with [`max_cost`](Self::max_cost)

@@ -247,7 +247,10 @@ proptest! {
             prop_assert_eq!(first.map(listed), expected.first().cloned());
         }
         each!(strategy in [Hashed, graph.dense()] => {
-            let all = answer(Dijkstra::new(&graph).visited(strategy).all_paths(starts.clone()));
+            let all = answer(Dijkstra::new(&graph).visited(strategy.clone()).all_paths(starts.clone()));
+            let guided = answer(AStar::new(&graph).heuristic_fn(shaky_estimate(&graph, shares)).visited(strategy).all_paths(starts.clone()));
+            prop_assert_eq!(&guided.iter().flat_map(|all| all.paths()).map(listed).collect::<Vec<_>>(), &expected);
+            prop_assert_eq!(guided.map(|all| (all.count(), all.states().count())), all.as_ref().map(|all| (all.count(), all.states().count())));
             prop_assert_eq!(all.as_ref().map(|all| all.cost()), best);
             prop_assert_eq!(&all.iter().flat_map(|all| all.paths()).map(listed).collect::<Vec<_>>(), &expected);
             if let Some((all, Ok(count))) = all.as_ref().map(|all| (all, all.count())) {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::control::{Path, Result};
+use crate::control::{Budget, Path, Result};
 use crate::engine::CostedPath;
 use crate::engine::replay::priced;
 use crate::memory::{SegmentedVec, try_with_capacity};
@@ -67,6 +67,17 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
                 own.is_below(least) || !least.is_below(own) && self.cost(id) < self.cost(best);
             if is_nearer { id } else { best }
         })
+    }
+
+    /// The same tree under a type that does not name the heuristic.
+    pub fn without_memos(mut self, budget: &mut Budget) -> Result<SearchTree<S, C, V>> {
+        let mut nodes = SegmentedVec::new();
+        for id in self.nodes.ids() {
+            budget.tick()?;
+            nodes.push(Node { way: Way { ..self.nodes[id].way }, memo: () }, budget)?;
+            self.nodes.forget_before(id + 1, budget, |_| 0);
+        }
+        Ok(SearchTree { registry: self.registry, nodes })
     }
 
     /// The parent of a state that is not a start.
