@@ -8,7 +8,7 @@ use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ign
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query};
 use crate::engine::driver::{End, Pause};
-use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
+use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic, remaining};
 use crate::memory::Spares;
 use crate::problem::{
     Cost, MaxCost, SearchProblem, Weighted, checked_starts, fn_mut, hopeful_starts,
@@ -54,7 +54,7 @@ debug!(AStar < P, H, V, O, L > { limits });
 pub struct Partial<S, M, C> {
     /// No solution costs less than this.
     pub lower_bound: C,
-    /// The path to a state of the least estimate. If the search was stopped, that is the first such state.
+    /// The path to a state of the least estimate, among those reached within any limit on cost.
     pub path: Path<S, M, C>,
 }
 
@@ -353,11 +353,11 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     wants_nearest: bool,
 ) -> Result<Reported<P>> {
     let mut report = driver.report(end, |goal| engine.take_path(problem, goal))?;
+    let scan = || engine.tree.nearest(engine.bound, |memo| remaining(heuristic, memo).ok()?);
     let nearest = match report.outcome {
-        Outcome::Stopped(_) => engine.fringe.nearest.map(|(_, id)| id),
-        Outcome::Unreachable if wants_nearest => {
-            engine.tree.nearest(|memo| heuristic.estimate(memo))
-        }
+        Outcome::Stopped(_) if engine.bound.is_none() => engine.fringe.nearest.map(|(_, id)| id),
+        Outcome::Stopped(_) => scan(),
+        Outcome::Unreachable if wants_nearest => scan(),
         _ => None,
     };
     if let Some(nearest) = nearest {

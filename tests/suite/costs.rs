@@ -348,3 +348,12 @@ fn ida_star_does_not_mistake_a_cycle_for_a_long_path() {
         IdaStar::new(tree(1u32, 1000)).limits(Limits::new().depth(100)).solve((1, false));
     assert_eq!(answer(within_depth).map(drop), None);
 }
+
+#[test]
+fn a_partial_path_is_within_the_limit_on_cost() {
+    let graph = Graph::new(&[(0, 1, 1), (0, 9, 1000)], 9);
+    let report =
+        AStar::new(graph).heuristic_fn(|&node| 9 - node as u32).max_cost(10).solve(0).unwrap();
+    assert_eq!(report.outcome, Outcome::Stopped(Stop::Cost));
+    assert_eq!(report.partial.unwrap().path.states(), [0, 1]);
+}

@@ -57,16 +57,25 @@ impl<S: Clone, C: Cost, V: VisitedSet<S>, Memo> SearchTree<S, C, V, Memo> {
         self.nodes.get(id).is_some_and(|node| node.way.status == Status::Closed)
     }
 
-    /// Of the states expanded, the cheapest of those with the least estimate.
+    /// The cheapest of the states with the least estimate, leaving out those that have none, and those
+    /// that cost more than `max_cost`.
     #[cold]
-    pub fn nearest(&self, estimate: impl Fn(&Memo) -> C) -> Option<u64> {
-        let expanded = self.nodes.ids().filter(|&id| self.is_closed(id));
-        expanded.reduce(|best, id| {
-            let [least, own] = [best, id].map(|id| estimate(&self.nodes[id].memo));
+    pub fn nearest(
+        &self,
+        max_cost: Option<C>,
+        estimate: impl Fn(&Memo) -> Option<C>,
+    ) -> Option<u64> {
+        let within = self
+            .nodes
+            .ids()
+            .filter(|&id| !max_cost.is_some_and(|most| most.is_below(self.cost(id))));
+        let estimated = within.filter_map(|id| Some((id, estimate(&self.nodes[id].memo)?)));
+        let nearest = estimated.reduce(|(best, least), (id, own)| {
             let is_nearer =
                 own.is_below(least) || !least.is_below(own) && self.cost(id) < self.cost(best);
-            if is_nearer { id } else { best }
-        })
+            if is_nearer { (id, own) } else { (best, least) }
+        });
+        nearest.map(|(id, _)| id)
     }
 
     /// The same tree under a type that does not name the heuristic.
