@@ -74,7 +74,7 @@ where
     /// # Errors
     ///
     /// Those of [any search](crate::Error#how-a-search-fails), and [`Stopped`](crate::ErrorKind::Stopped)
-    /// at any limit but those on depth and states.
+    /// if the starts alone are too many, or at any limit but those on depth and states.
     pub fn draw(&self, starts: impl IntoIterator<Item = P::State>) -> Result<String> {
         let (drawn, layers) = self.explore(starts)?;
         let starts = layers.first().copied().unwrap_or(0);
@@ -115,9 +115,10 @@ where
         while let Some(mut layer) = space.next_layer()? {
             layer.try_for_each(|state| drawn.add(state, budget).map(drop))?;
         }
-        if let Some(stop) = space.stop().filter(|stop| !matches!(stop, Stop::Depth | Stop::States))
-        {
-            return Err(stop.into());
+        match space.stop() {
+            Some(Stop::Depth | Stop::States) if !space.counts().is_empty() => {}
+            Some(stop) => return Err(stop.into()),
+            None => {}
         }
         self.marked.0.iter().try_for_each(|state| drawn.add(state.clone(), budget).map(drop))?;
         Ok((drawn, space.counts().into()))

@@ -172,7 +172,9 @@ pub trait Backward: SearchProblem {
     /// Calls `emit` with each state that has a move to `state`.
     ///
     /// A problem that [is reversible](SearchProblem::is_reversible) may leave this out, since those
-    /// are its successors. If any other problem leaves it out, a search from the goals fails.
+    /// are its successors. If any other problem leaves it out, a search from the goals fails. A
+    /// problem that wraps such a one must pass `emit` on as it is, or only the
+    /// [`Checker`](crate::Checker) can tell.
     fn predecessors(&self, state: &Self::State, mut emit: impl FnMut(Self::State)) {
         if self.is_reversible() {
             self.successors(state, |_, other| emit(other));

@@ -53,6 +53,7 @@ fn an_endless_space_is_cut_off_but_the_path_is_not() {
         lines(&text)[5..],
         [r#"2 -> 3 [label="", RED];"#, r#"3 [label="3", style=dashed, RED];"#, "}"]
     );
+    assert_eq!(picture().draw(0..301), Err(Stop::States.into()));
     let cancelled = Limits::new().cancel(Arc::new(true.into()));
     assert_eq!(picture().limits(cancelled).draw([0]), Err(Stop::Cancelled.into()));
 }
