@@ -20,7 +20,9 @@
 //!
 //! | To get | Call |
 //! |---|---|
-//! | a best path | [`bfs`], [`dijkstra`] or [`astar`] |
+//! | a best path | [`bfs`], [`dijkstra`] or [`astar`]; in little memory, [`idastar`] |
+//! | every best path | [`astar_all`] |
+//! | the least cost of every state | [`dijkstra_all`] |
 //! | any path, depth first | [`dfs`] |
 //! | the states around a start, nearest first | [`bfs_reach`] or [`dijkstra_reach`] |
 //! | the number of paths, where there are no cycles | [`count_paths`] |
@@ -100,8 +102,8 @@ pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
     AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun,
-    Dijkstra, Fallible, IdaStar, IdaStarRun, Partial, astar, bfs, bfs_reach, count_paths, dfs,
-    dijkstra, dijkstra_reach, try_search,
+    Dijkstra, Fallible, IdaStar, IdaStarRun, Partial, astar, astar_all, bfs, bfs_reach,
+    count_paths, dfs, dijkstra, dijkstra_all, dijkstra_reach, idastar, try_search,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

@@ -11,6 +11,7 @@ mod fallible;
 mod functions;
 mod ida_star;
 mod reach;
+mod shorthands;
 
 pub use all_paths::AllPaths;
 pub use astar::{AStar, AStarRun, Partial};
@@ -23,6 +24,7 @@ pub use fallible::{Fallible, try_search};
 pub use functions::{astar, bfs, count_paths, dfs, dijkstra};
 pub use ida_star::{IdaStar, IdaStarRun};
 pub use reach::{bfs_reach, dijkstra_reach};
+pub use shorthands::{astar_all, dijkstra_all, idastar};
 
 use crate::control::{Path, Report};
 use crate::engine::CostedPath;
