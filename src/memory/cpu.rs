@@ -45,3 +45,9 @@ pub fn prefetch<T>(_address: *const T) {
 pub fn inlined<A, B, R, F: FnMut(A, B) -> R>(closure: F) -> F {
     closure
 }
+
+/// [`inlined`] for a closure of three arguments.
+#[inline(always)]
+pub fn inlined3<A, B, C, F: FnMut(A, B, C)>(closure: F) -> F {
+    closure
+}

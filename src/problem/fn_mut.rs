@@ -4,6 +4,7 @@ use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 
 use super::{Cost, SearchProblem, Weighted};
+use crate::memory::cpu::{inlined, inlined3};
 
 /// It relies on two habits of the engines, which is why users never get hold of one. They ask for the
 /// cost of a move while it is being emitted, and they do not ask for successors from within `emit`.
@@ -27,7 +28,19 @@ pub(crate) fn without_costs<S: Clone, M>(
     mut successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> impl SearchProblem<State = S, Move = M> {
-    with_costs(move |state, go| successors(state, &mut |step, next| go(step, next, 0u8)), is_goal)
+    with_costs(
+        #[inline(always)]
+        move |state, go| {
+            successors(
+                state,
+                &mut inlined(
+                    #[inline(always)]
+                    |step, next| go(step, next, 0u8),
+                ),
+            )
+        },
+        is_goal,
+    )
 }
 
 impl<S: Clone, M, C, F, G> SearchProblem for FnMutProblem<S, M, C, F, G>
@@ -41,10 +54,16 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &S, mut emit: impl FnMut(M, S)) {
-        (self.successors.borrow_mut())(state, &mut |step, next, price| {
-            self.price.set(price);
-            emit(step, next);
-        });
+        (self.successors.borrow_mut())(
+            state,
+            &mut inlined3(
+                #[inline(always)]
+                |step, next, price| {
+                    self.price.set(price);
+                    emit(step, next);
+                },
+            ),
+        );
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use crate::engine::best_first::{Entry, OpenList, Status, Ties};
 use crate::engine::lazily;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::Buffer;
+use crate::memory::cpu::inlined3;
 use crate::problem::{Cost, allow_overflow, checked_cost};
 use crate::visited::LOOKAHEAD;
 
@@ -105,7 +106,7 @@ fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
             return Ok(Some(parent as usize));
         }
         if status != Status::Closed {
-            let mut emit = inlined(
+            let mut emit = inlined3(
                 #[inline(always)]
                 |step, state, price| match g.checked_add(price) {
                     Some(cost) if price >= C::ZERO => match map.glance(&state) {
@@ -173,12 +174,6 @@ fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
         }
     }
     Ok(None)
-}
-
-/// Lets a closure of three arguments take `#[inline(always)]`.
-#[inline(always)]
-fn inlined<M, S, C, F: FnMut(M, S, C)>(closure: F) -> F {
-    closure
 }
 
 /// Deals with a state whose last move's `price` is invalid, is infinite, or overflows the sum.
