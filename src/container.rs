@@ -63,6 +63,7 @@ impl Drop for Temporary {
 }
 
 impl Writer {
+    #[inline]
     pub fn create(path: &Path, kind: Kind, identity: &str) -> Result<Self> {
         static SERIAL: AtomicUsize = AtomicUsize::new(0);
         if identity.len() > MAX_IDENTITY_BYTES {
@@ -98,6 +99,7 @@ impl Writer {
         self.file.write_all(bytes).map_err(|error| io_error("write", &self.path, error))
     }
 
+    #[inline]
     pub fn finish(self) -> Result<()> {
         let Self { mut file, path, temporary, kind, identity_bytes, written, checksum } = self;
         let body_bytes = written - u64::from(identity_bytes);
@@ -134,6 +136,7 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
+    #[inline]
     pub fn open(path: &Path, kind: Kind, identity: &str) -> Result<Self> {
         let failed = |error| io_error("read", path, error);
         let file = File::open(path).map_err(failed)?;

@@ -144,6 +144,7 @@ where
 }
 
 /// Graphviz reads backslashes and HTML entities even in a quoted label.
+#[inline]
 fn escaped(label: &str) -> String {
     let line = |line: &str| {
         let plain = line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");

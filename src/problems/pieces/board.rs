@@ -42,6 +42,7 @@ impl PieceBoard {
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the cause, if the text is not one
     /// board.
+    #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         text::decode(bytes)?.parse()
     }
@@ -76,6 +77,7 @@ impl PieceBoard {
 impl FromStr for PieceBoard {
     type Err = Error;
 
+    #[inline]
     fn from_str(input: &str) -> Result<Self> {
         let rows = text::rows(input, |quoted| quoted.trim().len() > 1)?;
         let is_one_row = text::marks_one_row(input);
@@ -96,6 +98,7 @@ impl FromStr for PieceBoard {
 }
 
 /// One token a cell. A line of several words such as `*.. ..*` is several rows.
+#[inline]
 fn cells(rows: &[Row]) -> Vec<Row> {
     let is_word = |token: &Token| token.text.chars().count() > 1;
     let words = || rows.iter().flatten().filter(|token| !token.text.is_empty());

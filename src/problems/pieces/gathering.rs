@@ -71,6 +71,7 @@ fn crossings(a: &Profile, b: &Profile) -> u32 {
 impl Gathering {
     /// The heuristic for this problem. It lists the goals, in a fraction of a second and at most
     /// 32 MiB.
+    #[inline]
     pub fn new(problem: &PieceConnection) -> Self {
         let (shape, pieces) = (problem.shape(), problem.pieces());
         let (mut by_rows, mut columns) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
@@ -90,6 +91,7 @@ impl Gathering {
     }
 
     /// The estimate for `pieces`, of which an exact one is known to lie in `least..=most`.
+    #[inline]
     fn between(&self, pieces: u64, least: u32, mut most: u32) -> u32 {
         let [rows, columns] = profiles(self.shape, pieces);
         if pieces.count_ones() as usize != self.pieces {
@@ -131,6 +133,7 @@ fn closing_up(rows: &Profile, columns: &Profile, pieces: usize) -> u32 {
 }
 
 /// For 1, 2, 3 and more lines, the fewest steps that put the pieces on just that many neighbours.
+#[inline]
 fn span_costs(profile: &Profile, pieces: usize) -> Vec<u32> {
     let mut costs = alloc::vec![u32::MAX; profile.len()];
     for first in 0..profile.len() {

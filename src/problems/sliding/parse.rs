@@ -17,6 +17,7 @@ impl SlidingBoard {
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the cause, if the text is not one
     /// board.
+    #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         text::decode(bytes)?.parse()
     }
@@ -36,6 +37,7 @@ impl SlidingBoard {
 impl FromStr for SlidingBoard {
     type Err = Error;
 
+    #[inline]
     fn from_str(input: &str) -> Result<Self> {
         let rows = text::rows(input, |quoted| quoted.trim().len() > 2)?;
         let is_line = text::marks_one_row(input);
@@ -49,6 +51,7 @@ impl FromStr for SlidingBoard {
 }
 
 /// Splits rows such as `103` into digits. Beyond ten cells, tiles have two digits and need spaces.
+#[inline]
 fn cells(rows: &[Row]) -> Vec<Row> {
     let words = || rows.iter().flatten().filter(|token| !token.text.is_empty());
     let longer = |len: usize| words().filter(|token| token.text.chars().count() > len).count();
@@ -60,6 +63,7 @@ fn cells(rows: &[Row]) -> Vec<Row> {
     rows.to_vec()
 }
 
+#[inline]
 fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
     let mut rows = rows.to_vec();
     // `1,0,3,4,2,5,7,8,6,` ends in punctuation, since it has its blank already.
@@ -87,6 +91,7 @@ fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
     SlidingBoard::new(shape?, &tiles)
 }
 
+#[inline]
 fn tile(token: &Token) -> Result<u8> {
     if matches!(&token.text[..], "" | "x" | "X" | "_" | "__" | ".") {
         return Ok(0);

@@ -30,6 +30,7 @@ pub enum Shuffle {
 
 impl Shuffle {
     /// The shuffle that takes the item at place `from` to place `to`.
+    #[inline]
     pub fn new(orders: &Orders, from: usize, to: usize) -> Result<Self> {
         let (first, last, items) = (from.min(to), from.max(to), orders.items);
         if last + WORD_ITEMS < items {

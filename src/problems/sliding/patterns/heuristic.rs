@@ -69,6 +69,7 @@ impl Place {
 }
 
 impl PatternHeuristic {
+    #[inline]
     pub(super) fn new(goal: &SlidingBoard, tables: Vec<Table>, bytes: u64) -> Self {
         let view = |cells: [u8; 32]| {
             let homes: [u8; 32] = core::array::from_fn(|tile| cells[goal.cell_of(tile as u8)]);

@@ -11,6 +11,7 @@ use crate::problems::{Cell, Shape};
 /// that snakes through strips of the board. Small groups start at the blank, which leaves the short
 /// last group far from it and halves the search; large ones start opposite, which on 4x4 gives two
 /// whole halves.
+#[inline]
 pub fn groups(goal: &SlidingBoard, size: usize) -> Vec<u32> {
     let (shape, blank) = (goal.shape(), goal.cell_of(0));
     let Cell { row: blank_row, column: blank_column } = shape.cell(blank);

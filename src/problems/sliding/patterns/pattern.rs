@@ -58,6 +58,7 @@ pub struct Shift {
 }
 
 impl Pattern {
+    #[inline]
     pub fn new(shape: Shape, homes: u32, blank_home: usize, budget: &mut Budget) -> Result<Self> {
         let orders = PackedPermutations::new(homes.count_ones() as usize)?;
         let mut pattern = Self {
