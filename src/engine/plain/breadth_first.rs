@@ -67,11 +67,17 @@ fn expand<S: Clone + Eq + Hash, M>(
     is_goal: &mut impl FnMut(&S) -> bool,
     budget: &mut Budget,
 ) -> Result<Option<usize>> {
+    if const { !needs_drop::<S>() } && map.is_cached() {
+        let first_new = map.nodes.len();
+        map.add_successors(*parent, successors, &mut gathered.error, budget)?;
+        *parent += 1;
+        return Ok((first_new..map.nodes.len()).find(|&id| is_goal(&map.nodes[id].state)));
+    }
     map.gather(*parent, successors, gathered, budget)?;
     *parent += 1;
     // Past the cache, the successors of several parents wait together. States that own memory
     // do not, since they would overflow the allocator's cache.
-    let can_wait = !map.is_cached() && !needs_drop::<S>() && *parent < map.nodes.len();
+    let can_wait = !needs_drop::<S>() && *parent < map.nodes.len();
     if can_wait && gathered.items.len() < LOOKAHEAD {
         return Ok(None);
     }
