@@ -58,6 +58,12 @@ macro_rules! setter {
             $name { max_cost: cost, $($field: self.$field),* }
         }
     };
+    (on_path($answer:ty) -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
+        /// Calls `listener` with each answer that is better than the one before, on the calling thread.
+        pub fn on_path<F: FnMut(&$answer)>(self, listener: F) -> $name<$($parameter),*> {
+            $name { listener, $($field: self.$field),* }
+        }
+    };
     (threads -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
         /// Works on `threads` threads, the calling one included; 0 takes one a core. The results
         /// are those of one thread. A panic in the problem's code is passed on to the caller.

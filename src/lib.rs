@@ -36,6 +36,7 @@
 //! | the same, from both ends | [`Bidirectional`] | [`Backward`] |
 //! | the least cost | [`Dijkstra`] | [`Weighted`] or [`UnitCost`] |
 //! | the same, guided | [`AStar`], or in little memory [`IdaStar`] | also a [`Heuristic`] |
+//! | a good path by a deadline, or within a factor of the best | [`AnytimeAStar`] | the same |
 //! | any solution or all of them, as by backtracking | [`Dfs`] | |
 //! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`], [`AStar::all_paths`] | |
 //! | all states, layer by layer | [`Census`] | |
@@ -92,7 +93,9 @@ mod search;
 pub mod visited;
 
 pub use checker::Checker;
-pub use control::{Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Stats, Stop};
+pub use control::{
+    Approximation, Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Stats, Stop,
+};
 #[cfg(feature = "parallel")]
 pub use engine::layered::Threads;
 pub use engine::layered::{OneThread, Threading};
@@ -101,9 +104,10 @@ pub use explore::{Census, DistanceTable, Distances, Graphviz, Layer, Space};
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
-    AStar, AStarRun, AllPaths, Bfs, BfsRun, Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun,
-    Dijkstra, Fallible, IdaStar, IdaStarRun, Partial, astar, astar_all, bfs, bfs_reach,
-    count_paths, dfs, dijkstra, dijkstra_all, dijkstra_reach, idastar, try_search,
+    AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeRun, Bfs, BfsRun, Bidirectional,
+    BidirectionalRun, CostMap, Dfs, DfsRun, Dijkstra, Fallible, IdaStar, IdaStarRun, Partial,
+    astar, astar_all, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all, dijkstra_reach,
+    idastar, try_search,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

@@ -6,6 +6,7 @@
 //! into [`Outcome::Stopped`] at the public entry point.
 
 mod account;
+mod approximation;
 mod budget;
 mod deadline;
 mod error;
@@ -13,6 +14,8 @@ mod limits;
 mod outcome;
 mod path;
 
+pub use approximation::Approximation;
+pub(crate) use approximation::Listener;
 pub use budget::Budget;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;

@@ -49,6 +49,14 @@ pub trait Cost: Copy + PartialOrd + Debug {
     fn is_below(self, other: Self) -> bool {
         self < other
     }
+
+    /// This cost divided by a factor of at least 1, and rounded up, for weighted A*. The default leaves it
+    /// as it is, which makes such a search plain A*.
+    #[inline(always)]
+    fn divided(self, factor: f64) -> Self {
+        let _ = factor;
+        self
+    }
 }
 
 macro_rules! integer_costs {
@@ -69,6 +77,13 @@ macro_rules! integer_costs {
             #[inline(always)]
             fn to_integer(self) -> Option<u64> {
                 u64::try_from(self).ok()
+            }
+
+            #[inline(always)]
+            fn divided(self, factor: f64) -> Self {
+                let exact = self as f64 / factor;
+                let floor = exact as Self;
+                self.min(floor.saturating_add(((floor as f64) < exact).into()))
             }
         }
     )*};
@@ -102,6 +117,11 @@ macro_rules! float_costs {
             fn is_below(self, other: Self) -> bool {
                 self * (1.0 + 1.0 / (1u64 << $kept_bits) as Self) < other
             }
+
+            #[inline(always)]
+            fn divided(self, factor: f64) -> Self {
+                self / factor as Self
+            }
         }
     )*};
 }
@@ -128,6 +148,11 @@ impl Cost for Duration {
     #[inline(always)]
     fn to_integer(self) -> Option<u64> {
         u64::try_from(self.as_nanos()).ok()
+    }
+
+    #[inline]
+    fn divided(self, factor: f64) -> Self {
+        self.to_integer().map_or(self, |nanos| Duration::from_nanos(nanos.divided(factor)))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ign
 use crate::engine::Driver;
 use crate::engine::best_first::{BestFirst, LeastTotal, Query};
 use crate::engine::driver::{End, Pause};
-use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic, remaining};
+use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
 use crate::problem::{
     Cost, MaxCost, SearchProblem, Weighted, checked_starts, fn_mut, hopeful_starts,
@@ -353,7 +353,7 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     wants_nearest: bool,
 ) -> Result<Reported<P>> {
     let mut report = driver.report(end, |goal| engine.take_path(problem, goal))?;
-    let scan = || engine.tree.nearest(engine.bound, |memo| remaining(heuristic, memo).ok()?);
+    let scan = || engine.nearest(heuristic, engine.bound);
     let nearest = match report.outcome {
         Outcome::Stopped(_) if engine.bound.is_none() => engine.fringe.nearest.map(|(_, id)| id),
         Outcome::Stopped(_) => scan(),

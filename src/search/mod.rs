@@ -1,6 +1,7 @@
 //! The searches for one answer, one algorithm a file.
 
 mod all_paths;
+mod anytime_astar;
 mod astar;
 mod bfs;
 mod bidirectional;
@@ -14,6 +15,7 @@ mod reach;
 mod shorthands;
 
 pub use all_paths::AllPaths;
+pub use anytime_astar::{AnytimeAStar, AnytimeRun};
 pub use astar::{AStar, AStarRun, Partial};
 pub use bfs::{Bfs, BfsRun};
 pub use bidirectional::{Bidirectional, BidirectionalRun};

@@ -9,6 +9,7 @@
 mod support;
 
 mod any_order;
+mod anytime;
 mod api;
 mod boards;
 mod cases;

@@ -11,7 +11,11 @@ use state_space_search::{
 use crate::support::graph::{Graph, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
-fn cost_of(graph: &Graph, starts: &[usize], path: Option<Path<usize, usize, u32>>) -> Option<u32> {
+pub fn cost_of(
+    graph: &Graph,
+    starts: &[usize],
+    path: Option<Path<usize, usize, u32>>,
+) -> Option<u32> {
     let path = path?;
     replay(graph, starts, &path);
     assert_eq!(path.cost(), path.moves().iter().map(|&edge| graph.edges[edge].2).sum::<u32>());
@@ -27,7 +31,7 @@ fn layers(distances: &[Option<u32>]) -> Vec<Vec<usize>> {
 }
 
 /// Admissible, and with its uneven share of the truth far from consistent.
-fn shaky_estimate(graph: &Graph, shares: u64) -> impl Fn(&usize) -> u32 + Copy + use<> {
+pub fn shaky_estimate(graph: &Graph, shares: u64) -> impl Fn(&usize) -> u32 + Copy + use<> {
     let exact = graph.reversed().costs_from(&graph.goals);
     let estimates: [u32; 40] = std::array::from_fn(|node| {
         exact.get(node).copied().flatten().unwrap_or(999) * (shares >> node & 3) as u32 / 3

@@ -38,6 +38,9 @@ impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
             (self.nearest, self.nearest_since) =
                 (Some((estimate, entry.id as u64)), budget.stats.expanded);
         }
+        if !query.priority.admits(entry.priority, estimate) {
+            return Ok(());
+        }
         match query.priority.of(entry.priority, estimate) {
             Some(priority) => self.open.push(Entry { priority, ..entry }, budget),
             // The sum overflows, through no fault of a move's price.

@@ -1,15 +1,17 @@
-//! The best-first engine, under Dijkstra, A* and all best paths.
+//! The best-first engine, under Dijkstra, A*, anytime A* and all best paths.
 //!
 //! [`BestFirst`] is the loop. The [`SearchTree`] numbers the states and knows the cheapest way to
 //! each so far, and the [`Fringe`] orders those that wait by their [`Priority`]. What is sought
 //! comes with each step, as a [`Query`].
 
+mod anytime;
 mod binary_heap;
 mod fringe;
 mod open_list;
 mod radix_heap;
 mod tree;
 
+pub(crate) use anytime::Inflated;
 use fringe::Fringe;
 pub(crate) use open_list::{Entry, OpenList, Ties};
 use tree::{Node, Way};
@@ -43,6 +45,15 @@ const MAX_TIES: u64 = 32;
 
 /// The order in which states are expanded, least first.
 pub(crate) trait Priority<C> {
+    /// Whether priorities are no lower bounds, so that the search has to keep track of those itself.
+    const IS_INFLATED: bool = false;
+
+    /// Whether a state with this cost and estimate is worth queueing.
+    #[inline(always)]
+    fn admits(&self, _g: C, _h: C) -> bool {
+        true
+    }
+
     /// Of a state reached at cost `g` with the estimate `h`; `None` if it overflows.
     fn of(&self, g: C, h: C) -> Option<C>;
 }
@@ -101,6 +112,8 @@ pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     pub bound: Option<P::Cost>,
     /// The greatest priority popped: under [`LeastTotal`], no solution is cheaper.
     pub lower_bound: P::Cost,
+    /// Under an inflated priority: the least `g + h` of the states whose successors are not all relaxed.
+    unrelaxed: Option<P::Cost>,
 }
 
 impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
@@ -115,6 +128,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             recent: RecentStates::new(),
             bound,
             lower_bound: P::Cost::ZERO,
+            unrelaxed: Some(P::Cost::ZERO),
         }
     }
 
@@ -156,9 +170,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
     }
 
     /// A goal is returned unexpanded, and the search can go on after it.
-    pub fn step<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
+    pub fn step<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>, F: Priority<P::Cost>>(
         &mut self,
-        query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool, impl Priority<P::Cost>>,
+        query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool, F>,
         quota: u64,
         budget: &mut Budget,
     ) -> Result<Progress> {
@@ -167,6 +181,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             // Successors may wait while the next state ties. If that is a goal, it is still the best.
             if !self.takes_another_tie() {
                 self.relax(query, budget)?;
+                if const { F::IS_INFLATED } {
+                    self.unrelaxed = None;
+                }
             }
             let Some(entry) = self.fringe.open.pop(const { Ties::under::<Memo>() }) else {
                 return self.check_complete(query.heuristic);
@@ -189,6 +206,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             if status == Status::Open && (query.is_goal)(&self.tree.registry.states()[id]) {
                 return Ok(Progress::Goal(id));
             }
+            if const { F::IS_INFLATED } {
+                self.note_unrelaxed(query.heuristic, id);
+            }
             budget.tick()?;
             self.expand(query.problem, &entry, cost, budget)?;
         }
@@ -201,6 +221,15 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             true => self.tree.take_path(problem, id, &mut self.steps),
             false => self.tree.path(problem, id),
         }
+    }
+
+    /// The cheapest of the states with the least estimate, of those that cost at most `max_cost`.
+    pub fn nearest(
+        &self,
+        heuristic: &impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>,
+        max_cost: Option<P::Cost>,
+    ) -> Option<u64> {
+        self.tree.nearest(max_cost, |memo| remaining(heuristic, memo).ok()?)
     }
 
     /// Whether to expand the next state before the successors so far are relaxed.

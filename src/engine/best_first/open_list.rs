@@ -1,5 +1,7 @@
 //! The priority queue of a best-first search.
 
+use alloc::vec::Vec;
+
 use super::binary_heap::BinaryHeap;
 use super::radix_heap::RadixHeap;
 use crate::control::{Budget, Result};
@@ -89,6 +91,26 @@ impl<C: Cost, L: Default> OpenList<C, L> {
         if self.binary.is_empty() { self.radix.next_at_floor() } else { None }
     }
 
+    /// Gives each entry the priority that `priority` has for its number, or drops it if there is none.
+    pub fn reorder(
+        &mut self,
+        mut priority: impl FnMut(u32) -> Option<C>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let mut kept = Vec::new();
+        while let Some(entry) = self.pop(Ties::AnyOrder) {
+            budget.tick()?;
+            if let Some(priority) = priority(entry.id) {
+                budget.push(&mut kept, Entry { priority, ..entry })?;
+            }
+        }
+        self.radix.rewind();
+        kept.drain(..)
+            .try_for_each(|entry| budget.tick().and_then(|()| self.push(entry, budget)))?;
+        budget.free(kept);
+        Ok(())
+    }
+
     pub fn exchange(&mut self, spares: &mut Spares) {
         self.radix.exchange(spares);
         self.binary.exchange(spares);
@@ -99,7 +121,6 @@ impl<C: Cost, L: Default> OpenList<C, L> {
 mod tests {
     use super::*;
     use crate::Limits;
-    use alloc::vec::Vec;
     use proptest::prelude::*;
 
     proptest! {

@@ -61,6 +61,12 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         self.floor
     }
 
+    /// Lets an empty heap take keys from 0 again.
+    pub fn rewind(&mut self) {
+        debug_assert_eq!(self.buckets, [0; LEVELS]);
+        self.floor = 0;
+    }
+
     #[inline(always)]
     pub fn push(&mut self, key: u64, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
         debug_assert!(key >= self.floor);

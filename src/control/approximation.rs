@@ -1,0 +1,44 @@
+//! Answers that may not be the best.
+
+use super::Path;
+use crate::problem::Cost;
+
+/// The best path that a search has found, which may not be the best there is, from
+/// [`AnytimeAStar`](crate::AnytimeAStar).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Approximation<S, M, C> {
+    /// A path to a goal.
+    pub path: Path<S, M, C>,
+    /// No path to a goal costs less than this, if the heuristic never overestimates.
+    pub lower_bound: C,
+}
+
+impl<S, M, C: Cost> Approximation<S, M, C> {
+    /// A path with a bound, for a solver of your own. A bound above the path's cost is lowered to that.
+    pub fn new(path: Path<S, M, C>, lower_bound: C) -> Self {
+        let lower_bound = if lower_bound.is_below(path.cost()) { lower_bound } else { path.cost() };
+        Self { path, lower_bound }
+    }
+
+    /// Whether the path is proved to be a cheapest one, because it costs no more than the lower bound.
+    pub fn is_optimal(&self) -> bool {
+        !self.lower_bound.is_below(self.path.cost())
+    }
+}
+
+/// What a searcher calls with each better answer: `()` until `on_path` gives it a closure.
+pub trait Listener<A> {
+    /// `answer` is called only if someone listens.
+    fn tell(&mut self, answer: impl FnOnce() -> A);
+}
+
+impl<A> Listener<A> for () {
+    fn tell(&mut self, _: impl FnOnce() -> A) {}
+}
+
+impl<A, F: FnMut(&A)> Listener<A> for F {
+    fn tell(&mut self, answer: impl FnOnce() -> A) {
+        self(&answer());
+    }
+}
