@@ -37,6 +37,7 @@
 //! | the least cost | [`Dijkstra`] | [`Weighted`] or [`UnitCost`] |
 //! | the same, guided | [`AStar`], or in little memory [`IdaStar`] | also a [`Heuristic`] |
 //! | a good path by a deadline, or within a factor of the best | [`AnytimeAStar`] | the same |
+//! | the same in a huge space, or the best score after some turns | [`Beam`] | the same, or a score |
 //! | any solution or all of them, as by backtracking | [`Dfs`] | |
 //! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`], [`AStar::all_paths`] | |
 //! | all states, layer by layer | [`Census`] | |
@@ -61,7 +62,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | time limits, files, huge pages, AVX2 where present; without it, `no_std + alloc` |
-//! | `parallel` | `.threads(n)` on [`Bfs`], [`Census`] and [`Distances`] |
+//! | `parallel` | `.threads(n)` on [`Bfs`], [`Beam`], [`Census`] and [`Distances`] |
 //! | `cluster` | the `cluster` module: the census and BFS across hosts |
 //! | `serde` | `Serialize` and `Deserialize` for paths, boards, limits, outcomes and statistics |
 
@@ -94,8 +95,10 @@ pub mod visited;
 
 pub use checker::Checker;
 pub use control::{
-    Approximation, Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Stats, Stop,
+    Approximation, Budget, Error, ErrorKind, Limits, Outcome, Path, Report, Result, Scored, Stats,
+    Stop,
 };
+pub use engine::beam::{ByCost, ByScore};
 #[cfg(feature = "parallel")]
 pub use engine::layered::Threads;
 pub use engine::layered::{OneThread, Threading};
@@ -104,7 +107,7 @@ pub use explore::{Census, DistanceTable, Distances, Graphviz, Layer, Space};
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
-    AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeRun, Bfs, BfsRun, Bidirectional,
+    AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeRun, Beam, BeamRun, Bfs, BfsRun, Bidirectional,
     BidirectionalRun, CostMap, Dfs, DfsRun, Dijkstra, Fallible, IdaStar, IdaStarRun, Partial,
     astar, astar_all, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all, dijkstra_reach,
     idastar, try_search,

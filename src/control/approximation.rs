@@ -4,7 +4,7 @@ use super::Path;
 use crate::problem::Cost;
 
 /// The best path that a search has found, which may not be the best there is, from
-/// [`AnytimeAStar`](crate::AnytimeAStar).
+/// [`AnytimeAStar`](crate::AnytimeAStar) or a [`Beam`](crate::Beam) towards a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Approximation<S, M, C> {
@@ -24,6 +24,26 @@ impl<S, M, C: Cost> Approximation<S, M, C> {
     /// Whether the path is proved to be a cheapest one, because it costs no more than the lower bound.
     pub fn is_optimal(&self) -> bool {
         !self.lower_bound.is_below(self.path.cost())
+    }
+}
+
+/// The best line of play that a [`Beam`](crate::Beam) with a score has found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scored<S, M, K> {
+    /// The moves, with the final score as their [`cost`](Path::cost).
+    pub path: Path<S, M, K>,
+    pub(crate) is_optimal: bool,
+}
+
+impl<S, M, K: Copy> Scored<S, M, K> {
+    /// The score at the end of the path.
+    pub fn score(&self) -> K {
+        self.path.cost()
+    }
+
+    /// Whether no line scores more, which is proved only if the beam has had room for every state.
+    pub fn is_optimal(&self) -> bool {
+        self.is_optimal
     }
 }
 

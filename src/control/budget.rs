@@ -153,6 +153,11 @@ impl Budget {
         self.deadline.is_cancelled()
     }
 
+    /// The time until the limit, if there is one. It reads the clock.
+    pub(crate) fn time_left(&self) -> Option<core::time::Duration> {
+        self.deadline.time_left()
+    }
+
     /// The bytes that may still be charged.
     #[inline]
     pub(crate) fn room(&self) -> u64 {

@@ -59,9 +59,16 @@ impl Deadline {
         Limits {
             cancel: self.cancel.clone(),
             #[cfg(feature = "std")]
-            time: self.clock.as_ref().map(Clock::remaining),
+            time: self.time_left(),
             ..Limits::new()
         }
+    }
+
+    pub fn time_left(&self) -> Option<core::time::Duration> {
+        #[cfg(feature = "std")]
+        return self.clock.as_ref().map(Clock::remaining);
+        #[cfg(not(feature = "std"))]
+        None
     }
 
     #[inline(always)]

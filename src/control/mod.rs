@@ -14,8 +14,8 @@ mod limits;
 mod outcome;
 mod path;
 
-pub use approximation::Approximation;
 pub(crate) use approximation::Listener;
+pub use approximation::{Approximation, Scored};
 pub use budget::Budget;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;

@@ -46,6 +46,8 @@ pub enum Stop {
     Cancelled,
     /// The [`max_cost`](crate::AStar::max_cost) of a search by cost.
     Cost,
+    /// The [`width`](crate::Beam::width) of a beam, which has dropped states and then died out.
+    Width,
 }
 
 impl fmt::Display for Stop {
@@ -57,6 +59,7 @@ impl fmt::Display for Stop {
             Self::Memory => "stopped at the memory limit",
             Self::Cancelled => "cancelled",
             Self::Cost => "stopped at the limit on cost",
+            Self::Width => "the beam died out; a wider one may find a path",
         })
     }
 }

@@ -25,6 +25,7 @@ const MAX_THREADS: usize = 1024;
 const YIELDS: u32 = 2000;
 
 /// The calling thread and its helpers, which are started when there is first work to share.
+#[allow(missing_debug_implementations, reason = "public only as part of a sealed trait")]
 pub struct Executor {
     threads: usize,
     helpers: Vec<JoinHandle<()>>,

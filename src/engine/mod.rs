@@ -1,4 +1,4 @@
-//! The three engines under every algorithm: [`layered`], [`best_first`] and [`depth_first`].
+//! The engines under every algorithm: [`layered`], [`best_first`], [`depth_first`] and [`beam`].
 //!
 //! An engine is a value that does not borrow its problem. It has a `seed` method, which takes the
 //! starts, and a `step` method, which expands up to a quota of states and reports its
@@ -7,6 +7,7 @@
 //!
 //! The closure functions need none of that, and have the short loops of [`plain`].
 
+pub(crate) mod beam;
 pub(crate) mod best_first;
 pub(crate) mod depth_first;
 pub(crate) mod driver;

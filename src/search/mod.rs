@@ -3,6 +3,7 @@
 mod all_paths;
 mod anytime_astar;
 mod astar;
+mod beam;
 mod bfs;
 mod bidirectional;
 mod cost_map;
@@ -17,6 +18,7 @@ mod shorthands;
 pub use all_paths::AllPaths;
 pub use anytime_astar::{AnytimeAStar, AnytimeRun};
 pub use astar::{AStar, AStarRun, Partial};
+pub use beam::{Beam, BeamRun};
 pub use bfs::{Bfs, BfsRun};
 pub use bidirectional::{Bidirectional, BidirectionalRun};
 pub use cost_map::CostMap;

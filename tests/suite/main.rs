@@ -11,6 +11,7 @@ mod support;
 mod any_order;
 mod anytime;
 mod api;
+mod beam;
 mod boards;
 mod cases;
 mod census;

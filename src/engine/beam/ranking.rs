@@ -1,0 +1,202 @@
+//! What a beam prefers: a low cost with its estimate, or a high score.
+
+use alloc::format;
+
+use crate::control::{Approximation, Error, Path, Result, Scored};
+use crate::heuristic::{Heuristic, NoHeuristic, evaluate_start, remaining};
+use crate::problem::{Cost, MaxCost, SearchProblem, Weighted, checked_cost};
+
+/// The order of a beam's states, and what counts as the end of a path.
+pub trait Ranking<P: SearchProblem> {
+    /// A cost or a score.
+    type Value: Cost;
+    /// What is kept with a state.
+    type Memo;
+    type Answer;
+
+    /// Whether no path through a state ends better than its rank. The depth of a state then makes no
+    /// difference, so the beam also drops a state that it has met in an earlier layer.
+    const IS_BOUND: bool;
+
+    fn is_better(a: Self::Value, b: Self::Value) -> bool;
+
+    /// The memo of a start, or `None` if it is not worth trying.
+    fn start(&self, problem: &P, state: &P::State) -> Result<Option<Self::Memo>>;
+
+    /// The memo of a successor, or `None` if it is not worth trying.
+    fn child(
+        &self,
+        problem: &P,
+        parent: (&P::State, &Self::Memo),
+        step: &P::Move,
+        state: &P::State,
+    ) -> Result<Option<Self::Memo>>;
+
+    /// What a state is ranked by.
+    fn rank(&self, memo: &Self::Memo) -> Self::Value;
+
+    /// What a path that ends at this state is worth.
+    fn value(&self, memo: &Self::Memo) -> Self::Value;
+
+    /// The part of the rank that is an estimate. A beam makes progress while it falls.
+    fn estimate(&self, _: &Self::Memo) -> Self::Value {
+        Self::Value::ZERO
+    }
+
+    /// The depth at which every path ends.
+    fn turns(&self) -> Option<u64> {
+        None
+    }
+
+    /// The worst value that is accepted.
+    fn limit(&self) -> Result<Option<Self::Value>> {
+        Ok(None)
+    }
+
+    /// `bound` is the best rank that has been left untried, if any has.
+    fn answer(
+        path: Path<P::State, P::Move, Self::Value>,
+        bound: Option<Self::Value>,
+    ) -> Self::Answer;
+}
+
+/// A [`Beam`](crate::Beam) towards a goal, which keeps the states of the least cost plus estimate.
+#[derive(Clone, Copy, Debug)]
+pub struct ByCost<H = NoHeuristic, L = ()> {
+    pub(crate) heuristic: H,
+    pub(crate) max_cost: L,
+}
+
+impl<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, L: MaxCost<P::Cost>> Ranking<P>
+    for ByCost<H, L>
+{
+    type Value = P::Cost;
+    type Memo = (P::Cost, H::Memo);
+    type Answer = Approximation<P::State, P::Move, P::Cost>;
+    const IS_BOUND: bool = true;
+
+    #[inline(always)]
+    fn is_better(a: P::Cost, b: P::Cost) -> bool {
+        a.is_below(b)
+    }
+
+    fn start(&self, problem: &P, state: &P::State) -> Result<Option<Self::Memo>> {
+        let (memo, estimate) =
+            evaluate_start(|state| problem.is_goal(state), &self.heuristic, state)?;
+        Ok(estimate.filter(|_| !problem.is_hopeless(state)).map(|_| (P::Cost::ZERO, memo)))
+    }
+
+    #[inline(always)]
+    fn child(
+        &self,
+        problem: &P,
+        (from, (g, memo)): (&P::State, &Self::Memo),
+        step: &P::Move,
+        state: &P::State,
+    ) -> Result<Option<Self::Memo>> {
+        let price = checked_cost(problem.cost(from, step, state), "the cost of a move")?;
+        let memo = self.heuristic.update(memo, step, state);
+        let (Some(price), Some(h)) = (price, remaining(&self.heuristic, &memo)?) else {
+            return Ok(None);
+        };
+        match g.checked_add(price).filter(|g| g.checked_add(h).is_some()) {
+            Some(g) => Ok(Some((g, memo))),
+            None => Err(Error::cost_overflow()),
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&self, (g, memo): &Self::Memo) -> P::Cost {
+        g.checked_add(self.heuristic.estimate(memo)).unwrap_or(*g)
+    }
+
+    #[inline(always)]
+    fn value(&self, &(g, _): &Self::Memo) -> P::Cost {
+        g
+    }
+
+    #[inline(always)]
+    fn estimate(&self, (_, memo): &Self::Memo) -> P::Cost {
+        self.heuristic.estimate(memo)
+    }
+
+    fn limit(&self) -> Result<Option<P::Cost>> {
+        self.max_cost.checked()
+    }
+
+    fn answer(path: Path<P::State, P::Move, P::Cost>, bound: Option<P::Cost>) -> Self::Answer {
+        let bound = bound.unwrap_or(path.cost());
+        Approximation::new(path, bound)
+    }
+}
+
+/// A [`Beam`](crate::Beam) that keeps the states of the highest score, of type `K`.
+#[derive(Clone, Copy, Debug)]
+pub struct ByScore<H, K> {
+    pub(crate) scorer: H,
+    pub(crate) turns: Option<u64>,
+    pub(crate) score: core::marker::PhantomData<K>,
+}
+
+impl<H, K: Cost> ByScore<H, K> {
+    #[inline(always)]
+    fn checked<S, M>(&self, memo: H::Memo) -> Result<Option<H::Memo>>
+    where
+        H: Heuristic<S, M, K>,
+    {
+        #[cold]
+        fn not_a_number(score: &dyn core::fmt::Debug) -> Error {
+            Error::invalid_problem(format!("a score is {score:?}; it must be a number"))
+        }
+        if self.scorer.is_dead_end(&memo) {
+            return Ok(None);
+        }
+        let score = self.scorer.estimate(&memo);
+        if score.partial_cmp(&score).is_some() { Ok(Some(memo)) } else { Err(not_a_number(&score)) }
+    }
+}
+
+impl<P: SearchProblem, H: Heuristic<P::State, P::Move, K>, K: Cost> Ranking<P> for ByScore<H, K> {
+    type Value = K;
+    type Memo = H::Memo;
+    type Answer = Scored<P::State, P::Move, K>;
+    const IS_BOUND: bool = false;
+
+    #[inline(always)]
+    fn is_better(a: K, b: K) -> bool {
+        a > b
+    }
+
+    fn start(&self, _: &P, state: &P::State) -> Result<Option<H::Memo>> {
+        self.checked(self.scorer.evaluate(state))
+    }
+
+    #[inline(always)]
+    fn child(
+        &self,
+        _: &P,
+        (_, memo): (&P::State, &H::Memo),
+        step: &P::Move,
+        state: &P::State,
+    ) -> Result<Option<H::Memo>> {
+        self.checked(self.scorer.update(memo, step, state))
+    }
+
+    #[inline(always)]
+    fn rank(&self, memo: &H::Memo) -> K {
+        self.scorer.estimate(memo)
+    }
+
+    #[inline(always)]
+    fn value(&self, memo: &H::Memo) -> K {
+        self.scorer.estimate(memo)
+    }
+
+    fn turns(&self) -> Option<u64> {
+        self.turns
+    }
+
+    fn answer(path: Path<P::State, P::Move, K>, bound: Option<K>) -> Self::Answer {
+        Scored { path, is_optimal: bound.is_none() }
+    }
+}

@@ -1,0 +1,175 @@
+//! Beam search.
+
+use std::task::Poll;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use state_space_search::problems::sliding::{Manhattan, SlidingBoard, SlidingPuzzle};
+use state_space_search::*;
+
+use crate::anytime::checked;
+use crate::oracles::shaky_estimate;
+use crate::support::graph::{Graph, Scrambled, graphs};
+use crate::support::{agreed, answer, outcome, replay, seeded};
+
+/// A line scores the costs of its edges, less 1 a move.
+struct Earnings<'a>(&'a Graph);
+
+impl Heuristic<usize, usize, i64> for Earnings<'_> {
+    type Memo = i64;
+
+    fn evaluate(&self, _: &usize) -> i64 {
+        0
+    }
+
+    fn update(&self, so_far: &i64, &edge: &usize, _: &usize) -> i64 {
+        so_far + i64::from(self.0.edges[edge].2) - 1
+    }
+
+    fn estimate(&self, &so_far: &i64) -> i64 {
+        so_far
+    }
+}
+
+/// By trying every line.
+fn best_score(graph: &Graph, node: usize, turns: u64) -> Option<i64> {
+    if turns == 0 || graph.is_goal(&node) {
+        return Some(0);
+    }
+    let onward = graph.edges.iter().filter(|edge| edge.0 == node);
+    onward
+        .filter_map(|&(_, to, cost)| Some(best_score(graph, to, turns - 1)? + i64::from(cost) - 1))
+        .max()
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_narrow_beam_claims_only_what_is_true((graph, starts) in graphs(40), shares: u64, width in 1..5usize, quota in 1..4u64) {
+        let search = || Beam::new(&graph).heuristic_fn(shaky_estimate(&graph, shares)).width(width);
+        let mut run = search().begin(starts.clone())?;
+        let stepped = loop {
+            run.best().inspect(|found| _ = checked(&graph, &starts, found));
+            if let Poll::Ready(report) = run.step(quota)? {
+                break report.outcome;
+            }
+        };
+        let others = [search().solve_any(starts.clone()), search().visited(graph.dense()).threads(3).solve_any(starts.clone())];
+        match agreed(others.map(outcome).into_iter().chain([stepped])) {
+            Outcome::Found(found) => _ = checked(&graph, &starts, &found),
+            Outcome::Unreachable => prop_assert_eq!(graph.best_cost(&starts), None),
+            Outcome::Stopped(stop) => prop_assert_eq!(stop, Stop::Width),
+        }
+    }
+
+    #[test]
+    fn a_beam_that_is_wide_enough_or_widens_is_exact((graph, starts) in graphs(40), shares: u64) {
+        let (search, mut told) = (|| Beam::new(&graph).heuristic_fn(shaky_estimate(&graph, shares)), Vec::new());
+        let widening = search().on_path(|found| told.push((checked(&graph, &starts, found), found.lower_bound))).solve_any(starts.clone());
+        prop_assert!(told.is_sorted_by(|a, b| a.0 > b.0 && a.1 <= b.1));
+        for report in [widening, search().width(graph.nodes).solve_any(starts.clone())] {
+            let found = answer(report).map(|found| (checked(&graph, &starts, &found), found.is_optimal()));
+            prop_assert_eq!(found, graph.best_cost(&starts).map(|best| (best, true)));
+        }
+    }
+
+    #[test]
+    fn the_bound_is_true_wherever_a_limit_falls((graph, starts) in graphs(40), shares: u64, limit in 0..30u32) {
+        let (search, best) = (|| Beam::new(&graph).heuristic_fn(shaky_estimate(&graph, shares)), graph.best_cost(&starts));
+        let most = u64::from(limit);
+        for limits in [Limits::new().states(most), Limits::new().depth(most / 6), Limits::new().memory(most * 100)] {
+            let outcome = outcome(search().limits(limits).solve_any(starts.clone()));
+            prop_assert!(outcome.map(|found| checked(&graph, &starts, &found)) != Outcome::Unreachable || best.is_none());
+        }
+        let shallow = outcome(Beam::new(UnitCost(&graph)).limits(Limits::new().depth(most / 6)).solve_any(starts.clone()));
+        if let Some(fewest) = graph.unweighted().best_cost(&starts) {
+            prop_assert_eq!(shallow.map(|found| found.path.cost()), if fewest <= limit / 6 { Outcome::Found(fewest) } else { Outcome::Stopped(Stop::Depth) });
+        }
+        if let Some(best) = best {
+            let cheap = outcome(search().max_cost(limit).solve_any(starts.clone())).map(|found| found.path.cost());
+            prop_assert_eq!(cheap, if best <= limit { Outcome::Found(best) } else { Outcome::Stopped(Stop::Cost) });
+        }
+    }
+
+    #[test]
+    fn a_score_is_that_of_a_real_line_and_the_best_if_proved((graph, starts) in graphs(9), turns in 0..6u64, width in 1..4usize) {
+        let (search, best) = (|| Beam::new(&graph).scorer(Earnings(&graph)).turns(turns), starts.iter().filter_map(|&start| best_score(&graph, start, turns)).max());
+        let score = |line: Scored<usize, usize, i64>| {
+            let path = &line.path;
+            assert!(replay(&Graph { goals: vec![*path.end()], ..graph.clone() }, &starts, path) == turns || graph.is_goal(path.end()));
+            assert_eq!(line.score(), path.moves().iter().map(|&edge| i64::from(graph.edges[edge].2) - 1).sum::<i64>());
+            (line.score(), line.is_optimal())
+        };
+        for report in [search().solve_any(starts.clone()), search().width(graph.nodes).solve_any(starts.clone())] {
+            prop_assert_eq!(answer(report).map(score), best.map(|best| (best, true)));
+        }
+        match agreed([1, 3].map(|threads| outcome(search().width(width).threads(threads).solve_any(starts.clone())))).map(score) {
+            Outcome::Found((score, is_optimal)) => prop_assert!(Some(score) == best || !is_optimal),
+            Outcome::Unreachable => prop_assert_eq!(best, None),
+            Outcome::Stopped(stop) => prop_assert_eq!(stop, Stop::Width),
+        }
+    }
+}
+
+#[test]
+fn threads_and_generous_limits_do_not_change_a_wide_beam() {
+    let graph = Scrambled { nodes: 1 << 18, degree: 4, seed: 11 };
+    let search = || Beam::new(graph).score(|&node| (node as f64).sin()).turns(30).width(20_000);
+    let generous = Limits::new().time(Duration::from_secs(3600)).memory(1 << 30);
+    let line =
+        agreed([search().solve(0), search().limits(generous).threads(4).solve(0)].map(answer))
+            .unwrap();
+    assert!(line.score() > 0.999_999 && !line.is_optimal());
+}
+
+/// A plain beam of this width circles for ever on about half of such boards.
+#[test]
+fn a_beam_does_not_circle_and_holds_few_states() {
+    let puzzle = SlidingPuzzle::wide(&SlidingBoard::solved("5x5".parse().unwrap()).unwrap());
+    let limits = Limits::new().states(3_000_000).memory(2 << 20);
+    let mut search =
+        Beam::new(&puzzle).heuristic(Manhattan::new(puzzle.goal())).width(100).limits(limits);
+    for seed in 0..20 {
+        let start = puzzle.state(&SlidingBoard::random(puzzle.goal(), seed)).unwrap();
+        replay(&puzzle, &[start], &answer(search.solve(start)).unwrap().path);
+    }
+    // With no goal, it ends once every way on would close a cycle.
+    let ring =
+        UnitCost(FnProblem::new(|&n: &u32, go| go.each([(n + 1) % 500, (n + 7) % 500]), |_| false));
+    assert_eq!(outcome(Beam::new(ring).width(1).solve(0)), Outcome::Stopped(Stop::Width));
+}
+
+#[test]
+fn states_with_one_key_are_merged_and_the_higher_score_stays() {
+    // A state is a place and the points so far. With one state a place, the beam drops nothing.
+    let walk = FnProblem::new(
+        |&(place, points): &(u8, u32), go| {
+            go.each((0..3).map(|to| (to, points * 3 + u32::from(to ^ place))))
+        },
+        |_| false,
+    );
+    let search =
+        Beam::new(walk).visited(Hashed::by_key(|state: &(u8, u32)| state.0)).score(|state| state.1);
+    let report = search.turns(12).solve((1, 0)).unwrap();
+    assert!(report.stats.stored < 60);
+    let line = answer(Ok(report)).unwrap();
+    assert_eq!((line.score(), line.is_optimal()), ((3u32.pow(12) - 1) / 2 * 3, true));
+}
+
+#[test]
+fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
+    let graph = Graph::new(&[(0, 1, 1)], 1);
+    let narrow = Beam::new(&graph).width(0).solve(0).unwrap_err();
+    assert_eq!(
+        (narrow.kind(), narrow.to_string()),
+        (ErrorKind::InvalidInput, "the width of a beam must be 1 or more".into())
+    );
+    for at in [0, 1] {
+        let error = Beam::new(&graph)
+            .score(|&node| if node == at { f32::NAN } else { -1.0 })
+            .solve(0)
+            .unwrap_err();
+        assert_eq!(error.to_string(), "a score is NaN; it must be a number");
+    }
+}
