@@ -12,7 +12,7 @@ use clap::Parser;
 use state_space_search::problems::sliding::{SlidingBoard, Solver, TableProgress};
 use state_space_search::{Error, ErrorKind, Result, Stats};
 
-/// Prints the fewest moves that solve a sliding puzzle of up to 25 cells, or -1.
+/// Prints the fewest moves that solve a sliding puzzle of up to 100 cells, or -1.
 #[derive(Parser)]
 struct Arguments {
     /// Such as "5 1 3 4/2 0 7 8/9 6 10 12/13 14 11 15" [default: standard input]

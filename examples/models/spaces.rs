@@ -29,6 +29,7 @@ impl Named {
         Ok(match name.split(':').collect::<Vec<_>>()[..] {
             ["sliding", shape] => {
                 let goal = SlidingBoard::solved(shape.parse()?)?;
+                SlidingPuzzle::wide(&goal).state(&goal)?;
                 let wide = |_| Self::WideSliding(SlidingPuzzle::wide(&goal).into());
                 SlidingPuzzle::new(&goal).map_or_else(wide, |puzzle| Self::Sliding(puzzle.into()))
             }

@@ -6,7 +6,7 @@ use core::str::FromStr;
 
 use crate::{Error, Result};
 
-/// The size of a board, of 1 to 64 cells. It is written rows first: `3x4` has 3 rows.
+/// The size of a board, of 1 to 100 cells. It is written rows first: `3x4` has 3 rows.
 ///
 /// Cells are numbered from 0 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -78,13 +78,13 @@ impl Shape {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) unless it has 1 to 64 cells.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) unless it has 1 to 100 cells.
     pub fn new(rows: usize, columns: usize) -> Result<Self> {
         match rows.saturating_mul(columns) {
             0 => Err(Error::invalid_input(format!("a {rows}x{columns} board has no cells"))),
-            1..=64 => Ok(Self { rows: rows as u8, columns: columns as u8 }),
+            1..=100 => Ok(Self { rows: rows as u8, columns: columns as u8 }),
             cells => Err(Error::invalid_input(format!(
-                "the board is too large: {rows}x{columns} is {cells} cells, and the most is 64"
+                "the board is too large: {rows}x{columns} is {cells} cells, and the most is 100"
             ))),
         }
     }
@@ -130,6 +130,7 @@ impl Shape {
     }
 
     /// The cell one step from cell `number`, if the board goes on there.
+    #[inline]
     pub(super) fn neighbour(self, number: usize, direction: Direction) -> Option<usize> {
         let Cell { row, column } = self.cell(number);
         match direction {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use state_space_search::problems::pieces::{Gathering, PieceBoard, PieceConnection};
 use state_space_search::problems::sliding::{
-    Manhattan, SlidingBoard, SlidingPuzzle, Solver, Unsolvable,
+    LinearConflict, Manhattan, Patterns, SlidingBoard, SlidingPuzzle, Solver, Unsolvable,
 };
 use state_space_search::problems::{Direction, Shape};
 use state_space_search::*;
@@ -219,4 +219,50 @@ proptest! {
         let unpruned = bfs(start, |state, go| problem.successors(state, go), |state| problem.is_goal(state))?;
         prop_assert_eq!(unpruned, Some(path));
     }
+}
+
+#[test]
+fn easy_boards_that_are_too_large_to_pack_are_solved_in_the_fewest_moves() {
+    for (shape, seed) in [("6x6", 1u64), ("10x10", 2), ("2x13", 3), ("33x3", 4), ("1x100", 5)] {
+        let goal =
+            SlidingBoard::random(&SlidingBoard::solved(shape.parse().unwrap()).unwrap(), seed);
+        let slides = |board: &SlidingBoard, go: &mut dyn FnMut((), SlidingBoard)| {
+            go.each(
+                [Direction::Up, Direction::Left, Direction::Right, Direction::Down]
+                    .into_iter()
+                    .filter_map(|way| board.slide(way)),
+            );
+        };
+        let near = bfs_reach(goal, slides).map(Result::unwrap).take(30_000);
+        for (board, moves) in near.step_by(if shape == "1x100" { 9 } else { 499 }) {
+            let path = answer(Solver::new(&goal).solve(&board)).unwrap();
+            let end = path
+                .moves()
+                .iter()
+                .try_fold(board, |board, slide| board.slide(slide.tile_direction()));
+            assert_eq!((path.len() as u64, end), (moves, Some(goal)));
+        }
+    }
+}
+
+#[test]
+fn a_packed_puzzle_of_over_25_cells_is_an_error() {
+    for shape in ["2x13", "4x8", "10x10", "100x1"] {
+        let goal = SlidingBoard::solved(shape.parse().unwrap()).unwrap();
+        let puzzle = SlidingPuzzle::wide(&goal);
+        let errors = [
+            puzzle.state(&goal).err(),
+            IdaStar::new(&puzzle)
+                .heuristic(LinearConflict::new(&goal))
+                .solve_any(puzzle.goals())
+                .err(),
+            Bfs::new(&puzzle).visited(Bitset).solve_any([]).err(),
+            Bfs::new(&puzzle).visited(PermutationRank).solve_any([]).err(),
+            puzzle.bit_parallel().err(),
+            Patterns::new(&goal, 8).build().err(),
+        ];
+        assert!(agreed(errors).unwrap().to_string().contains("too large to pack"));
+    }
+    let error = PieceConnection::new("9x9".parse().unwrap(), 2).unwrap_err();
+    assert!(error.to_string().contains("the most for pieces is 64"));
 }

@@ -133,7 +133,7 @@ fn a_bad_board_is_told_what_and_where() {
         ("1 2 3 4 5 0", "could be 2x3, 3x2 or 1x6"),
         ("4\n1 0 3\n4 2 5\n7 8 6", "row 1 has 1 cells"),
         ("1 0 3\n4 2 5\n7 8 6\n\n1 0 3\n4 2 5\n7 8 6", "repeats"),
-        (&"1 2 3 4 5 6\n".repeat(6), "too large"),
+        (&"1 2 3 4 5 6\n".repeat(17), "too large"),
         (" \n# nothing\n", "no board"),
     ];
     let pieces = [
@@ -170,7 +170,7 @@ proptest! {
     #[test]
     fn what_is_displayed_is_read_back(rows in 1..=64usize, columns in 1..=64usize, seed: u64) {
         let within = |cells: usize| Shape::new((rows - 1) % cells + 1, (columns - 1) % (cells / ((rows - 1) % cells + 1)) + 1);
-        for shape in [within(25)?, within(25)?.to_string().split('x').rev().collect::<Vec<_>>().join("x").parse()?] {
+        for shape in [within(100)?, within(100)?.to_string().split('x').rev().collect::<Vec<_>>().join("x").parse()?] {
             let board = SlidingBoard::random(&SlidingBoard::solved(shape)?, seed);
             prop_assert_eq!([board.to_string().parse(), format!("{board:#}").parse()], [Ok(board), Ok(board)]);
         }

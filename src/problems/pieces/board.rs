@@ -24,9 +24,10 @@ impl PieceBoard {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if there is no piece, or one lies off the
-    /// board.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 64 cells, if there is no piece, or
+    /// if one lies off the board.
     pub fn new(shape: Shape, mask: u64) -> Result<Self> {
+        check_shape(shape)?;
         match mask.checked_ilog2() {
             None => Err(Error::invalid_input("the board has no pieces; mark each with *")),
             Some(last) if last as usize >= shape.cells() => {
@@ -71,6 +72,16 @@ impl PieceBoard {
     /// The number of pieces.
     pub fn pieces(&self) -> usize {
         self.mask.count_ones() as usize
+    }
+}
+
+/// A placement is a bit for each cell.
+pub(super) fn check_shape(shape: Shape) -> Result<()> {
+    match shape.cells() {
+        ..=64 => Ok(()),
+        cells => Err(Error::invalid_input(format!(
+            "the board is too large: {shape} is {cells} cells, and the most for pieces is 64"
+        ))),
     }
 }
 

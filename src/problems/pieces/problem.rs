@@ -65,8 +65,10 @@ impl PieceConnection {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for no pieces, or more pieces than cells.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 64 cells, no pieces, or more pieces
+    /// than cells.
     pub fn new(shape: Shape, pieces: usize) -> Result<Self> {
+        super::board::check_shape(shape)?;
         if !(1..=shape.cells()).contains(&pieces) {
             let message =
                 format!("a {shape} board holds 1 to {} pieces, not {pieces}", shape.cells());

@@ -6,7 +6,8 @@ use core::fmt;
 use crate::problems::{Direction, Shape};
 use crate::{Error, Result};
 
-pub(super) const MAX_CELLS: usize = 25;
+/// As many as any [`Shape`] has.
+pub(super) const MAX_CELLS: usize = 100;
 
 /// A position of a sliding puzzle: tiles 1 and up, and the blank, 0, once each.
 ///
@@ -53,10 +54,9 @@ impl SlidingBoard {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 25 cells, or unless each tile and
-    /// the blank is there once.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) unless each tile and the blank is there once.
     pub fn new(shape: Shape, tiles: &[u8]) -> Result<Self> {
-        let cells = check_shape(shape)?;
+        let cells = shape.cells();
         if tiles.len() != cells {
             let message = format!("a {shape} board has {cells} cells, not {}", tiles.len());
             return Err(Error::invalid_input(message));
@@ -82,9 +82,9 @@ impl SlidingBoard {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for over 25 cells.
+    /// None: every shape has such a board.
     pub fn solved(shape: Shape) -> Result<Self> {
-        let cells = check_shape(shape)?;
+        let cells = shape.cells();
         Ok(Self::from_fn(shape, |cell| ((cell + 1) % cells) as u8))
     }
 
@@ -115,7 +115,8 @@ impl SlidingBoard {
 
     /// The caller vouches for the shape and the tiles.
     pub(super) fn from_fn(shape: Shape, mut tile: impl FnMut(usize) -> u8) -> Self {
-        let tiles = core::array::from_fn(|cell| if cell < shape.cells() { tile(cell) } else { 0 });
+        let mut tiles = [0; MAX_CELLS];
+        (0..shape.cells()).for_each(|cell| tiles[cell] = tile(cell));
         Self { shape, tiles }
     }
 
@@ -132,9 +133,15 @@ impl SlidingBoard {
     /// The board after a tile slides this way into the blank; `None` if no tile can.
     #[must_use]
     pub fn slide(&self, tile_direction: Direction) -> Option<Self> {
-        let (mut board, blank) = (*self, self.cell_of(0));
-        board.tiles.swap(blank, self.shape.neighbour(blank, tile_direction.opposite())?);
-        Some(board)
+        let blank = self.cell_of(0);
+        Some(self.swapped(blank, self.shape.neighbour(blank, tile_direction.opposite())?))
+    }
+
+    /// The board with the contents of two cells swapped.
+    #[inline(always)]
+    pub(super) fn swapped(mut self, a: usize, b: usize) -> Self {
+        self.tiles.swap(a, b);
+        self
     }
 
     /// The reason why this board cannot reach `goal`, or `None` if it can. No search is needed.
@@ -146,6 +153,13 @@ impl SlidingBoard {
         } else {
             (self.class() != goal.class()).then_some(Unsolvable::Parity)
         }
+    }
+
+    pub(super) fn check_shape(&self, of_goal: Shape) -> Result<()> {
+        if self.shape == of_goal {
+            return Ok(());
+        }
+        Err(Error::invalid_input(format!("the board is {}, but the goal is {of_goal}", self.shape)))
     }
 
     pub(super) fn cell_of(&self, tile: u8) -> usize {
@@ -170,22 +184,15 @@ pub(super) fn class(shape: Shape, order: impl Iterator<Item = u8>, blank: usize)
     (parity(order) + shape.cell(blank).row * (shape.columns() - 1)) % 2
 }
 
-/// The number of pairs out of order, modulo 2, of items below 32.
+/// The number of pairs out of order, modulo 2, of items below 128.
 pub(super) fn parity(items: impl Iterator<Item = u8>) -> usize {
     // Bit `j` of `odd_above` is the parity of the number of earlier items above `j`.
-    let (mut odd_above, mut parity) = (0u32, 0);
+    let (mut odd_above, mut parity) = (0u128, 0);
     for item in items {
         parity ^= odd_above >> item;
         odd_above ^= (1 << item) - 1;
     }
     parity as usize % 2
-}
-
-pub(super) fn check_shape(shape: Shape) -> Result<usize> {
-    match shape.cells() {
-        cells @ ..=MAX_CELLS => Ok(cells),
-        cells => Err(too_large(cells)),
-    }
 }
 
 pub(super) fn too_large(cells: usize) -> Error {

@@ -6,6 +6,7 @@ use super::board::parity;
 use super::nibbles::{
     TAIL, TAIL_RANKS, join, nibbles, nibbles_in_base, split, with_parity, with_tail,
 };
+use super::tiles::check_packs;
 use super::{SlidingBoard, SlidingPuzzle, Tiles, Word};
 use crate::rank::{PackedPermutations, Permutations};
 use crate::visited::{BitsetIndex, Indexer, RankIndex};
@@ -23,6 +24,7 @@ impl<W: Word> BitsetIndex for SlidingPuzzle<W> {
     type Indexer = TileCode;
 
     fn bitset_indexer(&self) -> Result<TileCode> {
+        check_packs(self.shape())?;
         let cells = self.shape().cells() as u64;
         let slots = u128::from(cells).pow(cells as u32 - 1);
         Ok(TileCode { cells, bound: slots.try_into().map_err(|_| Error::too_many_slots(slots))? })
@@ -64,6 +66,7 @@ impl<W: Word> RankIndex for SlidingPuzzle<W> {
     type Indexer = TileRank;
 
     fn rank_indexer(&self) -> Result<TileRank> {
+        check_packs(self.shape())?;
         let (goal, cells) = (*self.goal(), self.shape().cells());
         let ranked = if self.shape().is_line() { 0 } else { cells - 3 };
         let slots = (cells - ranked..=cells).map(|factor| factor as u128).product();

@@ -1,8 +1,14 @@
 //! The two heuristics that need no tables: Manhattan distance, and linear conflict on top of it.
 
+use super::tiles::check_packs;
 use super::{Slide, SlidingBoard, Tiles, Word};
 use crate::Heuristic;
 use crate::problems::{Direction, Shape};
+
+/// A goal that is too large to pack has no states to estimate, so any goal will do in its place.
+fn packable(goal: &SlidingBoard) -> SlidingBoard {
+    check_packs(goal.shape()).map_or(SlidingBoard::from_fn(Shape::square(1), |_| 0), |()| *goal)
+}
 
 /// The sum of every tile's steps to its place, as if the others were not there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +21,7 @@ pub struct Manhattan {
 impl Manhattan {
     /// The heuristic for this goal.
     pub fn new(goal: &SlidingBoard) -> Self {
-        let mut steps = [[0; 32]; 32];
+        let (goal, mut steps) = (&packable(goal), [[0; 32]; 32]);
         for (home, &tile) in goal.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0) {
             steps[usize::from(tile)] =
                 core::array::from_fn(|cell| goal.shape().distance(home, cell) as u8);
@@ -121,6 +127,7 @@ impl Lines {
 impl LinearConflict {
     /// The heuristic for this goal.
     pub fn new(goal: &SlidingBoard) -> Self {
+        let goal = &packable(goal);
         let shape = goal.shape();
         let rows = Lines::new(goal, shape, [shape.columns(), 1]);
         let columns = Lines::new(goal, shape.transposed(), [1, shape.columns()]);

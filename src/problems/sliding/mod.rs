@@ -1,9 +1,9 @@
-//! The sliding puzzle, of any shape up to 25 cells and with any goal. The 8-puzzle (Baekjoon 1525)
+//! The sliding puzzle, of any shape up to 100 cells and with any goal. The 8-puzzle (Baekjoon 1525)
 //! is [`SlidingPuzzle::eight`].
 //!
 //! A [`SlidingBoard`] is a position as people read and write it. To solve one, call
 //! [`SlidingBoard::solve`]. To choose the algorithm yourself, pack it into [`Tiles`], the state of
-//! a [`SlidingPuzzle`].
+//! a [`SlidingPuzzle`], which holds up to 25 cells.
 //!
 //! ```
 //! use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
@@ -21,6 +21,7 @@
 mod bit_parallel;
 mod board;
 mod index;
+mod large;
 mod manhattan;
 mod nibbles;
 mod parse;

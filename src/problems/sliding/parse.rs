@@ -79,7 +79,7 @@ fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
     if tiles.len() > MAX_CELLS {
         return Err(too_large(tiles.len()));
     }
-    if columns == 1 && matches!(rows.len(), 9 | 16 | 25) && !is_line {
+    if columns == 1 && is_square(rows.len()) && !is_line {
         let message = "a cell a line could be a square or one column; write a row a line, or put / at the end for one column";
         return Err(Error::invalid_input(message));
     }
@@ -105,10 +105,15 @@ fn tile(token: &Token) -> Result<u8> {
     }
 }
 
+/// Whether this many cells in a line are taken for a square.
+fn is_square(cells: usize) -> bool {
+    cells >= 9 && cells.isqrt().pow(2) == cells
+}
+
 /// The shape of a board that is written as one line with no breaks between its rows.
 fn flat_shape(cells: usize) -> Result<Shape> {
     match (cells, (2..cells).rfind(|rows| cells.is_multiple_of(*rows) && rows * rows <= cells)) {
-        (9 | 16 | 25, _) => Shape::new(cells.isqrt(), cells.isqrt()),
+        _ if is_square(cells) => Shape::new(cells.isqrt(), cells.isqrt()),
         (4, _) | (_, None) => Shape::new(1, cells),
         (_, Some(rows)) => Err(Error::invalid_input(format!(
             "{cells} cells in one line could be {rows}x{columns}, {columns}x{rows} or 1x{cells}, or a \

@@ -5,6 +5,7 @@ use alloc::string::String;
 use core::fmt;
 
 use super::board::class;
+use super::tiles::check_packs;
 use super::{SlidingBoard, Tiles, Word};
 use crate::problems::{Direction, Shape};
 use crate::{Backward, Error, Identity, Result, SearchProblem, Weighted};
@@ -35,7 +36,7 @@ pub struct Slide {
     pub(super) tile: u8,
     pub(super) from: u8,
     pub(super) to: u8,
-    direction: Direction,
+    pub(super) direction: Direction,
 }
 
 impl Slide {
@@ -84,7 +85,7 @@ impl SlidingPuzzle {
 }
 
 impl SlidingPuzzle<u128> {
-    /// The puzzle with this goal, of any size.
+    /// The puzzle with this goal, of up to 25 cells. With more, [`state`](Self::state) and every search fail.
     pub fn wide(goal: &SlidingBoard) -> Self {
         Self::build(goal)
     }
@@ -93,7 +94,8 @@ impl SlidingPuzzle<u128> {
 impl<W: Word> SlidingPuzzle<W> {
     fn build(goal: &SlidingBoard) -> Self {
         let mut sources = [[Sources::default(); 5]; 32];
-        for (blank, sources) in sources.iter_mut().enumerate().take(goal.shape().cells()) {
+        let cells = check_packs(goal.shape()).map_or(0, |()| goal.shape().cells());
+        for (blank, sources) in sources.iter_mut().enumerate().take(cells) {
             for blank_direction in Direction::ALL.into_iter().rev() {
                 let Some(from) = goal.shape().neighbour(blank, blank_direction) else { continue };
                 let source = 0x80 | (blank_direction.opposite() as u32) << 5 | from as u32;
@@ -105,7 +107,12 @@ impl<W: Word> SlidingPuzzle<W> {
                 }
             }
         }
-        Self { goal: *goal, goal_tiles: Tiles::pack(goal), goal_class: goal.class(), sources }
+        Self {
+            goal: *goal,
+            goal_tiles: Tiles::from_fn(cells, |cell| goal.tiles()[cell]),
+            goal_class: goal.class(),
+            sources,
+        }
     }
 
     /// The size of the board.
@@ -122,13 +129,10 @@ impl<W: Word> SlidingPuzzle<W> {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for another shape.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for another shape, or over 25 cells.
     pub fn state(&self, board: &SlidingBoard) -> Result<Tiles<W>> {
-        if board.shape() != self.shape() {
-            let message =
-                format!("the board is {}, but the goal is {}", board.shape(), self.shape());
-            return Err(Error::invalid_input(message));
-        }
+        check_packs(self.shape())?;
+        board.check_shape(self.shape())?;
         Ok(Tiles::pack(board))
     }
 
@@ -182,6 +186,7 @@ impl<W: Word> SearchProblem for SlidingPuzzle<W> {
     }
 
     fn check_start(&self, start: &Tiles<W>) -> Result<()> {
+        check_packs(self.shape())?;
         if !start.fits(self.shape().cells()) {
             return Err(Error::invalid_input(format!(
                 "this state is not of a {} board",
@@ -192,7 +197,9 @@ impl<W: Word> SearchProblem for SlidingPuzzle<W> {
     }
 
     fn is_hopeless(&self, start: &Tiles<W>) -> bool {
-        let order = (0..self.shape().cells()).map(|cell| start.at(cell)).filter(|&tile| tile != 0);
+        let order = (0..self.shape().cells().min(W::CELLS))
+            .map(|cell| start.at(cell))
+            .filter(|&tile| tile != 0);
         if self.shape().is_line() {
             return order.ne(self.goal.tile_order());
         }

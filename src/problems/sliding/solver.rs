@@ -2,7 +2,9 @@
 
 use core::fmt;
 
+use super::large::LargePuzzle;
 use super::patterns::Plan;
+use super::tiles::check_packs;
 use super::{
     LinearConflict, PatternHeuristic, Patterns, Slide, SlidingBoard, SlidingPuzzle, TableProgress,
     Tiles, Word,
@@ -20,7 +22,7 @@ type Solution = Path<SlidingBoard, Slide, u32>;
 /// boards. If they do not fit the memory limit, it goes on without. The path is the same either way.
 ///
 /// A random 4x4 board takes a fraction of a second. One of 20 cells or more can take hours: set a
-/// time limit.
+/// time limit. Beyond 25 cells it has no tables, and solves only boards that are close to the goal.
 ///
 /// ```
 /// use state_space_search::problems::sliding::Solver;
@@ -140,6 +142,12 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         let mut budget = Budget::new(&self.plan.limits);
         let path = match SlidingPuzzle::new(&self.plan.goal) {
             Ok(puzzle) => self.escalate(&puzzle, board, &mut budget),
+            Err(_) if check_packs(self.plan.goal.shape()).is_err() => {
+                let puzzle = LargePuzzle::new(&self.plan.goal);
+                let search =
+                    IdaStar::new(&puzzle).heuristic(&puzzle).limits(self.plan.limits.clone());
+                return search.observer(&mut self.observer).solve(*board);
+            }
             Err(_) => self.escalate(&SlidingPuzzle::wide(&self.plan.goal), board, &mut budget),
         };
         budget.report(path)

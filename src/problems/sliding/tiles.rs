@@ -1,11 +1,13 @@
 //! A position of a sliding puzzle, packed into one integer.
 
+use alloc::format;
 use core::fmt::Debug;
 use core::hash::Hash;
 use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use super::SlidingBoard;
 use crate::problems::Shape;
+use crate::{Error, Result};
 
 /// The state of a [`SlidingPuzzle`](super::SlidingPuzzle): its tiles in one integer. Make one with
 /// [`state`](super::SlidingPuzzle::state), and read it with [`board`](super::SlidingPuzzle::board).
@@ -18,6 +20,16 @@ pub trait Word: Packing {}
 
 impl Word for u64 {}
 impl Word for u128 {}
+
+/// Fails for a board that no [`Word`] holds.
+pub(super) fn check_packs(shape: Shape) -> Result<()> {
+    if shape.cells() <= <u128 as Packing>::CELLS {
+        return Ok(());
+    }
+    Err(Error::invalid_input(format!(
+        "a {shape} board is too large to pack: the most is 25 cells. `Solver` takes it"
+    )))
+}
 
 /// One field a cell, the first cell lowest.
 pub trait Packing:

@@ -59,6 +59,7 @@ impl<W: Word> SlidingPuzzle<W> {
     /// # Ok::<(), state_space_search::Error>(())
     /// ```
     pub fn bit_parallel(&self) -> Result<Indexed<TileBitmaps>> {
+        super::tiles::check_packs(self.shape())?;
         let (goal, real) = (*self.goal(), self.shape());
         let is_transposed =
             if real.is_line() { real.columns() == 1 } else { real.columns() > real.rows() };

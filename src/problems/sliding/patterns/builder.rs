@@ -13,7 +13,7 @@ use crate::problems::sliding::SlidingBoard;
 use crate::visited::{Indexed, Indexer};
 use crate::{Budget, Distances, Error, Limits, Result, Stats};
 
-/// Builds a [`PatternHeuristic`] for any shape and goal.
+/// Builds a [`PatternHeuristic`] for any shape of up to 25 cells, and any goal.
 ///
 /// ```
 /// use state_space_search::IdaStar;
@@ -119,6 +119,7 @@ impl Plan {
         observer: &mut dyn FnMut(TableProgress),
     ) -> Result<PatternHeuristic> {
         let (shape, size) = (self.goal.shape(), self.group_size);
+        crate::problems::sliding::tiles::check_packs(shape)?;
         let least = (shape.cells() - 1).div_ceil(MAX_GROUPS).max(1);
         if !(least..=MAX_TILES).contains(&size) {
             let message = format!(
