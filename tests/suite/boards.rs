@@ -266,3 +266,22 @@ fn a_packed_puzzle_of_over_25_cells_is_an_error() {
     let error = PieceConnection::new("9x9".parse().unwrap(), 2).unwrap_err();
     assert!(error.to_string().contains("the most for pieces is 64"));
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 30, ..seeded() })]
+
+    #[test]
+    fn every_shape_gets_some_solution(short in 1..=10usize, long in 0..100usize, is_tall: bool, seeds: [u64; 2]) {
+        let long = long % (100 / short) + 1;
+        let shape = if is_tall { Shape::new(long, short) } else { Shape::new(short, long) }?;
+        let goal = SlidingBoard::random(&SlidingBoard::solved(shape)?, seeds[0]);
+        let board = SlidingBoard::random(&goal, seeds[1]);
+        let found = answer(Solver::new(&goal).limits(Limits::new().states(150_000)).approximate(&board)).unwrap();
+        let mut boards = vec![board];
+        found.path.moves().iter().for_each(|slide| boards.extend(boards[boards.len() - 1].slide(slide.tile_direction())));
+        prop_assert_eq!((found.path.states(), found.path.end(), found.path.cost() as usize), (&boards[..], &goal, boards.len() - 1));
+        if shape.cells() <= 10 {
+            prop_assert_eq!((found.lower_bound, found.is_optimal()), (answer(Solver::new(&goal).solve(&board)).unwrap().cost(), true));
+        }
+    }
+}

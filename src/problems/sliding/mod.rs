@@ -18,10 +18,12 @@
 //! # Ok::<(), state_space_search::Error>(())
 //! ```
 
+mod approximate;
 mod bit_parallel;
 mod board;
 mod index;
 mod large;
+mod line_by_line;
 mod manhattan;
 mod nibbles;
 mod parse;

@@ -22,7 +22,8 @@ type Solution = Path<SlidingBoard, Slide, u32>;
 /// boards. If they do not fit the memory limit, it goes on without. The path is the same either way.
 ///
 /// A random 4x4 board takes a fraction of a second. One of 20 cells or more can take hours: set a
-/// time limit. Beyond 25 cells it has no tables, and solves only boards that are close to the goal.
+/// time limit. Beyond 25 cells it has no tables, and solves only boards that are close to the goal. For
+/// a good solution in a given time, call [`approximate`](Self::approximate).
 ///
 /// ```
 /// use state_space_search::problems::sliding::Solver;
@@ -34,8 +35,8 @@ type Solution = Path<SlidingBoard, Slide, u32>;
 /// ```
 #[must_use]
 pub struct Solver<O = fn(&Stats), B = fn(TableProgress)> {
-    plan: Plan,
-    observer: O,
+    pub(super) plan: Plan,
+    pub(super) observer: O,
     table_observer: B,
     method: Method,
 }
@@ -153,7 +154,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         budget.report(path)
     }
 
-    fn escalate<W: Word>(
+    pub(super) fn escalate<W: Word>(
         &mut self,
         puzzle: &SlidingPuzzle<W>,
         board: &SlidingBoard,
