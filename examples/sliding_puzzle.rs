@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 use state_space_search::problems::sliding::{SlidingBoard, Solver, TableProgress};
@@ -26,6 +27,9 @@ struct Arguments {
     /// Read a board a line and print an answer a line: a number, "error" or "stopped"
     #[arg(long)]
     lines: bool,
+    /// Print the length of the best solution found in this time, which may not be the shortest
+    #[arg(long, value_name = "SECONDS", value_parser = cli::seconds)]
+    within: Option<Duration>,
     /// Keep large pattern databases in this folder between runs
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
@@ -56,16 +60,32 @@ impl Arguments {
         let goal = self.goal.map_or_else(|| SlidingBoard::solved(board.shape()), Ok)?;
         let solver = solvers.entry(goal).or_insert_with(|| {
             let solver = Solver::new(&goal)
-                .limits(self.limits.limits())
+                .limits(self.limits.within(self.within.unwrap_or(Duration::MAX)))
                 .threads(self.threads)
                 .table_observer(show_progress());
             self.tables.iter().fold(solver, Solver::folder)
         });
-        match solver.solve(board)?.into_result()? {
-            Some(path) => cli::solve::say_path(&path, self.path, |&board| Ok(board))?,
-            None => cli::say(-1),
+        let (path, lower_bound) = match self.within {
+            Some(_) => solver
+                .approximate(board)?
+                .into_result()?
+                .map(|found| (found.path, found.lower_bound))
+                .unzip(),
+            None => (solver.solve(board)?.into_result()?, None),
+        };
+        let Some(path) = path else {
+            cli::say(-1);
+            return Ok(());
+        };
+        match lower_bound {
+            Some(least) if least < path.cost() => cli::note(format_args!(
+                "{} is not proved best: the best is at least {least}",
+                path.len()
+            )),
+            Some(least) => cli::note(format_args!("{least} is proved best")),
+            None => {}
         }
-        Ok(())
+        cli::solve::say_path(&path, self.path, |&board| Ok(board))
     }
 
     /// Empty lines and comments get no answer. The first bad line, or else a stop, sets the status.

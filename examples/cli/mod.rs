@@ -123,7 +123,14 @@ impl LimitFlags {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits::new().memory(self.memory()).time(self.time_limit.unwrap_or(Duration::MAX))
+        self.within(Duration::MAX)
+    }
+
+    /// The limits, with at most this much time.
+    pub fn within(&self, time: Duration) -> Limits {
+        Limits::new()
+            .memory(self.memory())
+            .time(self.time_limit.map_or(time, |limit| limit.min(time)))
     }
 }
 

@@ -1,6 +1,9 @@
 //! The examples, as a user runs them.
 
 use crate::census::known;
+use state_space_search::problems::Direction;
+use state_space_search::problems::sliding::SlidingBoard;
+
 use crate::support::programs::{run, start};
 
 #[test]
@@ -72,6 +75,30 @@ fn a_bad_line_does_not_stop_the_others() {
         ended.assert_failed(2, "line 4: tile 1");
         assert_eq!(ended.out, "3\nerror\n-1\n1\n");
     }
+}
+
+#[test]
+fn a_deadline_gives_some_solution_and_says_whether_it_is_the_best() {
+    let goal = SlidingBoard::solved("10x10".parse().unwrap()).unwrap();
+    let (hard, easy) = (SlidingBoard::random(&goal, 1), goal.slide(Direction::Down).unwrap());
+    assert_eq!(run("sliding_puzzle", &[], easy.to_string()).answer(), "1\n");
+    // Memory ends the search of the hard board, so nothing here waits for the clock.
+    let flags = ["--lines", "--within", "600", "--memory-limit", "4"];
+    let ended = run("sliding_puzzle", &flags, format!("{hard:#}\n{easy:#}\n213/456/780"));
+    let notes = ended.err.clone();
+    let [long, 1, -1] =
+        ended.answer().lines().map(|line| line.parse().unwrap()).collect::<Vec<i32>>()[..]
+    else {
+        panic!()
+    };
+    assert!(
+        notes.starts_with(&format!("{long} is not proved best"))
+            && notes.ends_with("\n1 is proved best\n"),
+        "{notes}"
+    );
+    let drawn = run("sliding_puzzle", &["--within", "600", "--path"], "1 2/0 3").answer();
+    assert_eq!(drawn, "1\n\n1 2\n0 3\n\nmove 1: 3 left\n1 2\n3 0\n");
+    run("sliding_puzzle", &["--within", "0"], hard.to_string()).assert_failed(3, "time limit");
 }
 
 #[test]
