@@ -53,19 +53,30 @@ pub fn draw(scores: &[Score]) -> String {
         );
     }
     for (series @ [.., label, colour], left) in SERIES.into_iter().zip([56, 130, 310]) {
-        let mut points = String::new();
-        for (x, y) in line(series).map(|score| (x(score.states as f64), y(score.ratio))) {
-            _ = write!(points, "{x:.1},{y:.1} ");
-            _ = writeln!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#);
-        }
-        _ = writeln!(
-            svg,
-            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>"#
-        );
-        _ = writeln!(
-            svg,
-            r#"<text x="{left}" y="74" fill="{colour}" font-weight="bold">● {label}</text>"#
-        );
+        let points = line(series).map(|score| (x(score.states as f64), y(score.ratio)));
+        draw_series(&mut svg, points, [label, colour], (left, 74));
     }
     svg + "</svg>\n"
+}
+
+/// A line through `points`, and its label at the place given last.
+pub fn draw_series(
+    svg: &mut String,
+    points: impl Iterator<Item = (f64, f64)>,
+    [label, colour]: [&str; 2],
+    (left, top): (u32, u32),
+) {
+    let mut line = String::new();
+    for (x, y) in points {
+        _ = write!(line, "{x:.1},{y:.1} ");
+        _ = writeln!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#);
+    }
+    _ = writeln!(
+        svg,
+        r#"<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>"#
+    );
+    _ = writeln!(
+        svg,
+        r#"<text x="{left}" y="{top}" fill="{colour}" font-weight="bold">● {label}</text>"#
+    );
 }

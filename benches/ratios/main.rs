@@ -1,8 +1,10 @@
 //! Our speed and memory against `pathfinding`, run by turns, as one Markdown table.
 
+mod beam;
 mod bfs;
 mod census;
 mod chart;
+mod deadlines;
 mod maps;
 #[path = "../../examples/models/mod.rs"]
 mod models;
@@ -27,10 +29,10 @@ struct Arguments {
     /// The parts to run
     #[arg(default_values = ["ordinary", "maps", "traversals"])]
     parts: Vec<Part>,
-    /// Draw the `ordinary` and `large` parts to this SVG file
+    /// Draw the `deadlines` part, or else `ordinary` and `large`, to this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// Take the 4x4 boards from this file, one at the end of each line, in place of Korf's
+    /// Take the boards of `costs`, `fifteen` or `deadlines` from this file, one at the end of each line
     #[arg(long, value_name = "FILE")]
     boards: Option<PathBuf>,
     /// Take this Moving AI map, with FILE.scen for its queries, and not maps from a seed
@@ -57,6 +59,8 @@ enum Part {
     Costs,
     Fifteen,
     Steps,
+    Beam,
+    Deadlines,
 }
 
 /// A linear congruential generator, so that every run has the same work.
@@ -71,6 +75,16 @@ impl Random {
 
 fn sliding_puzzle(shape: &str) -> SlidingPuzzle {
     SlidingPuzzle::new(&SlidingBoard::solved(shape.parse().unwrap()).unwrap()).unwrap()
+}
+
+/// The boards of a file whose lines end in this many tiles.
+fn boards_in(file: &std::path::Path, cells: usize) -> Vec<SlidingBoard> {
+    let board = |line: &str| {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        words[words.len().saturating_sub(cells)..].join(" ").parse().unwrap()
+    };
+    let text = std::fs::read_to_string(file).unwrap();
+    text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(board).collect()
 }
 
 fn found<T, U>(report: Result<Report<T, U>>) -> T {
@@ -91,7 +105,7 @@ fn main() -> std::io::Result<()> {
         return Ok(());
     }
     race::begin(arguments.settings);
-    let mut all = Vec::new();
+    let (mut all, mut drawn) = (Vec::new(), None);
     for &part in &arguments.parts {
         all.extend(match part {
             Part::Ordinary => ordinary::all(),
@@ -105,11 +119,18 @@ fn main() -> std::io::Result<()> {
             Part::Threads => census::threads(),
             Part::Costs => optimal::stored(&boards),
             Part::Fifteen => optimal::fifteen(&boards),
+            Part::Beam => beam::all(),
+            Part::Deadlines => {
+                drawn = Some(deadlines::run(arguments.boards.as_deref()));
+                continue;
+            }
             Part::Steps => {
                 steps::print_all();
                 continue;
             }
         });
     }
-    arguments.chart.map_or(Ok(()), |file| std::fs::write(file, chart::draw(&all)))
+    arguments
+        .chart
+        .map_or(Ok(()), |file| std::fs::write(file, drawn.unwrap_or_else(|| chart::draw(&all))))
 }
