@@ -15,6 +15,9 @@ pub(super) const NO_PARENT: u32 = u32::MAX;
 /// going back to their states.
 const LAYERS_BETWEEN_CUTS: usize = 8;
 
+/// The same where old layers are of no use. A cut goes over all nodes, so it is not made at every layer.
+const UNLISTED_LAYERS_BETWEEN_CUTS: usize = 2;
+
 /// A state, and how it was reached.
 pub struct Node<S, M, Memo> {
     pub state: S,
@@ -68,7 +71,9 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
     pub fn cut(&mut self, heap_bytes: impl Fn(&S) -> u64, budget: &mut Budget) -> Result<()> {
         const DEAD: u32 = u32::MAX;
         let layer = self.layer();
-        if layer.start < 2 * self.survivors + LAYERS_BETWEEN_CUTS * layer.len() {
+        let layers =
+            if self.first_listed == 0 { LAYERS_BETWEEN_CUTS } else { UNLISTED_LAYERS_BETWEEN_CUTS };
+        if layer.start < 2 * self.survivors + layers * layer.len() {
             return Ok(());
         }
         let mut places: Vec<u32> = budget.filled(layer.end)?;
