@@ -51,9 +51,10 @@
 //!
 //! # Promises
 //!
-//! - A path replays move by move, and is a shortest one unless it comes from [`dfs`] or [`Dfs`]. If successors
-//!   come in a fixed order, one algorithm gives the same path on every run, under every strategy, with any
-//!   number of threads, and under any limit that is not reached.
+//! - A path replays move by move, and is a shortest one unless it comes from a depth-first search or
+//!   inside an [`Approximation`]. If successors come in a fixed order, one algorithm gives the same path on
+//!   every run, under every strategy, with any number of threads, and under any limit that is not reached.
+//!   The exception is a [`Beam`] that fits its width to a time limit.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
 //!   [`Error`]s, not panics. The library never prints.
 //!

@@ -6,6 +6,9 @@ pub mod modelling {}
 #[doc = include_str!("../docs/choosing.md")]
 pub mod choosing {}
 
+#[doc = include_str!("../docs/deadlines.md")]
+pub mod deadlines {}
+
 // The benchmarks' package tests this page, since it has `pathfinding`.
 #[cfg(not(doctest))]
 #[doc = include_str!("../docs/from-pathfinding.md")]

@@ -71,6 +71,12 @@ fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
     // It has no goal, since the path to one would be too long to count as a small answer.
     let aimless = &FnProblem::new(|state, go| puzzle.successors(state, go), |_| false);
     test(&|limits| stats(Dfs::new(aimless).limits(limits).solve(start)));
+    test(&|limits| stats(AnytimeAStar::new(UnitCost(aimless)).limits(limits).solve(start)));
+    test(&|limits| {
+        let beam =
+            Beam::new(aimless).score(|tiles| Heuristic::<_, _, u32>::evaluate(manhattan, tiles));
+        stats(beam.turns(30).width(2000).limits(limits).solve(start))
+    });
     test(&|limits| stats(IdaStar::new(puzzle).heuristic(manhattan).limits(limits).solve(start)));
 }
 
@@ -214,6 +220,14 @@ fn the_limit_holds_in_every_search_for_states_that_grow() {
         }),
         measured(|| {
             Dfs::new(Bloom).limits(limits()).solve(Vec::new()).unwrap().into_result().err()
+        }),
+        measured(|| {
+            Beam::new(UnitCost(Bloom))
+                .limits(limits())
+                .solve(Vec::new())
+                .unwrap()
+                .into_result()
+                .err()
         }),
         measured(|| Census::new(Bloom).limits(limits()).run(wide()).unwrap().stop()),
         measured(|| {

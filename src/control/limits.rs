@@ -56,7 +56,7 @@ impl Limits {
     /// Accepts at most `states` distinct states, the starts and the goal included, and stops on
     /// meeting one more.
     ///
-    /// IDA* and backtracking remember no states, so there every visit counts. A census or a table drops the layer
+    /// IDA*, backtracking and a beam forget states, so there every visit counts. A census or a table drops the layer
     /// that would pass the limit.
     pub fn states(mut self, states: u64) -> Self {
         self.states = Some(states);

@@ -107,7 +107,7 @@ pub struct Report<T, U = Infallible> {
     pub outcome: Outcome<T>,
     /// The work done.
     pub stats: Stats,
-    /// The [`Partial`](crate::Partial) of an [`AStar`](crate::AStar) that was stopped, or that has
+    /// The [`Partial`](crate::Partial) of an A* search that was stopped before it had a path, or that has
     /// [`or_nearest`](crate::AStar::or_nearest) and reaches no goal. `None` otherwise.
     pub partial: Option<U>,
 }

@@ -176,6 +176,10 @@ impl Hooked<'_> {
             check(outcome(Bfs::new(self).limits(limits()).threads(2).solve(0)).map(drop));
             check(outcome(Dfs::new(self).limits(limits().depth(9)).solve(0)).map(drop));
         }
+        check(
+            outcome(Beam::new(self).heuristic_fn(estimate).width(500).limits(limits()).solve(0))
+                .map(drop),
+        );
         check(outcome(AStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop));
         check(
             outcome(IdaStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop),

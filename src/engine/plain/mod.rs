@@ -1,6 +1,6 @@
 //! The loops of the closure functions, which have no limits, observer or choice of strategy.
 //!
-//! Without those, each of the three engines comes down to a page or two, over one flat
+//! Without those, each engine comes down to a page or two, over one flat
 //! [`NodeMap`](node_map::NodeMap). That takes about a third fewer instructions a state, and a
 //! fraction of the time to compile. Every move is kept, so a path needs no second look at any
 //! successors, and the closures may change as they are called.
