@@ -151,16 +151,26 @@ fn a_reused_searcher_allocates_no_new_table() {
 }
 
 #[test]
-fn the_closure_functions_survive_every_failed_allocation() {
+fn the_closure_functions_and_the_anytime_searches_survive_every_failed_allocation() {
     let steps =
         |&n: &u32, go: &mut dyn FnMut((), u32, u32)| (1..4).for_each(|by| go((), n + by, by * by));
     let moves = |n: &u32, go: &mut dyn FnMut((), u32)| steps(n, &mut |(), n, _| go((), n));
-    let searches: [&dyn Fn() -> Result<bool>; 6] = [
+    let line = FnProblem::new(moves, |&n| n == 90).weighted(|from, (), to| to - from + 1);
+    let searches: [&dyn Fn() -> Result<bool>; 8] = [
+        &|| {
+            Ok(AnytimeAStar::new(&line)
+                .heuristic_fn(|&n| 90u32.saturating_sub(n))
+                .on_path(|_| {})
+                .solve(0)?
+                .into_result()?
+                .is_some())
+        },
+        &|| Ok(Beam::new(&line).on_path(|_| {}).solve(0)?.into_result()?.is_some()),
         &|| Ok(dfs(0, moves, |&n| n == 9000)?.is_some()),
         &|| Ok(count_paths(0, |&n, go| go((), n + 1), |&n| n == 9000)? == 1),
         &|| bfs_reach(0, moves).take(9000).try_fold(false, |_, item| Ok(item?.0 == 8999)),
         &|| dijkstra_reach(0, steps).take(9000).try_fold(false, |_, item| Ok(item?.0 == 8999)),
-        &|| Ok(bfs(0, moves, |&n| n == 900)?.is_some()),
+        &|| Ok(bfs(0, moves, |&n| n == 70_000)?.is_some()),
         &|| Ok(astar(0, steps, |n| n % 2 * u32::from(*n < 800), |&n| n == 900)?.is_some()),
     ];
     for search in searches {

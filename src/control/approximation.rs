@@ -1,6 +1,6 @@
 //! Answers that may not be the best.
 
-use super::Path;
+use super::{Path, Result};
 use crate::problem::Cost;
 
 /// The best path that a search has found, which may not be the best there is, from
@@ -50,15 +50,17 @@ impl<S, M, K: Copy> Scored<S, M, K> {
 /// What a searcher calls with each better answer: `()` until `on_path` gives it a closure.
 pub trait Listener<A> {
     /// `answer` is called only if someone listens.
-    fn tell(&mut self, answer: impl FnOnce() -> A);
+    fn tell(&mut self, answer: impl FnOnce() -> Result<A>) -> Result<()>;
 }
 
 impl<A> Listener<A> for () {
-    fn tell(&mut self, _: impl FnOnce() -> A) {}
+    fn tell(&mut self, _: impl FnOnce() -> Result<A>) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl<A, F: FnMut(&A)> Listener<A> for F {
-    fn tell(&mut self, answer: impl FnOnce() -> A) {
-        self(&answer());
+    fn tell(&mut self, answer: impl FnOnce() -> Result<A>) -> Result<()> {
+        answer().map(|answer| self(&answer))
     }
 }

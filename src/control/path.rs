@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Result;
-use crate::memory::try_push;
+use crate::memory::{try_push, try_with_capacity};
 
 /// A start, and the moves and states that follow it.
 ///
@@ -110,6 +110,20 @@ impl<S, M, C> Path<S, M, C> {
     /// The same path with another cost, which may be of another type.
     pub fn with_cost<D>(self, cost: D) -> Path<S, M, D> {
         Path { states: self.states, moves: self.moves, cost }
+    }
+
+    /// A `clone` that fails where that would abort.
+    pub(crate) fn try_clone(&self) -> Result<Self>
+    where
+        S: Clone,
+        M: Clone,
+        C: Copy,
+    {
+        let (mut states, mut moves) =
+            (try_with_capacity(self.states.len())?, try_with_capacity(self.moves.len())?);
+        states.extend_from_slice(&self.states);
+        moves.extend_from_slice(&self.moves);
+        Ok(Self { states, moves, cost: self.cost })
     }
 
     /// There must be one more state than moves.

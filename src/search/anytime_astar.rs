@@ -208,7 +208,7 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         self.engine.put_back(goal);
         let path = self.engine.take_path(problem, goal)?;
         let best = Approximation::new(path, self.lower_bound(heuristic).unwrap_or(P::Cost::ZERO));
-        listener.tell(|| best.clone());
+        listener.tell(|| copy(&best, best.lower_bound))?;
         let (cost, is_done) = (best.path.cost(), !self.improves || best.is_optimal());
         (self.best, self.priority.best) = (Some(best), Some(cost));
         if is_done {
@@ -216,6 +216,10 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         }
         self.priority.factor = 1.0 + (self.priority.factor - 1.0) * SHRINKAGE;
         self.engine.reorder(heuristic, &self.priority, budget).map(|()| Progress::Milestone)
+    }
+
+    fn best(&self) -> Result<Option<Answer<P>>> {
+        self.best.as_ref().map(|best| copy(best, best.lower_bound)).transpose()
     }
 
     /// It never falls, though under an inconsistent estimate the least total may.
@@ -232,7 +236,7 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
 
     fn report(&self, problem: &P, heuristic: &H, end: End, budget: &Budget) -> Result<Reported<P>> {
         let stop = match end {
-            Ok(Some(_)) => return budget.report(Ok(self.best.clone())),
+            Ok(Some(_)) => return budget.report(self.best()),
             // Nothing but paths too dear for their type was left.
             Err(error)
                 if error.kind() == ErrorKind::Overflow
@@ -246,8 +250,7 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         };
         let lower_bound = self.lower_bound(heuristic);
         if let Some(best) = &self.best {
-            let lower_bound = lower_bound.unwrap_or(best.path.cost());
-            return budget.report(Ok(Some(Approximation::new(best.path.clone(), lower_bound))));
+            return budget.report(copy(best, lower_bound.unwrap_or(best.path.cost())).map(Some));
         }
         // With no limit reached, only the limit on cost leaves a state waiting.
         let Some(stop) = stop.or(lower_bound.map(|_| Stop::Cost)) else {
@@ -261,6 +264,13 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         }
         Ok(report)
     }
+}
+
+fn copy<S: Clone, M: Clone, C: Cost>(
+    best: &Approximation<S, M, C>,
+    lower_bound: C,
+) -> Result<Approximation<S, M, C>> {
+    Ok(Approximation::new(best.path.try_clone()?, lower_bound))
 }
 
 /// An anytime search in progress, from [`AnytimeAStar::begin`].
@@ -291,9 +301,13 @@ where
 {
     run_methods!(Reported<P>);
 
-    /// The best path so far, with the lower bound that was known when it was found.
-    pub fn best(&self) -> Option<Answer<P>> {
-        self.search.best.clone()
+    /// A copy of the best path so far, with the lower bound that was known when it was found.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for the copy.
+    pub fn best(&self) -> Result<Option<Answer<P>>> {
+        self.search.best()
     }
 
     fn advance(&mut self, states: u64) -> Result<Poll<Reported<P>>> {

@@ -264,8 +264,12 @@ where
 {
     run_methods!(Report<R::Answer>);
 
-    /// The best answer so far.
-    pub fn best(&self) -> Option<R::Answer> {
+    /// A copy of the best answer so far.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for the copy.
+    pub fn best(&self) -> Result<Option<R::Answer>> {
         self.engine.answer()
     }
 

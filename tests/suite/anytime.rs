@@ -48,7 +48,7 @@ proptest! {
 
         let mut run = search().begin(starts.clone())?;
         while run.step(quota)?.is_pending() {
-            prop_assert!(run.best().is_none_or(|found| told.contains(&(found.path.cost(), found.lower_bound))));
+            prop_assert!(run.best()?.is_none_or(|found| told.contains(&(found.path.cost(), found.lower_bound))));
         }
         prop_assert_eq!(run.step(0)?, Poll::Ready(whole));
     }

@@ -50,7 +50,7 @@ proptest! {
         let search = || Beam::new(&graph).heuristic_fn(shaky_estimate(&graph, shares)).width(width);
         let mut run = search().begin(starts.clone())?;
         let stepped = loop {
-            run.best().inspect(|found| _ = checked(&graph, &starts, found));
+            run.best()?.inspect(|found| _ = checked(&graph, &starts, found));
             if let Poll::Ready(report) = run.step(quota)? {
                 break report.outcome;
             }

@@ -190,7 +190,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         } else {
             let path = self.tree.path(&end, value)?;
             self.bound = self.tightest_bound();
-            listener.tell(|| R::answer(path.clone(), self.bound));
+            listener.tell(|| Ok(R::answer(path.try_clone()?, self.bound)))?;
             self.best = Some(path);
         }
         Ok(())
@@ -223,20 +223,20 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
     }
 
     /// The best answer so far.
-    pub fn answer(&self) -> Option<R::Answer> {
+    pub fn answer(&self) -> Result<Option<R::Answer>> {
         // A pass that is stopped as it begins has no bound of its own yet.
         let bound = if self.pass.depth == 0 && self.bound.is_some() {
             self.bound
         } else {
             self.tightest_bound()
         };
-        self.best.clone().map(|path| R::answer(path, bound))
+        self.best.as_ref().map(|path| Ok(R::answer(path.try_clone()?, bound))).transpose()
     }
 
     /// A limit does not take away a path that has been found.
     pub fn report(&self, end: End, budget: &Budget) -> Result<Report<R::Answer>> {
         let stop = end.err().map(Error::into_stop).transpose()?;
-        budget.report(match (self.answer(), stop) {
+        budget.report(match (self.answer()?, stop) {
             (None, Some(stop)) => Err(stop.into()),
             (answer, _) => Ok(answer),
         })
