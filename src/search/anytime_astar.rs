@@ -207,6 +207,7 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         let Progress::Goal(goal) = progress else { return Ok(progress) };
         self.engine.put_back(goal);
         let path = self.engine.take_path(problem, goal)?;
+        budget.reach_depth(path.len() as u64)?;
         let best = Approximation::new(path, self.lower_bound(heuristic).unwrap_or(P::Cost::ZERO));
         listener.tell(|| copy(&best, best.lower_bound))?;
         let (cost, is_done) = (best.path.cost(), !self.improves || best.is_optimal());

@@ -102,3 +102,37 @@ fn narrow_costs_and_floats_are_weighted_too() {
     let seconds = std::time::Duration::from_secs;
     assert_eq!(costs(seconds(5), seconds(2)), [seconds(5), seconds(4)]);
 }
+
+/// The graph with its edges both ways, which skips the way back. A move is the node that it leaves,
+/// and its cost.
+fn two_way(
+    edges: &[(usize, usize, u32)],
+    goal: usize,
+) -> impl Weighted<State = usize, Move = (usize, u32), Cost = u32> {
+    let around = |&node: &usize| {
+        let both = edges.iter().flat_map(|&(a, b, cost)| [(a, b, cost), (b, a, cost)]);
+        both.filter(move |edge| edge.0 == node).map(|(from, to, cost)| ((from, cost), to))
+    };
+    FnProblem::new(
+        move |node, go| around(node).for_each(|(step, to)| go(step, to)),
+        move |&node| node == goal,
+    )
+    .with_successors_after(move |node, last, go| {
+        around(node).filter(|next| next.1 != last.0).for_each(|(step, to)| go(step, to))
+    })
+    .weighted(|_, step, _| step.1)
+}
+
+#[test]
+fn a_way_that_has_been_replaced_neither_prunes_nor_counts_for_the_depth() {
+    let graph = two_way(&[(0, 1, 8), (1, 2, 1), (0, 3, 5), (3, 2, 1), (1, 4, 3)], 4);
+    let found =
+        answer(AnytimeAStar::new(graph).heuristic_fn(|&node| [5, 0, 1, 0, 0][node]).solve(0));
+    assert_eq!(found.unwrap().path.cost(), 10);
+
+    let graph = two_way(&[(0, 1, 12), (1, 3, 12), (0, 2, 5), (2, 1, 6), (2, 3, 21)], 3);
+    let search = AnytimeAStar::new(graph).heuristic_fn(|&node| [1, 12, 12, 0][node]);
+    let outcome =
+        outcome(search.limits(Limits::new().depth(2)).solve(0)).map(|found| found.path.len());
+    assert!(matches!(outcome, Outcome::Found(2) | Outcome::Stopped(Stop::Depth)), "{outcome:?}");
+}

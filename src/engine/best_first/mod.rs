@@ -185,7 +185,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                     self.unrelaxed = None;
                 }
             }
-            let Some(entry) = self.fringe.open.pop(const { Ties::under::<Memo>() }) else {
+            let Some(mut entry) = self.fringe.open.pop(const { Ties::under::<Memo>() }) else {
                 return self.check_complete(query.heuristic);
             };
             budget.tick()?;
@@ -208,6 +208,8 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             }
             if const { F::IS_INFLATED } {
                 self.note_unrelaxed(query.heuristic, id);
+                // An entry of a dearer way can tie with the cheapest, so its last move may be wrong.
+                entry.last = None;
             }
             budget.tick()?;
             self.expand(query.problem, &entry, cost, budget)?;
