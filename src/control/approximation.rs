@@ -41,7 +41,8 @@ impl<S, M, K: Copy> Scored<S, M, K> {
         self.path.cost()
     }
 
-    /// Whether no line scores more, which is proved only if the beam has had room for every state.
+    /// Whether no line scores more, which is proved only if the beam has had room for every state. The proof
+    /// assumes that the states which the strategy merges have the same future.
     pub fn is_optimal(&self) -> bool {
         self.is_optimal
     }

@@ -122,7 +122,8 @@ impl<P: SearchProblem, V, O, I, T> Beam<P, ByCost, V, O, I, T> {
 }
 
 impl<P, H, K, V, O, I, T> Beam<P, ByScore<H, K>, V, O, I, T> {
-    /// Ends every line after `turns` moves. Without this, lines end only at a goal.
+    /// Ends every line after `turns` moves. Without this, lines end only at a goal, and a game in which
+    /// one can go on for ever may give no answer.
     pub fn turns(mut self, turns: u64) -> Self {
         self.ranking.turns = Some(turns);
         self

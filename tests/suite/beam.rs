@@ -158,6 +158,14 @@ fn states_with_one_key_are_merged_and_the_higher_score_stays() {
 }
 
 #[test]
+fn a_game_that_ends_long_before_its_last_turn_is_planned_by_its_length() {
+    let bits = FnProblem::new(|&n: &u32, go| go.each([2 * n, 2 * n + 1]), |&n| n >= 1 << 12);
+    let search = Beam::new(bits).score(|&n| n.wrapping_mul(0x9E37_79B9)).turns(u64::MAX);
+    let limits = Limits::new().time(Duration::from_secs(3600)).states(100_000);
+    assert!(answer(search.limits(limits).solve(1)).unwrap().is_optimal());
+}
+
+#[test]
 fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
     let graph = Graph::new(&[(0, 1, 1)], 1);
     let narrow = Beam::new(&graph).width(0).solve(0).unwrap_err();

@@ -15,7 +15,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
     pub(super) fn select(&mut self, problem: &P, ranking: &R, budget: &mut Budget) -> Result<()> {
         let heap_bytes = |state: &_| problem.heap_bytes(state);
         let best_rank = self.rank_children(ranking, budget)?;
-        let planned = ranking.turns().or(self.best.as_ref().map(|best| best.len() as u64));
+        let planned = self.best.as_ref().map(|best| best.len() as u64).or(ranking.turns());
         let layers_left =
             planned.map(|layers| layers.saturating_sub(self.pass.depth).max(layers / 16));
         let width = self.width.of_layer(layers_left, budget).min(self.ranks.len());

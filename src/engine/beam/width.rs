@@ -63,7 +63,7 @@ impl Width {
         let (Some(layers), Some(seconds)) = (layers, self.seconds_a_state) else {
             return self.nominal;
         };
-        let affordable = (left.as_secs_f64() * SAFETY / (layers + 1) as f64 / seconds) as usize;
+        let affordable = (left.as_secs_f64() * SAFETY / (layers as f64 + 1.0) / seconds) as usize;
         let most = self.nominal.saturating_mul(LAST_PASS_SHARE);
         if *self.is_stretched.get_or_insert(affordable < most) {
             affordable.clamp(1, most)
