@@ -276,7 +276,7 @@ proptest! {
         let shape = if is_tall { Shape::new(long, short) } else { Shape::new(short, long) }?;
         let goal = SlidingBoard::random(&SlidingBoard::solved(shape)?, seeds[0]);
         let board = SlidingBoard::random(&goal, seeds[1]);
-        let found = answer(Solver::new(&goal).limits(Limits::new().states(150_000)).approximate(&board)).unwrap();
+        let found = answer(Solver::new(&goal).limits(Limits::new().states(if shape.cells() <= 10 { 150_000 } else { 5000 })).approximate(&board)).unwrap();
         let mut boards = vec![board];
         found.path.moves().iter().for_each(|slide| boards.extend(boards[boards.len() - 1].slide(slide.tile_direction())));
         prop_assert_eq!((found.path.states(), found.path.end(), found.path.cost() as usize), (&boards[..], &goal, boards.len() - 1));

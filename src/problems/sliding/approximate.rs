@@ -19,7 +19,8 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     /// one on time, since without any it goes on until it has a proof.
     ///
     /// It first solves the board a row or column at a time, which takes milliseconds even on 10x10. Then
-    /// a [`Beam`] looks for shorter ways. On up to 16 cells it also tries [`solve`](Self::solve).
+    /// a [`Beam`] looks for shorter ways. On up to 16 cells it also tries [`solve`](Self::solve). The
+    /// limits on depth and states bound only these later searches, and not the first solution.
     ///
     /// # Errors
     ///

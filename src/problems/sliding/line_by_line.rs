@@ -16,7 +16,7 @@ const MOVES_A_STEP: usize = 5;
 /// The cells of the blank and of up to three tiles. The others are not told apart.
 type Tracked = [u8; 4];
 
-/// The board must be able to reach the goal.
+/// The board must be able to reach the goal. The limits on depth and states do not apply.
 #[inline]
 pub(super) fn line_by_line(
     start: &SlidingBoard,
@@ -60,11 +60,9 @@ pub(super) fn line_by_line(
         };
         let search =
             AStar::from_fn(slides, |tracked| estimate(tracked) == 0).heuristic_fn(estimate);
-        let report = search.limits(budget.remaining()).solve(tracked)?;
-        budget.add_stats(&report.stats);
-        let path = report
-            .into_result()?
-            .ok_or_else(|| Error::invalid_input("the board cannot reach the goal"))?;
+        let limits = budget.remaining().depth(u64::MAX).states(u64::MAX);
+        let path = search.limits(limits).solve(tracked)?.into_result()?;
+        let path = path.ok_or_else(|| Error::invalid_input("the board cannot reach the goal"))?;
         for (cells, &direction) in path.states().windows(2).zip(path.moves()) {
             let (to, from) = (cells[0][0], cells[1][0]);
             let slide = Slide { tile: board.tiles()[usize::from(from)], from, to, direction };
