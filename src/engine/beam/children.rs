@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::Ranking;
 use super::tree::Node;
-use crate::control::{Budget, Result, Stop};
+use crate::control::{Budget, Result};
 use crate::engine::layered::OneThread;
 use crate::memory::cpu::{inlined, tuned};
 use crate::problem::SearchProblem;
@@ -75,9 +75,7 @@ impl<P: SearchProblem, R: Ranking<P>> Children<P, R> {
             let mut add = inlined(
                 #[inline(always)]
                 |step, state| {
-                    if budget.is_cancelled() {
-                        return Err(Stop::Cancelled.into());
-                    }
+                    budget.tick()?;
                     let Some(memo) = ranking.child(problem, (from, memo), &step, &state)? else {
                         return Ok(());
                     };
