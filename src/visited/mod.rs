@@ -50,5 +50,5 @@ pub(crate) use indexer::check_covered;
 use indexer::{checked_indices, out_of_range};
 pub use permutation_rank::{PermutationIndexer, PermutationRank, RankIndex};
 pub(crate) use registry::{Registered, StateRegistry};
-pub(crate) use set::{Batching, Internal};
+pub(crate) use set::{Batching, Internal, mixed_token};
 pub use set::{Insertion, Stored, Strategy, VisitedSet};

@@ -265,3 +265,10 @@ impl<S> fmt::Debug for Stored<'_, S> {
         f.debug_tuple("Stored").field(&self.ids()).finish()
     }
 }
+
+/// A state's token as a hash. A dense strategy's token is an index, which may have a pattern in its low
+/// bits, so it is mixed first.
+#[inline(always)]
+pub(crate) fn mixed_token<S, V: VisitedSet<S>>(set: &V, state: &S) -> Result<u64> {
+    set.token(state).map(|token| if V::READS_STORED { token } else { super::hash_of(&token) })
+}

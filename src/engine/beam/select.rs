@@ -2,11 +2,10 @@
 
 use core::ops::Range;
 
-use super::tree::hash;
 use super::{BeamSearch, BeamThreading, Ranking};
 use crate::control::{Budget, Error, Path, Result, Stop};
 use crate::problem::SearchProblem;
-use crate::visited::{LOOKAHEAD, VisitedSet};
+use crate::visited::{LOOKAHEAD, VisitedSet, mixed_token};
 
 impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: BeamThreading<P, R>>
     BeamSearch<P, R, V, T>
@@ -98,7 +97,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             for (node, own) in
                 group.iter().flat_map(|child| &children.open[child.1 as usize]).zip(&mut hashes)
             {
-                *own = hash(set, &node.state)?;
+                *own = mixed_token(set, &node.state)?;
                 tree.prefetch(*own);
             }
             for (child, &hash) in group.iter().zip(&hashes) {
@@ -120,7 +119,8 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         for node in
             self.ranks[first..].iter().flat_map(|child| &self.children.open[child.1 as usize])
         {
-            let (_, known) = self.tree.find(&self.set, hash(&self.set, &node.state)?, &node.state);
+            let (_, known) =
+                self.tree.find(&self.set, mixed_token(&self.set, &node.state)?, &node.state);
             if known.is_none_or(|id| {
                 R::is_better(ranking.value(&node.memo), ranking.value(&self.tree.nodes()[id].memo))
             }) {

@@ -6,7 +6,7 @@ use core::ops::Range;
 use crate::control::{Budget, Error, Path, Result};
 use crate::memory::cpu::prefetch;
 use crate::memory::try_push;
-use crate::visited::{VisitedSet, hash_of};
+use crate::visited::{VisitedSet, mixed_token};
 
 /// The parent of a start.
 pub(super) const NO_PARENT: u32 = u32::MAX;
@@ -37,12 +37,6 @@ pub(super) struct BeamTree<S, M, Memo> {
     /// 0, or has the node's place in that list, plus 1, in the bits of the mask, and hash bits above them.
     slots: Vec<u32>,
     first_listed: usize,
-}
-
-/// A dense strategy's token is an index, and is mixed first.
-#[inline(always)]
-pub(super) fn hash<S, V: VisitedSet<S>>(set: &V, state: &S) -> Result<u64> {
-    set.token(state).map(|token| if V::READS_STORED { token } else { hash_of(&token) })
 }
 
 impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
@@ -129,7 +123,7 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
         // Of two nodes of one state the later is the better, and must be found first.
         for id in (self.first_listed..self.nodes.len()).rev() {
             budget.tick()?;
-            let hash = hash(set, &self.nodes[id].state)?;
+            let hash = mixed_token(set, &self.nodes[id].state)?;
             let mut at = self.home(hash);
             while self.slots[at] != 0 {
                 at = (at + 1) & (self.slots.len() - 1);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::control::{Budget, Result};
 use crate::memory::try_with_capacity;
-use crate::visited::VisitedSet;
+use crate::visited::{VisitedSet, mixed_token};
 
 /// Buckets are mostly empty, so a test seldom compares states and is well predicted.
 const MIN_BUCKETS: usize = 2048;
@@ -37,13 +37,6 @@ struct Place<S, M> {
     step: Option<M>,
     hash: u32,
     next: u32,
-}
-
-/// Some bits of a token. An index may have a pattern in its low bits, so it is mixed first.
-#[inline(always)]
-fn hash_of<S, V: VisitedSet<S>>(set: &V, state: &S) -> Result<u32> {
-    let token = set.token(state)?;
-    Ok(if V::READS_STORED { token } else { crate::visited::hash_of(&token) } as u32)
 }
 
 /// The `set` that its methods take only hashes and compares states.
@@ -117,7 +110,7 @@ impl<S, M> PathStack<S, M> {
         budget: &mut Budget,
     ) -> Result<bool> {
         if CHECKS_CYCLES {
-            let (hash, mask) = (hash_of(set, &state)?, self.heads.len() - 1);
+            let (hash, mask) = (mixed_token(set, &state)? as u32, self.heads.len() - 1);
             let mut at = self.heads[hash as usize & mask] as usize;
             while let Some(place) = self.places.get(at.wrapping_sub(1)) {
                 if place.hash == hash && at <= depth && set.same(&place.state, &state) {
@@ -179,7 +172,7 @@ impl<S, M> PathStack<S, M> {
         let mask = self.heads.len() - 1;
         for (at, place) in self.places.iter_mut().enumerate().skip(first) {
             budget.tick()?;
-            place.hash = hash_of(set, &place.state)?;
+            place.hash = mixed_token(set, &place.state)? as u32;
             place.next =
                 core::mem::replace(&mut self.heads[place.hash as usize & mask], at as u32 + 1);
         }
