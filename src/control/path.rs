@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Result;
-use crate::memory::{try_push, try_with_capacity};
+use crate::memory::{try_push, try_to_vec};
 
 /// A start, and the moves and states that follow it.
 ///
@@ -119,10 +119,7 @@ impl<S, M, C> Path<S, M, C> {
         M: Clone,
         C: Copy,
     {
-        let (mut states, mut moves) =
-            (try_with_capacity(self.states.len())?, try_with_capacity(self.moves.len())?);
-        states.extend_from_slice(&self.states);
-        moves.extend_from_slice(&self.moves);
+        let (states, moves) = (try_to_vec(&self.states)?, try_to_vec(&self.moves)?);
         Ok(Self { states, moves, cost: self.cost })
     }
 

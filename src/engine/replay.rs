@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::CostedPath;
 use crate::control::{Error, Path, Result};
-use crate::memory::try_with_capacity;
+use crate::memory::{try_to_vec, try_with_capacity};
 use crate::problem::{Cost, Direction, SearchProblem, Weighted};
 use crate::visited::VisitedSet;
 
@@ -92,8 +92,7 @@ impl<S: Clone> GivenRoute<S> {
     }
 
     pub fn keep<M>(&mut self, path: Path<S, M>) -> Result<Path<S, M>> {
-        self.0 = try_with_capacity(path.states().len())?;
-        self.0.extend_from_slice(path.states());
+        self.0 = try_to_vec(path.states())?;
         Ok(path)
     }
 

@@ -21,5 +21,5 @@ pub(crate) use buffer::Buffer;
 pub(crate) use id_table::IdTable;
 pub(crate) use segmented_vec::SegmentedVec;
 pub use spares::Spares;
-pub(crate) use vecs::{try_push, try_with_capacity};
+pub(crate) use vecs::{try_push, try_to_vec, try_with_capacity};
 pub(crate) use zeroed::{Zeroable, Zeroed, refuse_oversized};

@@ -71,6 +71,13 @@ pub fn try_with_capacity<T>(items: usize) -> Result<Vec<T>> {
     }
 }
 
+/// A copy of `items` in such a vector.
+pub fn try_to_vec<T: Clone>(items: &[T]) -> Result<Vec<T>> {
+    let mut vec = try_with_capacity(items.len())?;
+    vec.extend_from_slice(items);
+    Ok(vec)
+}
+
 /// A push to such a vector.
 #[inline]
 pub fn try_push<T>(vec: &mut Vec<T>, item: T) -> Result<()> {
