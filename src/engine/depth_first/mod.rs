@@ -196,10 +196,10 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         budget: &mut Budget,
     ) -> Result<Option<u32>> {
         let (mut next, mut left, mut goal) = (self.next, visits, None);
-        let mut tally = Tally { bound: self.bound, generated: 0, has_free_move: false };
+        let mut tally = Tally { bound: self.bound, generated: 0, must_check_cycles: false };
         while left > 0
             && next != DONE
-            && (CHECKS_CYCLES || !tally.has_free_move)
+            && (CHECKS_CYCLES || !tally.must_check_cycles)
             && !budget.is_due()
         {
             let (Node { state, step, memo, cost, depth }, first_child) =
@@ -227,7 +227,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     && depth < MAX_DEPTH
                     && self.path.has_cycle(self.seen.set(), depth as usize)
                 {
-                    tally.has_free_move = true;
+                    tally.must_check_cycles = true;
                     continue;
                 }
                 return Err(error);
@@ -247,7 +247,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             next = self.siblings.push_frame(depth + 1, first_child..end, next, budget)?;
             left -= 1;
         }
-        if tally.has_free_move {
+        if tally.must_check_cycles {
             self.path.always_check_cycles();
         }
         (self.next, self.bound) = (next, tally.bound);
@@ -292,7 +292,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     }
                     return Ok(());
                 };
-                tally.has_free_move |= !g.is_below(cost) || !P::Cost::OVERFLOWS_ARE_GREATEST;
+                tally.must_check_cycles |= !g.is_below(cost) || !P::Cost::OVERFLOWS_ARE_GREATEST;
                 let node = Node { state, step: Some(step), memo, cost, depth: depth + 1 };
                 siblings.write(problem, end, node, budget)?;
                 end += usize::from(tally.bound.admits(f));
@@ -320,8 +320,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
 struct Tally<B> {
     bound: B,
     generated: u64,
-    /// A cycle of such moves would never reach the bound. Nor might one whose costs are pairs.
-    has_free_move: bool,
+    /// The bound may not cut a cycle off in time: a move was free, the costs are pairs, or a cycle has
+    /// reached the depth limit.
+    must_check_cycles: bool,
 }
 
 /// Notes a depth that is greater than any before.
