@@ -53,7 +53,7 @@ pub trait Cost: Copy + PartialOrd + Debug {
     /// This cost divided by a factor of at least 1, and rounded up, for weighted A*. The default leaves it
     /// as it is, which makes such a search plain A*.
     #[inline(always)]
-    fn divided(self, factor: f64) -> Self {
+    fn divided_by(self, factor: f64) -> Self {
         let _ = factor;
         self
     }
@@ -80,7 +80,7 @@ macro_rules! integer_costs {
             }
 
             #[inline(always)]
-            fn divided(self, factor: f64) -> Self {
+            fn divided_by(self, factor: f64) -> Self {
                 let exact = self as f64 / factor;
                 let floor = exact as Self;
                 self.min(floor.saturating_add(((floor as f64) < exact).into()))
@@ -119,7 +119,7 @@ macro_rules! float_costs {
             }
 
             #[inline(always)]
-            fn divided(self, factor: f64) -> Self {
+            fn divided_by(self, factor: f64) -> Self {
                 self / factor as Self
             }
         }
@@ -151,8 +151,8 @@ impl Cost for Duration {
     }
 
     #[inline]
-    fn divided(self, factor: f64) -> Self {
-        self.to_integer().map_or(self, |nanos| Duration::from_nanos(nanos.divided(factor)))
+    fn divided_by(self, factor: f64) -> Self {
+        self.to_integer().map_or(self, |nanos| Duration::from_nanos(nanos.divided_by(factor)))
     }
 }
 

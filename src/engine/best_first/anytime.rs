@@ -29,7 +29,7 @@ impl<C: Cost> Priority<C> for Inflated<C> {
 
     #[inline(always)]
     fn of(&self, g: C, h: C) -> Option<C> {
-        g.checked_add(h).and(g.divided(self.factor).checked_add(h))
+        g.checked_add(h).and(g.divided_by(self.factor).checked_add(h))
     }
 }
 
