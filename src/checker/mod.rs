@@ -9,6 +9,7 @@ macro_rules! ensure {
     };
 }
 
+mod automaton;
 mod strategy;
 
 use alloc::collections::BTreeSet;

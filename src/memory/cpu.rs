@@ -48,6 +48,6 @@ pub fn inlined<A, B, R, F: FnMut(A, B) -> R>(closure: F) -> F {
 
 /// [`inlined`] for a closure of three arguments.
 #[inline(always)]
-pub fn inlined3<A, B, C, F: FnMut(A, B, C)>(closure: F) -> F {
+pub fn inlined3<A, B, C, R, F: FnMut(A, B, C) -> R>(closure: F) -> F {
     closure
 }

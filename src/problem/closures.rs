@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::hooks::{Hook, Hooks, MovesHook};
+use super::hooks::{AutomatonHook, Hook, Hooks, MovesHook};
 use super::{Backward, Cost, Identity, SearchProblem, Weighted};
 use crate::control::Result;
 
@@ -131,31 +131,37 @@ macro_rules! with_hook {
     };
 }
 
-impl<S, M, F, G, W, B, N, A, R, C, Y, Z> FnProblem<S, M, F, G, W, B, N, Hooks<A, R, C, Y, Z>> {
+impl<S, M, F, G, W, B, N, A, R, C, Y, Z, Q>
+    FnProblem<S, M, F, G, W, B, N, Hooks<A, R, C, Y, Z, Q>>
+{
     with_hook! {
         /// Gives [`SearchProblem::successors_after`]: the closure gets a state, the last move and `emit`.
-        with_successors_after(after: Fn(&S, &M, &mut dyn FnMut(M, S))) -> Hooks<X, R, C, Y, Z> { pruned, start, hopeless, heap }
+        with_successors_after(after: Fn(&S, &M, &mut dyn FnMut(M, S))) -> Hooks<X, R, C, Y, Z, Q> { pruned, start, hopeless, heap, automaton }
     }
     with_hook! {
         /// Gives [`SearchProblem::successors_pruned`]: the closure gets a state, the last move and `emit`.
-        with_successors_pruned(pruned: Fn(&S, &M, &mut dyn FnMut(M, S))) -> Hooks<A, X, C, Y, Z> { after, start, hopeless, heap }
+        with_successors_pruned(pruned: Fn(&S, &M, &mut dyn FnMut(M, S))) -> Hooks<A, X, C, Y, Z, Q> { after, start, hopeless, heap, automaton }
+    }
+    with_hook! {
+        /// Gives [`SearchProblem::move_automaton`].
+        with_move_automaton(automaton: Fn(u32, &M) -> Option<u32>) -> Hooks<A, R, C, Y, Z, X> { after, pruned, start, hopeless, heap }
     }
     with_hook! {
         /// Gives [`SearchProblem::check_start`].
-        with_check_start(start: Fn(&S) -> Result<()>) -> Hooks<A, R, X, Y, Z> { after, pruned, hopeless, heap }
+        with_check_start(start: Fn(&S) -> Result<()>) -> Hooks<A, R, X, Y, Z, Q> { after, pruned, hopeless, heap, automaton }
     }
     with_hook! {
         /// Gives [`SearchProblem::is_hopeless`].
-        with_is_hopeless(hopeless: Fn(&S) -> bool) -> Hooks<A, R, C, X, Z> { after, pruned, start, heap }
+        with_is_hopeless(hopeless: Fn(&S) -> bool) -> Hooks<A, R, C, X, Z, Q> { after, pruned, start, heap, automaton }
     }
     with_hook! {
         /// Gives [`SearchProblem::heap_bytes`], so that the memory limit sees what the states own.
-        with_heap_bytes(heap: Fn(&S) -> u64) -> Hooks<A, R, C, Y, X> { after, pruned, start, hopeless }
+        with_heap_bytes(heap: Fn(&S) -> u64) -> Hooks<A, R, C, Y, X, Q> { after, pruned, start, hopeless, automaton }
     }
 }
 
-impl<S: Clone, M, F, G, W, B, N, A, R, C, Y, Z> SearchProblem
-    for FnProblem<S, M, F, G, W, B, N, Hooks<A, R, C, Y, Z>>
+impl<S: Clone, M, F, G, W, B, N, A, R, C, Y, Z, Q> SearchProblem
+    for FnProblem<S, M, F, G, W, B, N, Hooks<A, R, C, Y, Z, Q>>
 where
     F: Fn(&S, &mut dyn FnMut(M, S)),
     G: Fn(&S) -> bool,
@@ -164,6 +170,7 @@ where
     C: Hook<S, Result<()>>,
     Y: Hook<S, bool>,
     Z: Hook<S, u64>,
+    Q: AutomatonHook<M>,
 {
     type State = S;
     type Move = M;
@@ -198,6 +205,11 @@ where
         } else {
             self.successors_after(state, last, emit)
         }
+    }
+
+    #[inline(always)]
+    fn move_automaton(&self, history: u32, step: &M) -> Option<u32> {
+        self.hooks.automaton.after(history, step)
     }
 
     fn check_start(&self, start: &S) -> Result<()> {

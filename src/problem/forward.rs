@@ -57,6 +57,11 @@ macro_rules! forward {
                 $inner.successors_pruned(state, last, emit)
             }
 
+            #[inline(always)]
+            fn move_automaton(&$this, history: u32, step: &P::Move) -> Option<u32> {
+                $inner.move_automaton(history, step)
+            }
+
             fn check_start(&$this, start: &P::State) -> Result<()> {
                 $inner.check_start(start)
             }

@@ -1,14 +1,15 @@
 //! The optional closures of an [`FnProblem`](super::FnProblem). Each is `()` until it is given, so that
 //! one that is missing costs nothing.
 
-/// One field for each optional method of [`SearchProblem`](super::SearchProblem) that takes a state.
+/// One field for each optional method of [`SearchProblem`](super::SearchProblem) that takes a state or a move.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Hooks<After = (), Pruned = (), Start = (), Hopeless = (), Heap = ()> {
+pub struct Hooks<After = (), Pruned = (), Start = (), Hopeless = (), Heap = (), Automaton = ()> {
     pub(super) after: After,
     pub(super) pruned: Pruned,
     pub(super) start: Start,
     pub(super) hopeless: Hopeless,
     pub(super) heap: Heap,
+    pub(super) automaton: Automaton,
 }
 
 /// A closure that answers a question about a state, or none.
@@ -49,5 +50,24 @@ impl<S, M, F: Fn(&S, &M, &mut dyn FnMut(M, S))> MovesHook<S, M> for F {
     #[inline(always)]
     fn list(&self, state: &S, last: &M, emit: &mut dyn FnMut(M, S)) {
         self(state, last, emit);
+    }
+}
+
+/// A closure that rules out sequences of moves, or none.
+pub trait AutomatonHook<M> {
+    fn after(&self, history: u32, step: &M) -> Option<u32>;
+}
+
+impl<M> AutomatonHook<M> for () {
+    #[inline(always)]
+    fn after(&self, _: u32, _: &M) -> Option<u32> {
+        Some(0)
+    }
+}
+
+impl<M, F: Fn(u32, &M) -> Option<u32>> AutomatonHook<M> for F {
+    #[inline(always)]
+    fn after(&self, history: u32, step: &M) -> Option<u32> {
+        self(history, step)
     }
 }

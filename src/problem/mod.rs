@@ -107,6 +107,23 @@ pub trait SearchProblem {
         self.successors_after(state, last, emit);
     }
 
+    /// Rules out sequences of moves, such as two turns of one face of a cube. It is one transition of
+    /// a finite automaton: `history` is 0 at a start, and sums up the moves since. The answer is the
+    /// history after `step`, or `None` if `step` may not come now.
+    ///
+    /// For each sequence that is ruled out, one that is allowed must lead from the same state to the
+    /// same state, with no more moves and no greater cost.
+    /// [`Checker::move_automaton`](crate::Checker::move_automaton) tests this.
+    ///
+    /// Only [`IdaStar`](crate::IdaStar) and the filling of a `PruningTable` use it. A search that
+    /// remembers states does not, because the two ways of pruning together can lose every best path
+    /// (Burch and Holte, 2012).
+    #[inline(always)]
+    fn move_automaton(&self, history: u32, step: &Self::Move) -> Option<u32> {
+        let _ = (history, step);
+        Some(0)
+    }
+
     /// Rejects a start that does not belong to this problem, such as a board of another size.
     ///
     /// # Errors

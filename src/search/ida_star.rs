@@ -15,7 +15,8 @@ use crate::visited::{Hashed, HashedSet, Strategy};
 
 /// Iterative-deepening A*: a cheapest path, if the heuristic never overestimates. With no heuristic
 /// it is iterative deepening. Of several cheapest paths it returns the first in the order of the
-/// starts and the successors, whatever the heuristic.
+/// starts and the successors, whatever the heuristic. It skips the paths that the problem's
+/// [`move_automaton`](SearchProblem::move_automaton) rules out.
 ///
 /// It searches depth first, again and again with a growing bound on the cost, and keeps only the
 /// path that it is on, on the heap. So it suits huge spaces with few ways to each state and few

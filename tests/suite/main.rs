@@ -11,6 +11,7 @@ mod support;
 mod any_order;
 mod anytime;
 mod api;
+mod automata;
 mod beam;
 mod boards;
 mod cases;

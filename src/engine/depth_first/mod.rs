@@ -22,7 +22,7 @@ use super::replay::priced;
 use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::SegmentedVec;
-use crate::memory::cpu::{inlined, tuned};
+use crate::memory::cpu::{inlined, inlined3, tuned};
 use crate::problem::{Cost, Weighted, allow_overflow, checked_cost};
 use crate::visited::{VisitedSet, check_covered};
 
@@ -35,7 +35,8 @@ const MAX_DEPTH: u32 = u32::MAX / 8;
 /// Which states an iteration visits.
 pub(crate) trait Bound<C>: Copy {
     /// Whether it starts low and rises. Such a bound cuts off a cycle by itself, so the check for
-    /// cycles may be suspended. It must visit states again, so it cannot [`Skip::Seen`].
+    /// cycles may be suspended. It must visit states again, so it cannot [`Skip::Seen`]. It seeks
+    /// one best path, so it obeys the problem's move automaton.
     const DEEPENS: bool;
 
     /// Whether to visit a state whose cost and estimate add up to `f`.
@@ -202,7 +203,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             && (CHECKS_CYCLES || !tally.must_check_cycles)
             && !budget.is_due()
         {
-            let (Node { state, step, memo, cost, depth }, first_child) =
+            let (Node { state, step, memo, cost, depth, history }, first_child) =
                 self.siblings.take(&mut next);
             if const { !CHECKS_CYCLES && !B::DEEPENS }
                 && !self.seen.insert(problem, &state, budget)?
@@ -239,7 +240,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             let end = self.expand(
                 problem,
                 heuristic,
-                (&memo, cost, depth),
+                (&memo, cost, depth, history),
                 first_child,
                 &mut tally,
                 budget,
@@ -263,7 +264,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         &mut self,
         problem: &P,
         heuristic: &H,
-        (memo, g, depth): (&Memo, P::Cost, u32),
+        (memo, g, depth, history): (&Memo, P::Cost, u32, u32),
         first: usize,
         tally: &mut Tally<B>,
         budget: &mut Budget,
@@ -271,9 +272,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         let (set, path, (parent, last)) =
             (self.seen.set(), &self.path, self.path.at(depth as usize));
         let (siblings, mut end, mut failure) = (&mut self.siblings, first, None);
-        let mut add = inlined(
+        let mut add = inlined3(
             #[inline(always)]
-            |step: P::Move, state: P::State| {
+            |step: P::Move, state: P::State, history: u32| {
                 if budget.is_cancelled() {
                     return Err(Stop::Cancelled.into());
                 }
@@ -293,7 +294,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     return Ok(());
                 };
                 tally.must_check_cycles |= !g.is_below(cost) || !P::Cost::OVERFLOWS_ARE_GREATEST;
-                let node = Node { state, step: Some(step), memo, cost, depth: depth + 1 };
+                let node = Node { state, step: Some(step), memo, cost, depth: depth + 1, history };
                 siblings.write(problem, end, node, budget)?;
                 end += usize::from(tally.bound.admits(f));
                 Ok(())
@@ -303,8 +304,12 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         let emit = inlined(
             #[inline(always)]
             |step, state| {
-                generated += 1;
-                _ = add(step, state).map_err(|error: Error| failure = Some(error));
+                let history =
+                    if B::DEEPENS { problem.move_automaton(history, &step) } else { Some(0) };
+                if let Some(history) = history {
+                    generated += 1;
+                    _ = add(step, state, history).map_err(|error: Error| failure = Some(error));
+                }
             },
         );
         match last {

@@ -17,6 +17,8 @@ pub(super) struct Node<P: Weighted, Memo> {
     pub memo: Memo,
     pub cost: P::Cost,
     pub depth: u32,
+    /// In the problem's move automaton.
+    pub history: u32,
 }
 
 /// The children of one state on the path.
@@ -50,7 +52,8 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
         memo: Memo,
         budget: &mut Budget,
     ) -> Result<usize> {
-        let start = Node { state: start.clone(), step: None, memo, cost: P::Cost::ZERO, depth: 0 };
+        let (state, cost) = (start.clone(), P::Cost::ZERO);
+        let start = Node { state, step: None, memo, cost, depth: 0, history: 0 };
         self.write(problem, 0, start, budget)?;
         self.push_frame(0, 0..1, DONE, budget)
     }
@@ -58,7 +61,7 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
     /// The node at place `next`, and the place for its first child. It moves `next` on.
     #[inline(always)]
     pub fn take(&mut self, next: &mut usize) -> (Node<P, Memo>, usize) {
-        let Node { state, step, memo, cost, depth } = &mut self.nodes[*next];
+        let Node { state, step, memo, cost, depth, history } = &mut self.nodes[*next];
         let Frame { end, resume } = self.frames[*depth as usize];
         debug_assert!(*next < end);
         *next = select_unpredictable(*next + 1 < end, *next + 1, resume);
@@ -69,6 +72,7 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
                 memo: memo.clone(),
                 cost: *cost,
                 depth: *depth,
+                history: *history,
             },
             end,
         )
