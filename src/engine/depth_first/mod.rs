@@ -4,6 +4,7 @@
 //! [`PathStack`] of the states that it is on, which checks for cycles. It may keep all the states
 //! [`Seen`] instead. A [`Bound`] decides how deep each iteration goes.
 
+mod cycle_check;
 mod max_depth;
 mod path_stack;
 mod seen;

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::cycle_check::{CycleCheck, MAX_UNCHECKED_DEPTH};
 use crate::control::{Budget, Result};
 use crate::memory::try_with_capacity;
 use crate::visited::{VisitedSet, mixed_token};
@@ -9,27 +10,13 @@ use crate::visited::{VisitedSet, mixed_token};
 /// Buckets are mostly empty, so a test seldom compares states and is well predicted.
 const MIN_BUCKETS: usize = 2048;
 
-/// The check takes a fifth of the time of a fast problem. If it has caught fewer than one visit in
-/// `RARE` during a trial, it is suspended for `SUSPENDED_TRIALS` times as long. A cycle that slips
-/// through costs something, so it is never on a best path and the bound cuts it off in time.
-const TRIAL_VISITS: u64 = 1 << 16;
-const RARE: u64 = 128;
-const SUSPENDED_TRIALS: u64 = 32;
-
-/// Beyond this depth it is never suspended, which is what ends the search of a finite space.
-const MAX_UNCHECKED_DEPTH: usize = 250;
-
 /// The state at each depth, chained by hash. Backtracking removes nothing: a place is unchained
 /// when it is written again, and places deeper than the newest are passed over.
 pub(super) struct PathStack<S, M> {
     places: Vec<Place<S, M>>,
     /// For each bucket, its first place, counted from 1; 0 is none. Out of date while suspended.
     heads: Vec<u32>,
-    checks_cycles: bool,
-    may_suspend: bool,
-    /// Since the check was last suspended or resumed, or its last trial ended.
-    visits: u64,
-    cycles: u64,
+    check: CycleCheck,
 }
 
 struct Place<S, M> {
@@ -42,8 +29,7 @@ struct Place<S, M> {
 /// The `set` that its methods take only hashes and compares states.
 impl<S, M> PathStack<S, M> {
     pub fn new(checks_cycles: bool) -> Self {
-        let (places, heads) = (Vec::new(), Vec::new());
-        Self { places, heads, checks_cycles, may_suspend: true, visits: 0, cycles: 0 }
+        Self { places: Vec::new(), heads: Vec::new(), check: CycleCheck::new(checks_cycles) }
     }
 
     /// Must come before the first state.
@@ -52,12 +38,12 @@ impl<S, M> PathStack<S, M> {
     }
 
     pub fn checks_cycles(&self) -> bool {
-        self.checks_cycles
+        self.check.is_on()
     }
 
     /// From the next [`review`](Self::review) on, as a move of no cost requires.
     pub fn always_check_cycles(&mut self) {
-        self.may_suspend = false;
+        self.check.never_suspend();
     }
 
     /// Counts visits, and suspends or resumes the check if it is time.
@@ -67,20 +53,10 @@ impl<S, M> PathStack<S, M> {
         visits: u64,
         budget: &mut Budget,
     ) -> Result<()> {
-        self.visits += visits;
-        let may_suspend = self.may_suspend && self.places.len() < MAX_UNCHECKED_DEPTH;
-        if self.checks_cycles && self.visits >= TRIAL_VISITS {
-            self.checks_cycles = !may_suspend || self.cycles * RARE > self.visits;
-        } else if !self.checks_cycles
-            && (!may_suspend || self.visits >= SUSPENDED_TRIALS * TRIAL_VISITS)
-        {
-            self.checks_cycles = true;
+        if self.check.review(visits, self.places.len()) {
             self.heads.fill(0);
             self.chain(set, 0, budget)?;
-        } else {
-            return Ok(());
         }
-        (self.visits, self.cycles) = (0, 0);
         Ok(())
     }
 
@@ -114,7 +90,7 @@ impl<S, M> PathStack<S, M> {
             let mut at = self.heads[hash as usize & mask] as usize;
             while let Some(place) = self.places.get(at.wrapping_sub(1)) {
                 if place.hash == hash && at <= depth && set.same(&place.state, &state) {
-                    self.cycles += 1;
+                    self.check.note_cycle();
                     return Ok(false);
                 }
                 at = place.next as usize;
@@ -157,7 +133,7 @@ impl<S, M> PathStack<S, M> {
         budget: &mut Budget,
     ) -> Result<()> {
         budget.push(&mut self.places, place)?;
-        if !self.checks_cycles {
+        if !self.check.is_on() {
             return Ok(());
         }
         if self.places.len() * 4 <= self.heads.len() {
