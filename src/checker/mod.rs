@@ -218,7 +218,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     }
 
     /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
-    /// explored, and that `update` agrees with `evaluate`.
+    /// explored, and that `update` and its two halves agree with `evaluate`.
     ///
     /// # Errors
     ///
@@ -233,12 +233,19 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         for ((id, state), memo) in (0..).zip(self.states()).zip(&memos) {
             for (step, next) in self.successors(state) {
                 let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
-                let updated = remaining(&heuristic, &heuristic.update(memo, &step, &next))?;
                 let evaluated = remaining(&heuristic, &memos[to])?;
-                ensure!(
-                    updated.zip(evaluated).map_or(updated == evaluated, |(a, b)| is_close(a, b)),
-                    "from {state:?} to {next:?}, update estimates {updated:?} but evaluate {evaluated:?}"
-                );
+                let mut halves = heuristic.begin_update(memo, &step, &next);
+                heuristic.finish_update(&mut halves, &next);
+                let whole = heuristic.update(memo, &step, &next);
+                for (method, updated) in [("update", whole), ("finish_update", halves)] {
+                    let updated = remaining(&heuristic, &updated)?;
+                    ensure!(
+                        updated
+                            .zip(evaluated)
+                            .map_or(updated == evaluated, |(a, b)| is_close(a, b)),
+                        "from {state:?} to {next:?}, {method} estimates {updated:?} but evaluate {evaluated:?}"
+                    );
+                }
                 reversed.0[to].push((id, self.problem.cost(state, &step, &next)));
             }
         }

@@ -221,6 +221,7 @@ impl Budget {
             peak += self.memory.join(&fork.memory, before);
             self.stats.expanded += fork.stats.expanded;
             self.stats.generated += fork.stats.generated;
+            self.stats.depth = self.stats.depth.max(fork.stats.depth);
         }
         self.stats.peak_bytes = self.stats.peak_bytes.max(peak);
     }

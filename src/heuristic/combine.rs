@@ -1,6 +1,7 @@
 //! Two heuristics as one.
 
 use super::Heuristic;
+use crate::control::{Budget, Result};
 use crate::problem::Cost;
 
 /// The larger of two estimates, which is a lower bound whenever both are. Nest it for more.
@@ -58,6 +59,28 @@ macro_rules! combination {
             #[inline(always)]
             fn is_dead_end(&self, memo: &Self::Memo) -> bool {
                 self.0.is_dead_end(&memo.0) || self.1.is_dead_end(&memo.1)
+            }
+
+            #[inline(always)]
+            fn prefetches(&self) -> bool {
+                self.0.prefetches() || self.1.prefetches()
+            }
+
+            #[inline(always)]
+            fn begin_update(&self, parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
+                let first = self.0.begin_update(&parent.0, step, child);
+                $name(first, self.1.begin_update(&parent.1, step, child))
+            }
+
+            #[inline(always)]
+            fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
+                self.0.finish_update(&mut memo.0, child);
+                self.1.finish_update(&mut memo.1, child);
+            }
+
+            fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {
+                self.0.after_iteration(generated, budget)?;
+                self.1.after_iteration(generated, budget)
             }
         }
     };

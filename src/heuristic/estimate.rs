@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::control::{Error, Result};
+use crate::control::{Budget, Error, Result};
 use crate::problem::{Cost, checked_cost};
 
 /// A lower bound on the cost `C` from a state `S` to a goal, with moves `M`.
@@ -59,6 +59,39 @@ pub trait Heuristic<S, M, C> {
         let _ = memo;
         false
     }
+
+    /// Whether the heuristic reads tables that are too large for the processor's caches.
+    ///
+    /// If so, [`IdaStar`](crate::IdaStar) calls [`begin_update`](Self::begin_update) for many states and
+    /// then [`finish_update`](Self::finish_update) for each, so that their cache misses overlap.
+    #[inline(always)]
+    fn prefetches(&self) -> bool {
+        false
+    }
+
+    /// The first half of [`update`](Self::update): it finds the places to read, and
+    /// [`prefetch`](super::prefetch)es them. The memo is used only by `finish_update`.
+    #[inline(always)]
+    fn begin_update(&self, parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
+        self.update(parent, step, child)
+    }
+
+    /// The second half of [`update`](Self::update): it reads the tables, and completes `memo`.
+    #[inline(always)]
+    fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
+        let _ = (memo, child);
+    }
+
+    /// Called by [`IdaStar`](crate::IdaStar) between its iterations, with the number of successors that the
+    /// last one generated. A heuristic may improve its tables here, since no older memo is used again.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the search. Long work should poll [`Budget::tick`], and pass its error on.
+    fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {
+        let _ = (generated, budget);
+        Ok(())
+    }
 }
 
 impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
@@ -83,6 +116,32 @@ impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     fn is_dead_end(&self, memo: &H::Memo) -> bool {
         (**self).is_dead_end(memo)
     }
+
+    #[inline(always)]
+    fn prefetches(&self) -> bool {
+        (**self).prefetches()
+    }
+
+    #[inline(always)]
+    fn begin_update(&self, parent: &H::Memo, step: &M, child: &S) -> H::Memo {
+        (**self).begin_update(parent, step, child)
+    }
+
+    #[inline(always)]
+    fn finish_update(&self, memo: &mut H::Memo, child: &S) {
+        (**self).finish_update(memo, child);
+    }
+
+    fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {
+        (**self).after_iteration(generated, budget)
+    }
+}
+
+/// Asks the processor to start loading `entry`, for [`Heuristic::begin_update`]. It changes nothing but
+/// the speed, and on processors other than x86-64 it does nothing.
+#[inline(always)]
+pub fn prefetch<T>(entry: &T) {
+    crate::memory::cpu::prefetch(entry);
 }
 
 /// The checked estimate, or `None` at a dead end.

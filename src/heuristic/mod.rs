@@ -11,6 +11,6 @@ mod estimate;
 mod pattern_database;
 
 pub use combine::{Max, Sum};
-pub use estimate::{FnHeuristic, Heuristic, NoHeuristic};
+pub use estimate::{FnHeuristic, Heuristic, NoHeuristic, prefetch};
 pub(crate) use estimate::{evaluate_start, remaining};
 pub use pattern_database::PatternDatabase;

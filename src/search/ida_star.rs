@@ -7,8 +7,9 @@ use super::CostedPath;
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::depth_first::{DepthFirst, Skip, Threshold};
+use crate::engine::depth_first::{Deepening, IdaStarThreading, Team, Threshold};
 use crate::engine::driver::Pause;
+use crate::engine::layered::OneThread;
 use crate::heuristic::{Heuristic, NoHeuristic};
 use crate::problem::{Cost, MaxCost, SearchProblem, Weighted, fn_mut, hopeful_starts};
 use crate::visited::{Hashed, HashedSet, Strategy};
@@ -27,6 +28,9 @@ use crate::visited::{Hashed, HashedSet, Strategy};
 /// which in a large space takes for ever in practice: set a limit, or give the problem
 /// [`is_hopeless`](crate::SearchProblem::is_hopeless).
 ///
+/// With `.threads(n)` it finds the same path. It keeps to one thread under a limit on states, whose count
+/// needs the visits in order, and once a path has 250 moves.
+///
 /// ```
 /// use state_space_search::IdaStar;
 /// use state_space_search::problems::sliding::{LinearConflict, SlidingPuzzle};
@@ -39,15 +43,16 @@ use crate::visited::{Hashed, HashedSet, Strategy};
 /// ```
 #[doc(alias = "iterative_deepening", alias = "iddfs")]
 #[must_use]
-pub struct IdaStar<P, H = NoHeuristic, O = fn(&Stats), L = ()> {
+pub struct IdaStar<P, H = NoHeuristic, O = fn(&Stats), L = (), T = OneThread> {
     problem: P,
     heuristic: H,
     limits: Limits,
     max_cost: L,
     observer: O,
+    threads: T,
 }
 
-debug!(IdaStar < P, H, O, L > { limits });
+debug!(IdaStar < P, H, O, L, T > { limits });
 
 impl<P: Weighted> IdaStar<P> {
     /// A searcher for `problem`, which may be a reference, as yet without a heuristic.
@@ -58,6 +63,7 @@ impl<P: Weighted> IdaStar<P> {
             limits: Limits::new(),
             max_cost: (),
             observer: ignore,
+            threads: OneThread,
         }
     }
 }
@@ -73,11 +79,12 @@ impl IdaStar<()> {
     }
 }
 
-impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> {
-    setter!(heuristic -> IdaStar<P, G, O, L> { problem, limits, max_cost, observer });
+impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>, T> IdaStar<P, H, O, L, T> {
+    setter!(heuristic -> IdaStar<P, G, O, L, T> { problem, limits, max_cost, observer, threads });
     setter!(limits);
-    setter!(max_cost -> IdaStar<P, H, O, P::Cost> { problem, heuristic, limits, observer });
-    setter!(observer -> IdaStar<P, H, F, L> { problem, heuristic, limits, max_cost });
+    setter!(max_cost -> IdaStar<P, H, O, P::Cost, T> { problem, heuristic, limits, observer, threads });
+    setter!(observer -> IdaStar<P, H, F, L, T> { problem, heuristic, limits, max_cost, threads });
+    setter!(threads -> IdaStar<P, H, O, L, crate::Threads> { problem, heuristic, limits, max_cost, observer });
 
     /// A cheapest path from `start` to a goal.
     ///
@@ -88,6 +95,7 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> 
     where
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
+        T: IdaStarThreading<P, H>,
     {
         self.solve_any([start])
     }
@@ -104,14 +112,37 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> 
     where
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
+        T: IdaStarThreading<P, H>,
     {
-        let (mut engine, mut driver) = self.seeded(starts)?;
+        let (mut engine, mut team, mut driver) = self.seeded(starts)?;
         let Self { problem, heuristic, observer, .. } = self;
-        let end =
-            driver.finish(observer, |quota, budget| engine.step(problem, heuristic, quota, budget));
-        driver.report(end, |depth| engine.path(problem, depth, Option::take))
+        let step =
+            |quota, budget: &mut _| engine.step(problem, heuristic, &mut team, quota, budget);
+        let end = driver.finish(observer, step);
+        driver.report(end, |depth| engine.path(problem, depth))
     }
 
+    #[allow(clippy::type_complexity, reason = "the three parts of a run")]
+    fn seeded(
+        &self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<(Engine<P, H::Memo>, T::Team, Driver)>
+    where
+        P::State: Eq + Hash,
+        H: Heuristic<P::State, P::Move, P::Cost>,
+        T: IdaStarThreading<P, H>,
+    {
+        let (problem, bound) = (&self.problem, Threshold::new(self.max_cost.checked()?));
+        let mut driver = Driver::new(&self.limits);
+        let team = self.threads.team(&driver.budget)?;
+        let uses_batches = self.heuristic.prefetches() || team.has_helpers();
+        let mut engine = Deepening::new(Hashed.new_set(problem)?, bound, uses_batches);
+        driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
+        Ok((engine, team, driver))
+    }
+}
+
+impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> {
     /// Begins a search that is then run a little at a time, as [`AStar::begin`](crate::AStar::begin)
     /// does.
     ///
@@ -123,31 +154,14 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> 
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
     {
-        let (engine, driver) = self.seeded(starts)?;
+        let (engine, _, driver) = self.seeded(starts)?;
         driver.check_seeding()?;
         let Self { problem, heuristic, observer, .. } = self;
         Ok(IdaStarRun { problem, heuristic, observer, engine, driver })
     }
-
-    fn seeded<Memo: Clone>(
-        &self,
-        starts: impl IntoIterator<Item = P::State>,
-    ) -> Result<(Engine<P, Memo>, Driver)>
-    where
-        P::State: Eq + Hash,
-    {
-        let (problem, bound) = (&self.problem, Threshold::new(self.max_cost.checked()?));
-        let (mut engine, mut driver) = (
-            DepthFirst::new(Hashed.new_set(problem)?, bound, Skip::OnPath),
-            Driver::new(&self.limits),
-        );
-        driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
-        Ok((engine, driver))
-    }
 }
 
-type Engine<P, Memo> =
-    DepthFirst<P, HashedSet<<P as SearchProblem>::State>, Memo, Threshold<<P as Weighted>::Cost>>;
+type Engine<P, Memo> = Deepening<P, HashedSet<<P as SearchProblem>::State>, Memo>;
 
 /// An IDA* search in progress, from [`IdaStar::begin`].
 #[must_use]
@@ -175,10 +189,11 @@ where
 
     fn advance(&mut self, states: u64) -> Result<Poll<Report<CostedPath<P>>>> {
         let Self { problem, heuristic, observer, engine, driver } = self;
-        let step = |quota, budget: &mut _| engine.step(problem, heuristic, quota, budget);
+        let step =
+            |quota, budget: &mut _| engine.step(problem, heuristic, &mut OneThread, quota, budget);
         let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
             return Ok(Poll::Pending);
         };
-        driver.report(end, |depth| engine.path(problem, depth, Option::take)).map(Poll::Ready)
+        driver.report(end, |depth| engine.path(problem, depth)).map(Poll::Ready)
     }
 }

@@ -12,6 +12,7 @@ mod any_order;
 mod anytime;
 mod api;
 mod automata;
+mod batches;
 mod beam;
 mod boards;
 mod cases;

@@ -3,18 +3,29 @@
 //! [`DepthFirst`] is the loop. It keeps the [`Siblings`] that wait at each depth, and the
 //! [`PathStack`] of the states that it is on, which checks for cycles. It may keep all the states
 //! [`Seen`] instead. A [`Bound`] decides how deep each iteration goes.
+//!
+//! IDA* goes through [`Deepening`], which has a second loop for heuristics that prefetch and for threads:
+//! [`Batches`](batches::Batches).
 
+mod batches;
 mod cycle_check;
+mod deepening;
+mod levels;
 mod max_depth;
 mod path_stack;
 mod seen;
 mod siblings;
+#[cfg(feature = "parallel")]
+mod subtrees;
+mod team;
 mod threshold;
 
+pub(crate) use deepening::Deepening;
 pub(crate) use max_depth::MaxDepth;
 use path_stack::PathStack;
 use seen::Seen;
 use siblings::{DONE, Node, Siblings};
+pub(crate) use team::{IdaStarThreading, Team};
 pub(crate) use threshold::Threshold;
 
 use super::CostedPath;

@@ -21,6 +21,12 @@ impl<C: Cost> Threshold<C> {
     pub fn new(max_cost: Option<C>) -> Self {
         Self { current: C::ZERO, next: C::ZERO, has_overflowed: false, max_cost }
     }
+
+    /// Takes in what a copy on another thread has cut off.
+    #[cfg(feature = "parallel")]
+    pub fn merge(&mut self, other: Self) {
+        self.admits(other.next);
+    }
 }
 
 impl<C: Cost> Bound<C> for Threshold<C> {

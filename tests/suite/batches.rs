@@ -1,0 +1,184 @@
+//! IDA* in batches and on threads gives the answers of the plain loop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::task::Poll;
+
+use proptest::prelude::*;
+use state_space_search::heuristic::{FnHeuristic, Max, NoHeuristic};
+use state_space_search::problems::sliding::Manhattan;
+use state_space_search::{
+    Checker, Cost, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome, Stop, Weighted,
+};
+
+use crate::support::graph::graphs;
+use crate::support::{agreed, answer, outcome, seeded, sliding};
+
+/// A heuristic that claims to prefetch. Its memo is empty until the update is finished.
+#[derive(Clone, Copy)]
+struct Halved<H>(H);
+
+impl<S, M, C: Cost, H: Heuristic<S, M, C>> Heuristic<S, M, C> for Halved<H> {
+    type Memo = Option<H::Memo>;
+
+    fn evaluate(&self, state: &S) -> Self::Memo {
+        Some(self.0.evaluate(state))
+    }
+
+    fn estimate(&self, memo: &Self::Memo) -> C {
+        self.0.estimate(memo.as_ref().expect("the update is finished"))
+    }
+
+    fn prefetches(&self) -> bool {
+        true
+    }
+
+    fn begin_update(&self, _: &Self::Memo, _: &M, _: &S) -> Self::Memo {
+        None
+    }
+
+    fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
+        *memo = Some(self.0.evaluate(child));
+    }
+}
+
+/// A tree of three moves a state. One state in `rarity` is a goal, and costs come from `cost`.
+fn tree(
+    seed: u64,
+    rarity: u64,
+    cost: impl Fn(u64) -> i32 + Sync,
+) -> impl Weighted<State = u64, Move = u64, Cost = i32> + Sync {
+    let mix = move |n: u64| (n ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32);
+    FnProblem::new(
+        |&n: &u64, go| (1..=3).for_each(|step| go(step, n.wrapping_mul(3).wrapping_add(step))),
+        move |&n| n > 20_000 && mix(mix(n)) % rarity == 0,
+    )
+    .weighted(move |_, _, &to| cost(mix(to)))
+}
+
+/// The outcome or the error, which every way to run the search must agree on.
+fn every_way<P>(problem: &P, limits: Limits) -> Result<Outcome<(Vec<u64>, i32)>, String>
+where
+    P: Weighted<State = u64, Move = u64, Cost = i32> + Sync,
+{
+    let search = || IdaStar::new(problem).limits(limits.clone());
+    let reports = [
+        search().solve(0),
+        search().heuristic(Halved(NoHeuristic)).solve(0),
+        search().threads(2).solve(0),
+        search().heuristic(Max(NoHeuristic, Halved(NoHeuristic))).threads(4).solve(0),
+    ];
+    agreed(reports.map(|report| {
+        let report = report.map_err(|error| error.to_string())?;
+        Ok(report.outcome.map(|path| (path.moves().to_vec(), path.cost())))
+    }))
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn small_graphs_give_the_same_outcome((graph, starts) in graphs(9), depth in 0..12u64) {
+        let costs = graph.reversed().costs_from(&graph.goals);
+        let half = FnHeuristic(|&node: &usize| costs[node].unwrap_or(0) / 2);
+        let search = || IdaStar::new(&graph).limits(Limits::new().depth(depth));
+        let plain = outcome(search().heuristic(half).solve_any(starts.clone()));
+        prop_assert_eq!(&plain, &outcome(search().heuristic(Halved(half)).solve_any(starts.clone())));
+        prop_assert_eq!(&plain, &outcome(search().heuristic(half).threads(3).solve_any(starts)));
+    }
+}
+
+#[test]
+fn the_first_of_many_goals_is_found() {
+    for (seed, rarity) in (0..12).zip([3, 300, 30_000].into_iter().cycle()) {
+        let found = every_way(&tree(seed, rarity, |n| 1 + (n % 8 / 7) as i32), Limits::new());
+        assert!(matches!(found, Ok(Outcome::Found((moves, _))) if moves.len() >= 9));
+    }
+}
+
+#[test]
+fn only_an_error_before_the_goal_counts() {
+    let is_error = |seed| {
+        let cost = |n| if n % 150_000 == 0 { -1 } else { 1 };
+        every_way(&tree(seed, 3000, cost), Limits::new()).is_err()
+    };
+    let errors = (0..16).filter(|&seed| is_error(seed * 0x1234_5678_9ABC)).count();
+    assert!((1..16).contains(&errors), "{errors}");
+}
+
+#[test]
+fn limits_end_it_as_they_end_the_plain_loop() {
+    let problem = tree(1, 100_000, |_| 1);
+    let found = every_way(&problem, Limits::new());
+    assert_eq!(every_way(&problem, Limits::new().depth(8)), Ok(Outcome::Stopped(Stop::Depth)));
+    assert_eq!(every_way(&problem, Limits::new().states(9000)), Ok(Outcome::Stopped(Stop::States)));
+    assert_eq!(every_way(&problem, Limits::new().states(1 << 40)), found);
+    // This leaves room for one path, but not for batches.
+    assert_eq!(every_way(&problem, Limits::new().memory(20_000)), found);
+}
+
+#[test]
+fn a_long_path_and_a_finite_space_end() {
+    let line = |goal| {
+        let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+            [n + 1, n.saturating_sub(1)].into_iter().filter(|&n| n < 300).for_each(|n| go(n, n));
+        };
+        every_way(&FnProblem::new(steps, move |&n| n == goal).weighted(|_, _, _| 1), Limits::new())
+    };
+    assert!(matches!(line(299), Ok(Outcome::Found((_, 299)))));
+    assert_eq!(line(300), Ok(Outcome::Unreachable));
+}
+
+#[test]
+fn a_sliding_puzzle_has_one_path_in_steps_and_on_threads() {
+    let puzzle = sliding("3x3");
+    let start = puzzle.state(&"867/254/301".parse().unwrap()).unwrap();
+    let manhattan = Manhattan::new(puzzle.goal());
+    let path = answer(IdaStar::new(&puzzle).heuristic(&manhattan).solve(start));
+    assert_eq!(answer(IdaStar::new(&puzzle).heuristic(&manhattan).threads(3).solve(start)), path);
+    let mut run = IdaStar::new(&puzzle).heuristic(Halved(&manhattan)).begin([start]).unwrap();
+    for steps in 1.. {
+        let poll = run.step(100).unwrap();
+        assert!(run.stats().expanded <= steps * 100);
+        if poll.is_ready() {
+            break;
+        }
+    }
+    let Ok(Poll::Ready(again)) = run.step(1) else { panic!("it has ended") };
+    assert_eq!(again.into_result().unwrap(), path);
+}
+
+#[test]
+fn threads_share_the_work_and_obey_a_cancel() {
+    let (flag, caller, helped) =
+        (Arc::new(AtomicBool::new(false)), std::thread::current().id(), AtomicU64::new(0));
+    let cost = |_| {
+        if std::thread::current().id() != caller && helped.fetch_add(1, Relaxed) == 1000 {
+            flag.store(true, Relaxed);
+        }
+        1
+    };
+    let search = IdaStar::new(tree(1, u64::MAX, cost)).limits(Limits::new().cancel(flag.clone()));
+    assert_eq!(outcome(search.threads(2).solve(0)), Outcome::Stopped(Stop::Cancelled));
+    assert_eq!(helped.load(Relaxed), 1001);
+}
+
+#[test]
+fn the_checker_compares_the_halves_with_the_whole() {
+    struct Forgetful;
+    impl Heuristic<u64, u64, i32> for Forgetful {
+        type Memo = i32;
+        fn evaluate(&self, _: &u64) -> i32 {
+            0
+        }
+        fn begin_update(&self, _: &i32, _: &u64, _: &u64) -> i32 {
+            7
+        }
+        fn estimate(&self, &memo: &i32) -> i32 {
+            memo
+        }
+    }
+    let error = Checker::new(tree(1, 9, |_| 1), [0], 10).unwrap().heuristic(Forgetful).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidProblem);
+    assert!(error.to_string().contains("finish_update estimates Some(7)"), "{error}");
+}
