@@ -12,7 +12,7 @@ pub(crate) mod best_first;
 pub(crate) mod depth_first;
 pub(crate) mod driver;
 #[cfg(feature = "parallel")]
-mod executor;
+pub(crate) mod executor;
 pub(crate) mod layered;
 mod lazily;
 pub(crate) mod plain;

@@ -3,14 +3,18 @@
 //!
 //! For a formula, pass a closure to `.heuristic_fn(..)`, or one that counts moves in `usize` to
 //! `.heuristic_moves(..)`. Implement [`Heuristic`] when an estimate
-//! can be updated from its parent's. A [`PatternDatabase`] looks estimates up, and [`Max`] and
-//! [`Sum`] combine any of these.
+//! can be updated from its parent's. A [`PatternDatabase`] looks estimates up in the table of a
+//! simpler problem, and a `PruningTable` needs nothing but the rules. [`Max`] and [`Sum`] combine any of these.
 
 mod combine;
 mod estimate;
 mod pattern_database;
+#[cfg(feature = "std")]
+mod pruning_table;
 
 pub use combine::{Max, Sum};
 pub use estimate::{FnHeuristic, Heuristic, NoHeuristic, prefetch};
 pub(crate) use estimate::{evaluate_start, remaining};
 pub use pattern_database::PatternDatabase;
+#[cfg(feature = "std")]
+pub use pruning_table::PruningTable;

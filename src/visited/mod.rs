@@ -41,6 +41,8 @@ mod slot_map;
 
 pub use bitmap::{Bitmap, BitmapMoves};
 pub use bitset::{Bitset, BitsetIndex, FnIndexer};
+#[cfg(feature = "std")]
+pub(crate) use hashed::Key;
 pub(crate) use hashed::LOOKAHEAD;
 pub(crate) use hashed::hash_of;
 pub use hashed::{Hashed, HashedBy, HashedSet};

@@ -28,6 +28,7 @@ mod oracles;
 mod parsing;
 mod path_counts;
 mod pictures;
+mod pruning_tables;
 mod ranks;
 mod reach;
 mod steady;

@@ -1,0 +1,140 @@
+//! Filling a filter with the states around the perimeter.
+
+use core::ops::Range;
+use core::sync::atomic::AtomicU64;
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::filter::Filter;
+use crate::control::{Budget, Error, Result};
+use crate::memory::SegmentedVec;
+use crate::memory::cpu::{inlined, inlined3, tuned};
+use crate::problem::Backward;
+use crate::visited::Key;
+
+/// How far prefetches run ahead of insertions: more than the misses that a core can overlap.
+const LOOKAHEAD: usize = 64;
+
+/// The work of filling one filter. Its tasks are runs of the perimeter's states.
+pub(super) struct Fill<'a, P: Backward, K> {
+    pub problem: &'a P,
+    pub key: &'a K,
+    pub filter: &'a Filter,
+    pub states: &'a SegmentedVec<P::State>,
+    /// The states to search from, and how many moves far. The others are only inserted.
+    pub last_layer: Range<u64>,
+    pub moves: u32,
+    pub task_size: u64,
+    /// The first state of the first task that has failed, where a later try can go on.
+    pub unfinished: AtomicU64,
+}
+
+/// Does the tasks from a state on, with this many threads.
+pub(super) type Run<P, K> = fn(&Fill<'_, P, K>, u64, usize, &mut Budget) -> Result<()>;
+
+/// The hashes that have been prefetched, and not yet inserted.
+struct Queue<'a> {
+    filter: &'a Filter,
+    is_shared: bool,
+    hashes: [u64; LOOKAHEAD],
+    count: usize,
+}
+
+impl Queue<'_> {
+    #[inline(always)]
+    fn push(&mut self, hash: u64) {
+        self.filter.prefetch(hash);
+        let oldest = core::mem::replace(&mut self.hashes[self.count % LOOKAHEAD], hash);
+        if self.count >= LOOKAHEAD {
+            self.filter.insert(oldest, self.is_shared);
+        }
+        self.count += 1;
+    }
+
+    fn flush(self) {
+        self.hashes
+            .iter()
+            .take(self.count)
+            .for_each(|&hash| self.filter.insert(hash, self.is_shared));
+    }
+}
+
+impl<P: Backward, K: Key<P::State>> Fill<'_, P, K> {
+    pub fn alone(&self, first: u64, budget: &mut Budget) -> Result<()> {
+        self.tasks(first).try_for_each(|task| self.work(task, false, budget))
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn on_threads(&self, first: u64, threads: usize, budget: &mut Budget) -> Result<()>
+    where
+        Self: Sync,
+    {
+        let mut executor = crate::engine::executor::Executor::new(threads)?;
+        let is_shared = executor.threads() > 1;
+        executor
+            .for_each(self.tasks(first), budget, |task, budget| self.work(task, is_shared, budget))
+    }
+
+    fn tasks(&self, first: u64) -> impl Iterator<Item = u64> + use<P, K> {
+        (first..self.last_layer.end).step_by(self.task_size as usize)
+    }
+
+    fn work(&self, first: u64, is_shared: bool, budget: &mut Budget) -> Result<()> {
+        let mut queue = Queue { filter: self.filter, is_shared, hashes: [0; LOOKAHEAD], count: 0 };
+        for id in first..self.last_layer.end.min(first + self.task_size) {
+            queue.push(self.key.hash(&self.states[id]));
+            let result = match self.last_layer.contains(&id) {
+                true => self.visit((&self.states[id], None, 0), self.moves, &mut queue, budget),
+                false => budget.tick(),
+            };
+            result.inspect_err(|_| _ = self.unfinished.fetch_min(first, Relaxed))?;
+        }
+        budget.stats.generated += queue.count as u64;
+        queue.flush();
+        Ok(())
+    }
+
+    /// Inserts the states within `moves` moves of `state`. Where moves can be undone it goes forwards, so
+    /// that it can use the last move and the history of the move automaton.
+    fn visit(
+        &self,
+        (state, last, history): (&P::State, Option<&P::Move>, u32),
+        moves: u32,
+        queue: &mut Queue<'_>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        budget.tick()?;
+        let (problem, mut failure) = (self.problem, None::<Error>);
+        tuned(
+            #[inline(always)]
+            || {
+                let mut reach = inlined3(
+                    #[inline(always)]
+                    |next: P::State, step: Option<P::Move>, history: u32| {
+                        queue.push(self.key.hash(&next));
+                        if moves > 1 && failure.is_none() {
+                            failure = self
+                                .visit((&next, step.as_ref(), history), moves - 1, queue, budget)
+                                .err();
+                        }
+                    },
+                );
+                if !problem.is_reversible() {
+                    return problem.predecessors(state, |previous| reach(previous, None, 0));
+                }
+                let emit = inlined(
+                    #[inline(always)]
+                    |step, next| {
+                        if let Some(history) = problem.move_automaton(history, &step) {
+                            reach(next, Some(step), history);
+                        }
+                    },
+                );
+                match last {
+                    Some(last) => problem.successors_after(state, last, emit),
+                    None => problem.successors(state, emit),
+                }
+            },
+        );
+        failure.map_or(Ok(()), Err)
+    }
+}
