@@ -4,14 +4,13 @@ mod cli;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Parser;
 use state_space_search::problems::sliding::{SlidingBoard, Solver, TableProgress};
-use state_space_search::{Error, ErrorKind, Result, Stats};
+use state_space_search::{Result, Stats};
 
 /// Prints the fewest moves that solve a sliding puzzle of up to 100 cells, or -1.
 #[derive(Parser)]
@@ -87,59 +86,6 @@ impl Arguments {
         }
         cli::solve::say_path(&path, self.path, |&board| Ok(board))
     }
-
-    /// Empty lines and comments get no answer. The first bad line, or else a stop, sets the status.
-    fn answer_lines(&self, input: impl Read, solvers: &mut Solvers) -> Result<()> {
-        let (mut lines, mut failure) =
-            (as_utf8(input).map_err(cli::unreadable)?, None::<ErrorKind>);
-        for number in 1.. {
-            let Some(line) = next_line(&mut lines).map_err(cli::unreadable)? else { break };
-            if String::from_utf8_lossy(&line)
-                .trim_start_matches('\u{FEFF}')
-                .trim_start()
-                .chars()
-                .next()
-                .is_none_or(|first| first == '#')
-            {
-                continue;
-            }
-            let Err(error) =
-                SlidingBoard::from_bytes(&line).and_then(|board| self.answer(&board, solvers))
-            else {
-                continue;
-            };
-            match error.kind() {
-                ErrorKind::InvalidInput => failure = Some(error.kind()),
-                ErrorKind::Stopped(_) => failure = failure.or(Some(error.kind())),
-                _ => return Err(error),
-            }
-            cli::say(if error.kind() == ErrorKind::InvalidInput { "error" } else { "stopped" });
-            cli::note(format_args!(
-                "line {number}: {}",
-                error.to_string().trim_start_matches("line 1, ")
-            ));
-        }
-        failure.map_or(Ok(()), |kind| Err(Error::new(kind, "not every line was answered")))
-    }
-}
-
-/// UTF-16, as PowerShell writes it, cannot be cut at the byte of a newline.
-fn as_utf8<'a>(input: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
-    let (mut input, mut bytes) = (BufReader::new(input), Vec::new());
-    if cli::from_utf16(input.fill_buf()?).is_none() {
-        return Ok(Box::new(input));
-    }
-    input.read_to_end(&mut bytes)?;
-    Ok(Box::new(Cursor::new(cli::from_utf16(&bytes).unwrap_or_default())))
-}
-
-/// Of a line that is too long, just enough is kept for the parser to refuse it.
-fn next_line(input: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
-    let mut line = Vec::new();
-    if input.take((1 << 20) + 1).read_until(b'\n', &mut line)? > 1 << 20 && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok(Some(line).filter(|line| !line.is_empty()))
 }
 
 fn main() -> ExitCode {
@@ -149,7 +95,9 @@ fn main() -> ExitCode {
         "Type a board with 0 for the blank, such as: 1 2 3/4 0 6/7 5 8",
     );
     cli::exit(match arguments.lines {
-        true => arguments.answer_lines(input, solvers),
+        true => cli::lines::answer_each(input, |line| {
+            arguments.answer(&SlidingBoard::from_bytes(line)?, solvers)
+        }),
         false => SlidingBoard::read(input).and_then(|board| arguments.answer(&board, solvers)),
     })
 }

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use state_space_search::{Error, ErrorKind, Limits, Result};
 
 pub mod layers;
+pub mod lines;
 pub mod solve;
 
 /// Ends a program: 0 answered, 2 bad input, 3 stopped by a limit, and 1 for any other failure.
