@@ -73,6 +73,12 @@ macro_rules! combination {
             }
 
             #[inline(always)]
+            fn prefetch(&self, memo: &Self::Memo) {
+                self.0.prefetch(&memo.0);
+                self.1.prefetch(&memo.1);
+            }
+
+            #[inline(always)]
             fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
                 self.0.finish_update(&mut memo.0, child);
                 self.1.finish_update(&mut memo.1, child);

@@ -62,18 +62,26 @@ pub trait Heuristic<S, M, C> {
 
     /// Whether the heuristic reads tables that are too large for the processor's caches.
     ///
-    /// If so, [`IdaStar`](crate::IdaStar) calls [`begin_update`](Self::begin_update) for many states and
-    /// then [`finish_update`](Self::finish_update) for each, so that their cache misses overlap.
+    /// If so, [`IdaStar`](crate::IdaStar) calls [`begin_update`](Self::begin_update) and
+    /// [`prefetch`](Self::prefetch) for many states before it calls [`finish_update`](Self::finish_update) for
+    /// any, so that their cache misses overlap.
     #[inline(always)]
     fn prefetches(&self) -> bool {
         false
     }
 
-    /// The first half of [`update`](Self::update): it finds the places to read, and
-    /// [`prefetch`](super::prefetch)es them. The memo is used only by `finish_update`.
+    /// The first half of [`update`](Self::update): it notes in the memo which entries to read.
+    /// Nothing is estimated from that memo until it is finished.
     #[inline(always)]
     fn begin_update(&self, parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
         self.update(parent, step, child)
+    }
+
+    /// Passes the entries that an unfinished memo needs to [`prefetch`](super::prefetch). The fewer
+    /// instructions it takes, the more of the loads overlap.
+    #[inline(always)]
+    fn prefetch(&self, memo: &Self::Memo) {
+        let _ = memo;
     }
 
     /// The second half of [`update`](Self::update): it reads the tables, and completes `memo`.
@@ -128,6 +136,11 @@ impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     }
 
     #[inline(always)]
+    fn prefetch(&self, memo: &H::Memo) {
+        (**self).prefetch(memo);
+    }
+
+    #[inline(always)]
     fn finish_update(&self, memo: &mut H::Memo, child: &S) {
         (**self).finish_update(memo, child);
     }
@@ -137,7 +150,7 @@ impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     }
 }
 
-/// Asks the processor to start loading `entry`, for [`Heuristic::begin_update`]. It changes nothing but
+/// Asks the processor to start loading `entry`, for [`Heuristic::prefetch`]. It changes nothing but
 /// the speed, and on processors other than x86-64 it does nothing.
 #[inline(always)]
 pub fn prefetch<T>(entry: &T) {

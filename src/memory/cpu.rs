@@ -28,6 +28,10 @@ pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// How many prefetches to issue together when much work lies between them. One that misses the TLB holds up
+/// the instructions behind it, so single ones hardly overlap. Of a long burst, the processor drops most.
+pub const PREFETCH_GROUP: usize = 8;
+
 /// Asks the processor to start loading `address`. Any address is harmless.
 #[inline(always)]
 pub fn prefetch<T>(_address: *const T) {

@@ -9,7 +9,7 @@ use super::levels::{Level, Levels, Node, Place};
 use super::{Bound, Threshold};
 use crate::control::{Budget, Error, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
-use crate::memory::cpu::{inlined, inlined3, tuned};
+use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3, tuned};
 use crate::problem::{Cost, Weighted, checked_cost};
 
 /// The successors in a batch. Fewer leave the processor waiting for memory, and more push the
@@ -136,6 +136,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
             Levels::split(shared, &mut self.levels, depth + 1, problem, budget)?;
         let (parents, last) = (levels.at(depth), self.waiting.len() - 1);
         let (mut waiting, mut expanded, mut has_free_move) = (self.waiting[last].clone(), 0, false);
+        let mut prefetched = 0;
         // A few states that are left over join this batch, since they would make a thin one.
         while expanded < quota
             && (children.nodes.len() < width || 2 * waiting.len() < expanded as usize)
@@ -155,8 +156,13 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
                 break;
             }
             has_free_move |= generate(problem, heuristic, (parent, place.index), children, budget)?;
+            if children.nodes.len() >= prefetched + PREFETCH_GROUP {
+                children.nodes[prefetched..].iter().for_each(|node| heuristic.prefetch(&node.memo));
+                prefetched = children.nodes.len();
+            }
             expanded += 1;
         }
+        children.nodes[prefetched..].iter().for_each(|node| heuristic.prefetch(&node.memo));
         self.waiting[last] = waiting;
         budget.stats.expanded += expanded;
         budget.stats.generated += children.nodes.len() as u64;

@@ -7,11 +7,11 @@ use core::sync::atomic::Ordering::Relaxed;
 use super::filter::Filter;
 use crate::control::{Budget, Error, Result};
 use crate::memory::SegmentedVec;
-use crate::memory::cpu::{inlined, inlined3, tuned};
+use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3, tuned};
 use crate::problem::Backward;
 use crate::visited::Key;
 
-/// How far prefetches run ahead of insertions: more than the misses that a core can overlap.
+/// The hashes that are prefetched before any is inserted. That is more misses than a core can overlap.
 const LOOKAHEAD: usize = 64;
 
 /// The work of filling one filter. Its tasks are runs of the perimeter's states.
@@ -31,7 +31,7 @@ pub(super) struct Fill<'a, P: Backward, K> {
 /// Does the tasks from a state on, with this many threads.
 pub(super) type Run<P, K> = fn(&Fill<'_, P, K>, u64, usize, &mut Budget) -> Result<()>;
 
-/// The hashes that have been prefetched, and not yet inserted.
+/// The hashes that wait to be inserted.
 struct Queue<'a> {
     filter: &'a Filter,
     is_shared: bool,
@@ -42,19 +42,25 @@ struct Queue<'a> {
 impl Queue<'_> {
     #[inline(always)]
     fn push(&mut self, hash: u64) {
-        self.filter.prefetch(hash);
-        let oldest = core::mem::replace(&mut self.hashes[self.count % LOOKAHEAD], hash);
-        if self.count >= LOOKAHEAD {
-            self.filter.insert(oldest, self.is_shared);
-        }
+        self.hashes[self.count % LOOKAHEAD] = hash;
         self.count += 1;
+        if self.count.is_multiple_of(PREFETCH_GROUP) {
+            self.end_group();
+        }
+    }
+
+    /// Prefetches the newest group, and inserts the oldest, whose places are needed next.
+    #[inline(never)]
+    fn end_group(&self) {
+        let group = |count: usize| &self.hashes[count % LOOKAHEAD..][..PREFETCH_GROUP];
+        group(self.count - PREFETCH_GROUP).iter().for_each(|&hash| self.filter.prefetch(hash));
+        if self.count >= LOOKAHEAD {
+            self.filter.insert_all(group(self.count), self.is_shared);
+        }
     }
 
     fn flush(self) {
-        self.hashes
-            .iter()
-            .take(self.count)
-            .for_each(|&hash| self.filter.insert(hash, self.is_shared));
+        self.filter.insert_all(&self.hashes[..self.count.min(LOOKAHEAD)], self.is_shared);
     }
 }
 

@@ -59,13 +59,15 @@ impl Filter {
     }
 
     /// `is_shared` says whether other threads insert meanwhile.
-    #[inline(always)]
-    pub fn insert(&self, hash: u64, is_shared: bool) {
-        let (word, mask) = (&self.words[self.place(hash)], self.mask(hash));
-        if is_shared {
-            word.fetch_or(mask, Relaxed);
-        } else {
-            word.store(word.load(Relaxed) | mask, Relaxed);
+    #[inline]
+    pub fn insert_all(&self, hashes: &[u64], is_shared: bool) {
+        for &hash in hashes {
+            let (word, mask) = (&self.words[self.place(hash)], self.mask(hash));
+            if is_shared {
+                word.fetch_or(mask, Relaxed);
+            } else {
+                word.store(word.load(Relaxed) | mask, Relaxed);
+            }
         }
     }
 
@@ -93,7 +95,7 @@ mod tests {
     fn it_misses_nothing_and_errs_about_as_predicted() {
         for bytes in [2500, 5000, 10_000, 40_000] {
             let filter = Filter::new(bytes, 20_000.0, &mut Budget::new(&Limits::new())).unwrap();
-            (0..20_000).for_each(|n| filter.insert(hash_of(&n), n % 2 == 0));
+            (0..20_000).for_each(|n| filter.insert_all(&[hash_of(&n)], n % 2 == 0));
             assert!((0..20_000).all(|n| filter.contains(hash_of(&n))));
             let claimed = (20_000..120_000).filter(|n| filter.contains(hash_of(n))).count() as f64;
             let predicted = Filter::false_positives(bytes, 20_000.0);

@@ -212,11 +212,14 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>, C: Cost> Heuristic<P::State, P
 
     #[inline(always)]
     fn begin_update(&self, _: &u64, _: &P::Move, child: &P::State) -> u64 {
-        let hash = self.key.hash(child);
+        self.key.hash(child)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, &hash: &u64) {
         if let Some(level) = self.deepest() {
             level.filter.prefetch(hash);
         }
-        hash
     }
 
     #[inline(always)]
