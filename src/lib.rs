@@ -62,8 +62,9 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | time limits, files, huge pages, AVX2 where present; without it, `no_std + alloc` |
-//! | `parallel` | `.threads(n)` on [`Bfs`], [`Beam`], [`Census`] and [`Distances`] |
+//! | `std` (default) | time limits, files, `PruningTable`, huge pages, AVX2 where present; without it, `no_std + alloc` |
+//! | `parallel` | `.threads(n)` on [`Bfs`], [`IdaStar`], [`Beam`], [`Census`], [`Distances`] and `PruningTable` |
+//! | `permutation` | `problems::permutation`: twisty puzzles, from their moves or a ksolve file |
 //! | `cluster` | the `cluster` module: the census and BFS across hosts |
 //! | `serde` | `Serialize` and `Deserialize` for paths, boards, limits, outcomes and statistics |
 

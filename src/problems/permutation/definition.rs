@@ -1,0 +1,214 @@
+//! A puzzle as its author describes it.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::PermutationPuzzle;
+use crate::{Error, Result};
+
+/// A byte names a slot.
+pub(super) const MAX_SLOTS: usize = 256;
+
+/// Pieces of one kind, such as a cube's corners, and as many slots that hold them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Orbit {
+    /// For each slot, the piece that belongs there: numbers from 0 without gaps, equal for equal pieces.
+    pub(super) pieces: Vec<usize>,
+    pub(super) orientations: usize,
+    /// For the first slots, their orientation in the solved position. It is 0 for the others.
+    pub(super) solved_twists: Vec<usize>,
+}
+
+impl Orbit {
+    /// This many pieces, which all differ.
+    pub fn distinct(pieces: usize) -> Self {
+        Self::coloured(0..pieces)
+    }
+
+    /// One piece for each colour listed, in the order of the solved position. Pieces of one colour are
+    /// equal.
+    pub fn coloured<T: PartialEq>(colours: impl IntoIterator<Item = T>) -> Self {
+        let mut known = Vec::new();
+        let number = |colour| {
+            known.iter().position(|other| *other == colour).unwrap_or_else(|| {
+                known.push(colour);
+                known.len() - 1
+            })
+        };
+        // One slot too many is enough for the error.
+        let pieces = colours.into_iter().take(MAX_SLOTS + 1).map(number).collect();
+        Self { pieces, orientations: 1, solved_twists: Vec::new() }
+    }
+
+    /// Lets each piece lie in its slot in this many ways, such as 3 for a cube's corners.
+    #[must_use]
+    pub fn orientations(self, orientations: usize) -> Self {
+        Self { orientations, ..self }
+    }
+
+    /// A piece is packed as its number plus its orientation times this.
+    pub(super) fn stride(&self) -> usize {
+        self.pieces.iter().max().map_or(1, |last| (last + 1).next_power_of_two())
+    }
+
+    /// The sum of two packed values must fit a byte.
+    pub(super) fn check(&self) -> Result<(), String> {
+        let most = (128 / self.stride()).max(1);
+        match self.orientations {
+            _ if self.pieces.is_empty() => Err("it has no pieces".into()),
+            0 => Err("a piece has at least 1 orientation, not 0".into()),
+            many if many > most => Err(format!(
+                "{many} orientations are not supported for {} pieces; the most is {most}",
+                self.pieces.len()
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a move does to one [`Orbit`]. The default does nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Permutation {
+    pub(super) sources: Vec<usize>,
+    pub(super) twists: Vec<usize>,
+}
+
+impl Permutation {
+    /// Lists, for each slot, the slot whose piece moves there. Slots count from 0, and those beyond the list
+    /// keep their pieces. So `[1, 2, 0]` turns the pieces `ABCD` into `BCAD`.
+    pub fn new(sources: impl IntoIterator<Item = usize>) -> Self {
+        Self { sources: sources.into_iter().take(MAX_SLOTS + 1).collect(), twists: Vec::new() }
+    }
+
+    /// Lists, for each slot, what is added to the orientation of the piece that moves there. It is 0 for
+    /// the slots beyond the list.
+    #[must_use]
+    pub fn twisted(self, twists: impl IntoIterator<Item = usize>) -> Self {
+        Self { twists: twists.into_iter().take(MAX_SLOTS + 1).collect(), ..self }
+    }
+
+    /// The messages count slots from `first`.
+    pub(super) fn check(&self, orbit: &Orbit, first: usize) -> Result<(), String> {
+        let (Self { sources, twists }, slots) = (self, orbit.pieces.len());
+        if sources.len().max(twists.len()) > slots {
+            return Err(format!("it lists more than the orbit's {slots} slots"));
+        }
+        if let Some(slot) = (0..sources.len()).find(|slot| !sources.contains(slot)) {
+            return Err(format!("it is no permutation, since {} is missing", slot + first));
+        }
+        match twists.iter().find(|&&twist| twist >= orbit.orientations) {
+            Some(twist) => {
+                Err(format!("the orientation {twist} is not below {}", orbit.orientations))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Which powers of a move count as one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Metric {
+    /// All of them: on a cube, `R`, `R2` and `R'`.
+    HalfTurn,
+    /// Only the move and its inverse: `R` and `R'`.
+    QuarterTurn,
+}
+
+/// The pieces and moves of a puzzle.
+///
+/// It can be parsed from the text of a ksolve file, with the commands `Name`, `Set`, `Solved` and `Move`.
+/// There, a move named `x`, `y`, `z`, or in capitals with a final `v`, is a
+/// [rotation](Self::with_rotation). Any other command is an error that names its line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Definition {
+    pub(super) orbits: Vec<Orbit>,
+    pub(super) generators: Vec<Generator>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Generator {
+    pub name: String,
+    /// For the first orbits. It leaves the others alone.
+    pub permutations: Vec<Permutation>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Move,
+    /// A move that only scrambles may use.
+    Excluded,
+    Rotation,
+}
+
+impl Definition {
+    /// A puzzle of these orbits, as yet without moves. They may have up to 256 slots in all.
+    pub fn new(orbits: impl IntoIterator<Item = Orbit>) -> Self {
+        Self { orbits: orbits.into_iter().collect(), generators: Vec::new() }
+    }
+
+    /// Adds a move, with what it does to each orbit in turn. Its inverse and its powers come with it.
+    pub fn with_move(
+        self,
+        name: impl Into<String>,
+        orbits: impl IntoIterator<Item = Permutation>,
+    ) -> Self {
+        self.with(name.into(), orbits.into_iter().collect(), Role::Move)
+    }
+
+    /// Adds a rotation of the whole puzzle. It is not searched, but gives the symmetry of
+    /// [`PermutationPuzzle::canonical`]. A few rotations are enough, since their products come with them.
+    pub fn with_rotation(
+        self,
+        name: impl Into<String>,
+        orbits: impl IntoIterator<Item = Permutation>,
+    ) -> Self {
+        self.with(name.into(), orbits.into_iter().collect(), Role::Rotation)
+    }
+
+    fn with(mut self, name: String, permutations: Vec<Permutation>, role: Role) -> Self {
+        self.generators.push(Generator { name, permutations, role });
+        self
+    }
+
+    /// Searches with these moves alone. A scramble may still use the others.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a name that is not a move's.
+    pub fn only(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut moves: Vec<_> =
+            self.generators.iter_mut().filter(|it| it.role != Role::Rotation).collect();
+        moves.iter_mut().for_each(|it| it.role = Role::Excluded);
+        for name in names {
+            let Some(at) = moves.iter().position(|it| it.name == name.as_ref()) else {
+                return Err(unknown_move(name.as_ref(), moves.iter().map(|it| &*it.name)));
+            };
+            moves[at].role = Role::Move;
+        }
+        Ok(self)
+    }
+
+    /// The slots of all orbits together.
+    pub fn slots(&self) -> usize {
+        self.orbits.iter().map(|orbit| orbit.pieces.len()).sum()
+    }
+
+    /// The puzzle, with positions of `N` bytes: a multiple of 32 that is at least the number of
+    /// [`slots`](Self::slots). The type `PermutationPuzzle` alone has 32.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a move that is no permutation of its orbits, a
+    /// name that two moves share, or a size that is not supported.
+    pub fn build<const N: usize>(&self, metric: Metric) -> Result<PermutationPuzzle<N>> {
+        PermutationPuzzle::new(self, metric)
+    }
+}
+
+pub(super) fn unknown_move<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    let known = known.collect::<Vec<_>>().join(" ");
+    Error::invalid_input(format!("there is no move {name:?}; the moves are {known}"))
+}

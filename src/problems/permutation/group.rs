@@ -1,0 +1,118 @@
+//! Whether the moves can make a given permutation, by the Schreier-Sims method in the form of Knuth (1991).
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::layout::Layout;
+use super::shuffle::{Shuffle, Shuffler};
+
+/// The work grows with the number of generators that each slot needs. A few long products usually
+/// generate all that the moves do, so they are added first.
+const PRODUCTS: usize = 3;
+const FACTORS_A_MOVE: usize = 16;
+
+/// What the moves do to the orbits whose pieces all differ.
+#[derive(Clone)]
+pub(super) struct Group<const N: usize> {
+    /// By slot.
+    chain: Vec<Stabiliser<N>>,
+}
+
+/// The elements that leave all earlier slots alone.
+#[derive(Clone, Default)]
+struct Stabiliser<const N: usize> {
+    generators: Vec<Shuffle<N>>,
+    /// For each piece and twist that they can bring to this slot, but for its own untwisted, the inverse of
+    /// an element that does.
+    inverses: BTreeMap<(u8, u8), Shuffle<N>>,
+}
+
+impl<const N: usize> Group<N> {
+    pub fn new(moves: &[Shuffle<N>], layout: &Layout<N>) -> Self {
+        let shuffler = &layout.shuffler;
+        let moves: Vec<_> = moves
+            .iter()
+            .filter_map(|it| element(&shuffler.apply(&layout.solved, it), layout))
+            .collect();
+        let mut random = 1u32;
+        let mut factor = || {
+            random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            &moves[(random >> 16) as usize % moves.len()]
+        };
+        let mut group = Self { chain: (0..N).map(|_| Stabiliser::default()).collect() };
+        for _ in 0..PRODUCTS {
+            let factors = (0..FACTORS_A_MOVE * moves.len()).map(|_| factor());
+            group.add(
+                0,
+                factors.fold(Shuffle::identity(), |all, next| shuffler.product(&all, next)),
+                shuffler,
+            );
+        }
+        moves.iter().for_each(|&it| group.add(0, it, shuffler));
+        group
+    }
+
+    /// Whether the moves can bring the pieces that all differ to where `position` has them.
+    pub fn reaches(&self, position: &[u8; N], layout: &Layout<N>) -> bool {
+        element(position, layout).is_some_and(|it| self.contains(0, it, &layout.shuffler))
+    }
+
+    /// Undoes `element` slot by slot. It leaves the slots before `first` alone.
+    fn contains(&self, first: usize, mut element: Shuffle<N>, shuffler: &Shuffler<N>) -> bool {
+        (first..N).all(|slot| {
+            let Some(point) = moved_to(slot, &element) else { return true };
+            let inverse = self.chain[slot].inverses.get(&point);
+            inverse.map(|inverse| element = shuffler.product(inverse, &element)).is_some()
+        })
+    }
+
+    /// Adds an element that leaves the slots before `slot` alone, and all that follows from it.
+    fn add(&mut self, slot: usize, generator: Shuffle<N>, shuffler: &Shuffler<N>) {
+        if self.contains(slot, generator, shuffler) {
+            return;
+        }
+        let Stabiliser { generators, inverses } = &mut self.chain[slot];
+        generators.push(generator);
+        let known = inverses
+            .values()
+            .map(|inverse| shuffler.product(&generator, &shuffler.inverse(inverse)));
+        let mut waiting: Vec<_> = known.chain([generator]).collect();
+        while let Some(element) = waiting.pop() {
+            let Stabiliser { generators, inverses } = &mut self.chain[slot];
+            let rest = match moved_to(slot, &element).map(|point| (point, inverses.get(&point))) {
+                None => element,
+                Some((_, Some(inverse))) => shuffler.product(inverse, &element),
+                Some((point, None)) => {
+                    inverses.insert(point, shuffler.inverse(&element));
+                    waiting.extend(
+                        generators.iter().map(|generator| shuffler.product(generator, &element)),
+                    );
+                    continue;
+                }
+            };
+            self.add(slot + 1, rest, shuffler);
+        }
+    }
+}
+
+/// The source and twist of the piece that `element` brings to `slot`, unless it leaves the slot alone.
+fn moved_to<const N: usize>(slot: usize, element: &Shuffle<N>) -> Option<(u8, u8)> {
+    Some((element.sources[slot], element.twists[slot])).filter(|&point| point != (slot as u8, 0))
+}
+
+/// The shuffle that makes `position` from the solved one, in the orbits whose pieces all differ.
+fn element<const N: usize>(position: &[u8; N], layout: &Layout<N>) -> Option<Shuffle<N>> {
+    let mut element = Shuffle::identity();
+    // Pieces are numbered as they first appear, so distinct ones are numbered by their home slots.
+    for (_, slots) in
+        layout.orbits().filter(|(orbit, slots)| orbit.pieces.last() == Some(&(slots.len() - 1)))
+    {
+        for slot in slots.clone() {
+            let home = slots.clone().nth((position[slot] & layout.piece_masks[slot]).into())?;
+            element.sources[slot] = home as u8;
+            element.twists[slot] =
+                layout.shuffler.difference(slot, position[slot], layout.solved[home]);
+        }
+    }
+    Some(element)
+}

@@ -1,0 +1,234 @@
+//! A permutation puzzle as a search problem.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use super::automaton::Automaton;
+use super::components::Component;
+use super::group::Group;
+use super::layout::Layout;
+use super::symmetry::Symmetries;
+use super::turns::Turns;
+use super::{Definition, Metric, Permutation, PositionRank, Turn};
+use crate::heuristic::PruningTable;
+use crate::visited::{HashedBy, RankIndex};
+use crate::{Backward, Error, Result, SearchProblem, Weighted};
+
+/// A position of a [`PermutationPuzzle`], in a byte for each slot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(32))]
+pub struct Position<const N: usize = 32>(pub(super) [u8; N]);
+
+/// A puzzle built from a [`Definition`]. Its states are [`Position`]s, its moves are [`Turn`]s that cost 1,
+/// and its goal is the solved position.
+///
+/// It rules out moves that cancel or commute, and offers an index to
+/// [`PermutationRank`](crate::PermutationRank). If a start cannot be solved because of orbits whose pieces
+/// all differ, a search says so at once.
+#[derive(Clone)]
+pub struct PermutationPuzzle<const N: usize = 32> {
+    layout: Layout<N>,
+    turns: Turns<N>,
+    automaton: Automaton,
+    symmetries: Symmetries<N>,
+    components: Vec<Component>,
+    /// These two are made when they are first needed.
+    group: OnceLock<Group<N>>,
+    rank: OnceLock<Result<PositionRank<N>>>,
+}
+
+impl<const N: usize> PermutationPuzzle<N> {
+    pub(super) fn new(definition: &Definition, metric: Metric) -> Result<Self> {
+        let layout = Layout::new(&definition.orbits)?;
+        let turns = Turns::new(&definition.generators, metric, &layout)?;
+        Ok(Self {
+            automaton: Automaton::new(&turns, metric, &layout.shuffler),
+            symmetries: Symmetries::new(&turns, &layout)?,
+            components: Component::all(&turns.shuffles, &layout),
+            group: OnceLock::new(),
+            rank: OnceLock::new(),
+            layout,
+            turns,
+        })
+    }
+
+    /// The goal.
+    pub fn solved(&self) -> Position<N> {
+        Position(self.layout.solved)
+    }
+
+    /// The solved position after `moves`, such as `"R U2 F'"`. A number after a name repeats the move, and
+    /// a prime undoes it.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the first word that is no move.
+    pub fn scrambled(&self, moves: &str) -> Result<Position<N>> {
+        let Layout { shuffler, solved, .. } = &self.layout;
+        let turn = |bytes, word| Ok(shuffler.apply(&bytes, &self.turns.parse(word, shuffler)?));
+        moves.split_whitespace().try_fold(*solved, turn).map(Position)
+    }
+
+    /// The solved position after any permutation of each orbit in turn, whether or not moves can make it.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if one is no permutation of its orbit.
+    pub fn arranged(&self, orbits: impl IntoIterator<Item = Permutation>) -> Result<Position<N>> {
+        let shuffle = self.layout.shuffle("the position", &Vec::from_iter(orbits))?;
+        Ok(Position(self.layout.shuffler.apply(&self.layout.solved, &shuffle)))
+    }
+
+    /// The names of `turns`, with spaces between them, as [`scrambled`](Self::scrambled) reads them. A turn
+    /// that this puzzle does not have is `?`.
+    pub fn notation(&self, turns: &[Turn]) -> String {
+        let names = turns.iter().map(|&turn| self.turns.name(turn).unwrap_or_else(|| "?".into()));
+        names.collect::<Vec<_>>().join(" ")
+    }
+
+    /// One position for all those that are the same but for a rotation of the puzzle, and so equally far
+    /// from solved. It is a key for [`Hashed::by_key`](crate::Hashed::by_key).
+    #[inline(always)]
+    pub fn canonical(&self, position: &Position<N>) -> Position<N> {
+        Position(self.symmetries.canonical(&position.0, &self.layout))
+    }
+
+    /// A [`PruningTable`] of up to `bytes` bytes, with [`canonical`](Self::canonical) as its key.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`PruningTable::by_key`].
+    #[allow(clippy::type_complexity, reason = "the closure's type has no name")]
+    pub fn pruning_table(
+        &self,
+        bytes: u64,
+    ) -> Result<PruningTable<&Self, HashedBy<impl Fn(&Position<N>) -> Position<N> + Clone>>> {
+        PruningTable::by_key(
+            self,
+            bytes,
+            #[inline(always)]
+            |position| self.canonical(position),
+        )
+    }
+
+    /// How many rotations [`canonical`](Self::canonical) uses, counting the one that does nothing. They are
+    /// the products of the declared ones that take the moves to each other, and equal pieces to equal pieces.
+    pub fn symmetries(&self) -> usize {
+        self.symmetries.count()
+    }
+}
+
+impl<const N: usize> SearchProblem for PermutationPuzzle<N> {
+    type State = Position<N>;
+    type Move = Turn;
+
+    #[inline(always)]
+    fn successors(&self, position: &Position<N>, mut emit: impl FnMut(Turn, Position<N>)) {
+        self.layout.shuffler.apply_each(
+            &position.0,
+            &self.turns.shuffles,
+            #[inline(always)]
+            |turn, bytes| emit(Turn(turn as u16), Position(bytes)),
+        );
+    }
+
+    /// What the automaton rules out after one move has a replacement that is shorter or comes earlier.
+    #[inline(always)]
+    fn successors_pruned(
+        &self,
+        position: &Position<N>,
+        &last: &Turn,
+        mut emit: impl FnMut(Turn, Position<N>),
+    ) {
+        let history = self.automaton.after(0, last).unwrap_or(0);
+        for (turn, shuffle) in (0..).map(Turn).zip(&self.turns.shuffles) {
+            if self.automaton.after(history, turn).is_some() {
+                emit(turn, Position(self.layout.shuffler.apply(&position.0, shuffle)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn move_automaton(&self, history: u32, &turn: &Turn) -> Option<u32> {
+        self.automaton.after(history, turn)
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, position: &Position<N>) -> bool {
+        position.0 == self.layout.solved
+    }
+
+    fn check_start(&self, start: &Position<N>) -> Result<()> {
+        match self.layout.holds(&start.0) {
+            true => Ok(()),
+            false => Err(Error::invalid_input("this position is not one of this puzzle")),
+        }
+    }
+
+    fn is_hopeless(&self, start: &Position<N>) -> bool {
+        let group = || self.group.get_or_init(|| Group::new(&self.turns.shuffles, &self.layout));
+        !self.components.iter().all(|component| component.allows(&start.0))
+            || !group().reaches(&start.0, &self.layout)
+    }
+
+    fn is_reversible(&self) -> bool {
+        true
+    }
+}
+
+impl<const N: usize> Weighted for PermutationPuzzle<N> {
+    type Cost = u32;
+
+    #[inline(always)]
+    fn cost(&self, _: &Position<N>, _: &Turn, _: &Position<N>) -> u32 {
+        1
+    }
+}
+
+impl<const N: usize> Backward for PermutationPuzzle<N> {
+    fn goals(&self) -> impl IntoIterator<Item = Position<N>> {
+        [self.solved()]
+    }
+}
+
+impl<const N: usize> RankIndex for PermutationPuzzle<N> {
+    type Indexer = PositionRank<N>;
+
+    fn rank_indexer(&self) -> Result<PositionRank<N>> {
+        let new =
+            || PositionRank::new(&self.components, &self.turns.shuffles, &self.layout.shuffler);
+        self.rank.get_or_init(new).clone()
+    }
+}
+
+/// Hashers take whole words faster than a slice.
+impl<const N: usize> Hash for Position<N> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0
+            .as_chunks()
+            .0
+            .iter()
+            .for_each(|&bytes| hasher.write_u128(u128::from_le_bytes(bytes)));
+    }
+}
+
+impl<const N: usize> fmt::Debug for Position<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let used = self.0.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        write!(f, "Position({:?})", &self.0[..used])
+    }
+}
+
+impl<const N: usize> fmt::Debug for PermutationPuzzle<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("PermutationPuzzle");
+        fields
+            .field("moves", &self.turns.shuffles.len())
+            .field("symmetries", &self.symmetries())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,403 @@
+//! Permutation puzzles against published counts, and against a model that moves one piece at a time.
+
+use std::collections::{HashMap, HashSet};
+
+use proptest::prelude::*;
+use state_space_search::problems::permutation::{
+    Definition, Metric, Orbit, Permutation, PermutationPuzzle,
+};
+use state_space_search::{
+    Bfs, Census, Checker, ErrorKind, FnProblem, Hashed, IdaStar, Limits, Outcome, PermutationRank,
+    SearchProblem, UnitCost, bfs_reach,
+};
+
+use crate::support::{agreed, answer, outcome, replay, seeded};
+
+const CUBE: &str = include_str!("../../examples/puzzles/cube.tws");
+
+fn cube(metric: Metric) -> PermutationPuzzle {
+    CUBE.parse::<Definition>().unwrap().build(metric).unwrap()
+}
+
+/// The cube without its edges.
+fn corners() -> Definition {
+    let mut is_edges = false;
+    let lines = CUBE.lines().filter(|line| {
+        is_edges = *line == "EDGES" || is_edges && *line != "End";
+        !is_edges && !line.starts_with("Set EDGES")
+    });
+    lines.collect::<Vec<_>>().join("\n").parse().unwrap()
+}
+
+fn top_spin(tokens: usize) -> Definition {
+    Definition::new([Orbit::distinct(tokens)])
+        .with_move("S", [Permutation::new((1..tokens).chain([0]))])
+        .with_move("F", [Permutation::new([3, 2, 1, 0])])
+}
+
+fn ranked_counts<const N: usize>(puzzle: &PermutationPuzzle<N>) -> Vec<u64> {
+    Census::new(puzzle).visited(PermutationRank).run([puzzle.solved()]).unwrap().counts().to_vec()
+}
+
+fn first_counts<const N: usize>(puzzle: &PermutationPuzzle<N>, depth: u64) -> Vec<u64> {
+    Census::new(puzzle)
+        .limits(Limits::new().depth(depth))
+        .run([puzzle.solved()])
+        .unwrap()
+        .counts()
+        .to_vec()
+}
+
+/// The pocket cube is OEIS A079761. The others are from the cayleypy project.
+#[test]
+fn published_counts_match() {
+    assert_eq!(first_counts(&cube(Metric::HalfTurn), 4), [1, 18, 243, 3240, 43239]);
+    assert_eq!(first_counts(&cube(Metric::QuarterTurn), 5), [1, 12, 114, 1068, 10011, 93840]);
+    let all_corners: PermutationPuzzle = corners().build(Metric::HalfTurn).unwrap();
+    assert_eq!(first_counts(&all_corners, 4), [1, 18, 243, 2874, 28000]);
+    let pocket: PermutationPuzzle =
+        corners().only(["U", "R", "F"]).unwrap().build(Metric::HalfTurn).unwrap();
+    assert_eq!(
+        ranked_counts(&pocket),
+        [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644]
+    );
+    assert_eq!(
+        ranked_counts::<32>(&top_spin(9).build(Metric::QuarterTurn).unwrap()),
+        [
+            1, 3, 6, 12, 24, 46, 88, 168, 322, 613, 1137, 2095, 3745, 6385, 10697, 17134, 24461,
+            30412, 32269, 27633, 17101, 5884, 1112, 92
+        ]
+    );
+}
+
+/// A small puzzle: for each orbit its colours and orientations, and for each move and orbit its sources
+/// and twists.
+#[derive(Clone, Debug)]
+struct Model {
+    orbits: Vec<(Vec<usize>, usize)>,
+    moves: Vec<Arrangement>,
+    metric: Metric,
+}
+
+/// For each orbit and slot: a colour or a source, and an orientation.
+type Arrangement = Vec<Vec<(usize, usize)>>;
+
+fn permutations(arrangement: &Arrangement) -> Vec<Permutation> {
+    let permutation = |orbit: &Vec<(usize, usize)>| {
+        Permutation::new(orbit.iter().map(|slot| slot.0)).twisted(orbit.iter().map(|slot| slot.1))
+    };
+    arrangement.iter().map(permutation).collect()
+}
+
+impl Model {
+    fn definition(&self) -> Definition {
+        let orbits =
+            self.orbits.iter().map(|(colours, ways)| Orbit::coloured(colours).orientations(*ways));
+        let moves = self.moves.iter().zip('A'..);
+        moves.fold(Definition::new(orbits), |all, (step, name)| {
+            all.with_move(name, permutations(step))
+        })
+    }
+
+    fn solved(&self) -> Arrangement {
+        self.orbits
+            .iter()
+            .map(|(colours, _)| colours.iter().map(|&colour| (colour, 0)).collect())
+            .collect()
+    }
+
+    fn apply(&self, position: &Arrangement, step: &Arrangement) -> Arrangement {
+        let moved = |orbit: usize, &(source, twist): &(usize, usize)| {
+            let (colour, orientation) = position[orbit][source];
+            (colour, (orientation + twist) % self.orbits[orbit].1)
+        };
+        (0..step.len())
+            .map(|orbit| step[orbit].iter().map(|slot| moved(orbit, slot)).collect())
+            .collect()
+    }
+
+    /// The distance of every position. The powers of a move are found by repeating it.
+    fn distances(&self) -> HashMap<Arrangement, u64> {
+        let reach = bfs_reach(self.solved(), |position, go| {
+            for step in &self.moves {
+                let powers = std::iter::successors(Some(self.apply(position, step)), |it| {
+                    Some(self.apply(it, step))
+                });
+                let powers: Vec<_> = powers.take_while(|power| power != position).collect();
+                let counts = |at: usize| {
+                    self.metric == Metric::HalfTurn || at == 0 || at + 1 == powers.len()
+                };
+                (0..powers.len())
+                    .filter(|&at| counts(at))
+                    .for_each(|at| go((), powers[at].clone()));
+            }
+        });
+        reach.map(Result::unwrap).collect()
+    }
+}
+
+/// A model of up to some hundred positions, and any arrangement of its pieces.
+fn models() -> impl Strategy<Value = (Model, Arrangement)> {
+    let shapes = vec![
+        vec![(5, 1)],
+        vec![(4, 2)],
+        vec![(3, 3)],
+        vec![(3, 5)],
+        vec![(2, 7)],
+        vec![(3, 1), (3, 2)],
+        vec![(2, 3), (2, 4)],
+    ];
+    prop::sample::select(shapes).prop_flat_map(|shape: Vec<(usize, usize)>| {
+        let orbit = |&(slots, ways): &(usize, usize)| {
+            let distinct = Just(Vec::from_iter(0..slots));
+            (prop_oneof![2 => distinct, 1 => prop::collection::vec(0..3usize, slots)], Just(ways))
+        };
+        // Moves often leave slots alone, so that some commute and some split their orbit.
+        let step = |&(slots, ways): &(usize, usize)| {
+            let changes = prop::collection::vec((0..slots, 0..slots, 0..ways, any::<bool>()), 0..4);
+            changes.prop_map(move |changes| {
+                let mut step = Vec::from_iter((0..slots).map(|slot| (slot, 0)));
+                for (a, b, twist, keeps_sum) in changes {
+                    step.swap(a, b);
+                    step[a].1 = (step[a].1 + twist) % ways;
+                    step[b].1 = (step[b].1 + usize::from(keeps_sum) * (ways - twist)) % ways;
+                }
+                step
+            })
+        };
+        let (orbits, step) =
+            (Vec::from_iter(shape.iter().map(orbit)), Vec::from_iter(shape.iter().map(step)));
+        let metric = prop_oneof![Just(Metric::HalfTurn), Just(Metric::QuarterTurn)];
+        (orbits, prop::collection::vec(step.clone(), 1..4), metric, step)
+            .prop_map(|(orbits, moves, metric, any)| (Model { orbits, moves, metric }, any))
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: seeded().cases / 2, ..seeded() })]
+
+    #[test]
+    fn every_strategy_counts_as_the_model_does((model, _) in models()) {
+        let (distances, puzzle) = (model.distances(), model.definition().build::<32>(model.metric).unwrap());
+        let layers = (0..).map(|depth| distances.values().filter(|&&it| it == depth).count() as u64);
+        let expected: Vec<_> = layers.take_while(|&count| count > 0).collect();
+        prop_assert_eq!(&ranked_counts(&puzzle), &expected);
+        prop_assert_eq!(&first_counts(&puzzle, u64::MAX), &expected);
+        let checker = Checker::new(&puzzle, [puzzle.solved()], 12).unwrap();
+        checker.moves().and(checker.index(PermutationRank)).and(checker.move_automaton()).unwrap();
+    }
+
+    #[test]
+    fn pruned_and_unpruned_searches_agree((model, any) in models()) {
+        let puzzle = model.definition().build::<32>(model.metric).unwrap();
+        let start = puzzle.arranged(permutations(&any)).unwrap();
+        let distance = model.distances().get(&model.apply(&model.solved(), &any)).copied();
+        let is_distinct = model.orbits.iter().all(|(colours, _)| colours.iter().collect::<HashSet<_>>().len() == colours.len());
+        prop_assert!(puzzle.is_hopeless(&start) == distance.is_none() || distance.is_none() && !is_distinct);
+
+        let unpruned = FnProblem::new(|position, go| puzzle.successors(position, go), |it| puzzle.is_goal(it));
+        let path = answer(Bfs::new(&unpruned).solve(start)).map(|path| path.into_moves());
+        prop_assert_eq!(path.as_ref().map(|moves| moves.len() as u64), distance);
+        let table = puzzle.pruning_table(if distance.is_some() { 2000 } else { 1 << 22 }).unwrap();
+        prop_assert_eq!(answer(IdaStar::new(&puzzle).heuristic(&table).solve(start)).map(|path| path.into_moves()), path);
+    }
+}
+
+#[test]
+fn the_automaton_leaves_the_canonical_sequences_of_the_cube() {
+    for (metric, sequences) in
+        [(Metric::HalfTurn, [18, 243, 3240, 43254]), (Metric::QuarterTurn, [12, 114, 1068, 10011])]
+    {
+        let (cube, mut turns, mut histories) = (cube(metric), Vec::new(), vec![0]);
+        cube.successors(&cube.solved(), |turn, _| turns.push(turn));
+        for count in sequences {
+            let after = |&history: &u32| {
+                turns
+                    .iter()
+                    .filter_map(|turn| cube.move_automaton(history, turn))
+                    .collect::<Vec<_>>()
+            };
+            histories = histories.iter().flat_map(after).collect();
+            assert_eq!(histories.len(), count);
+        }
+    }
+}
+
+#[test]
+fn a_cube_has_one_solution_with_any_table_and_threads() {
+    let cube = cube(Metric::HalfTurn);
+    let start = cube.scrambled("R U2 F' L D2 B R' U F2").unwrap();
+    let solutions = [(1 << 17, 1), (1 << 20, 2)].map(|(bytes, threads)| {
+        let table = cube.pruning_table(bytes).unwrap().threads(threads);
+        let path =
+            answer(IdaStar::new(&cube).heuristic(&table).threads(threads).solve(start)).unwrap();
+        assert_eq!(replay(&cube, &[start], &path), 9);
+        cube.notation(path.moves())
+    });
+    assert_eq!(agreed(solutions), "F2 U' R B' D2 L' F U2 R'");
+}
+
+#[test]
+fn an_impossible_cube_is_told_at_once() {
+    let (cube, none, swap) =
+        (cube(Metric::HalfTurn), Permutation::default, || Permutation::new([1, 0]));
+    let is_hopeless = |orbits: [Permutation; 2]| {
+        let search = IdaStar::new(&cube)
+            .limits(Limits::new().states(10))
+            .solve(cube.arranged(orbits).unwrap());
+        outcome(search) == Outcome::Unreachable
+    };
+    assert!(
+        is_hopeless([swap(), none()])
+            && is_hopeless([none(), swap()])
+            && !is_hopeless([swap(), swap()])
+    );
+    assert!(
+        is_hopeless([none().twisted([1]), none()])
+            && !is_hopeless([none().twisted([1, 2]), none()])
+    );
+    assert!(
+        is_hopeless([none(), none().twisted([1])])
+            && !is_hopeless([none(), none().twisted([1, 1])])
+    );
+
+    // Two faces reach only 120 of the 720 orders of their corners, which no parity explains.
+    let two_faces: PermutationPuzzle =
+        corners().only(["U", "R"]).unwrap().build(Metric::HalfTurn).unwrap();
+    assert_eq!(ranked_counts(&two_faces).iter().sum::<u64>(), 120 * 243);
+    assert!(two_faces.is_hopeless(&two_faces.arranged([Permutation::new([1, 2, 0])]).unwrap()));
+}
+
+#[test]
+fn a_long_puzzle_spans_several_vectors() {
+    let puzzle = top_spin(71).build::<96>(Metric::QuarterTurn).unwrap();
+    let path =
+        answer(Bfs::new(&puzzle).solve(puzzle.scrambled("S2' F S5 F S70").unwrap())).unwrap();
+    assert_eq!(puzzle.notation(path.moves()), "S F S' S' S' S' S' F S S");
+    // With an odd number of tokens, both moves are even.
+    assert!(puzzle.is_hopeless(&puzzle.arranged([Permutation::new([1, 0])]).unwrap()));
+    assert!(!puzzle.is_hopeless(&puzzle.arranged([Permutation::new([1, 2, 0])]).unwrap()));
+    let error = Census::new(&puzzle).visited(PermutationRank).run([puzzle.solved()]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
+}
+
+/// The classes under the 24 rotations are those that twsearch reports.
+#[test]
+fn rotations_give_the_classes_of_the_cube() {
+    let cube = cube(Metric::HalfTurn);
+    let key = Hashed::by_key(|position: &_| cube.canonical(position));
+    let classes = Census::new(&cube)
+        .visited(key)
+        .limits(Limits::new().depth(4))
+        .run([cube.solved()])
+        .unwrap();
+    assert_eq!((cube.symmetries(), classes.counts()), (24, &[1, 3, 15, 144, 1845][..]));
+    Checker::new(&cube, [cube.solved()], 100).unwrap().strategy(key).unwrap();
+}
+
+#[test]
+fn only_rotations_that_keep_the_moves_and_the_colours_count() {
+    let two_faces: PermutationPuzzle = CUBE
+        .parse::<Definition>()
+        .unwrap()
+        .only(["U", "R"])
+        .unwrap()
+        .build(Metric::HalfTurn)
+        .unwrap();
+    assert_eq!(two_faces.symmetries(), 2);
+    // A ring of 40 beads, of which any two neighbours may swap. It has 40 rotations and 40 reflections.
+    let ring = |colour: fn(usize) -> usize| {
+        let rules = Definition::new([Orbit::coloured((0..40).map(colour))])
+            .with_rotation("turn", [Permutation::new((1..40).chain([0]))])
+            .with_rotation("mirror", [Permutation::new((0..40).rev())]);
+        let swap = |a: usize| {
+            Permutation::new((0..40).map(|at| {
+                if at == a {
+                    (a + 1) % 40
+                } else if at == (a + 1) % 40 {
+                    a
+                } else {
+                    at
+                }
+            }))
+        };
+        let puzzle = (0..40)
+            .fold(rules, |rules, a| rules.with_move(format!("{a}s"), [swap(a)]))
+            .build::<64>(Metric::HalfTurn)
+            .unwrap();
+        let key = Hashed::by_key(|position: &_| puzzle.canonical(position));
+        Checker::new(UnitCost(&puzzle), [puzzle.solved()], 3).unwrap().strategy(key).unwrap();
+        let classes = Census::new(&puzzle)
+            .visited(key)
+            .limits(Limits::new().depth(1))
+            .run([puzzle.solved()])
+            .unwrap();
+        (puzzle.symmetries(), classes.counts()[1])
+    };
+    assert_eq!(
+        [ring(|at| at), ring(|at| at / 10), ring(|at| at.min(1))],
+        [(80, 1), (8, 1), (2, 1)]
+    );
+}
+
+#[test]
+fn a_bad_definition_is_told_what_is_wrong() {
+    let three = || Definition::new([Orbit::distinct(3).orientations(2)]);
+    let turn = || Permutation::new([1, 2, 0]);
+    let long = Permutation::new(
+        [(1..7).chain([0]), (8..18).chain([7]), (19..31).chain([18])].into_iter().flatten(),
+    );
+    let cases = [
+        (
+            three().with_move("A", [Permutation::new([0, 0, 1])]),
+            "move A, orbit 0: it is no permutation, since 2 is missing",
+        ),
+        (three().with_move("A", [Permutation::new(0..)]), "more than the orbit's 3 slots"),
+        (three().with_move("A", [turn().twisted([2])]), "the orientation 2 is not below 2"),
+        (three().with_move("A", [turn(), turn()]), "move A has 2 permutations for 1 orbits"),
+        (three().with_move("A B", [turn()]), "one word"),
+        (
+            three().with_move("A", [turn()]).with_move("A'", [turn()]),
+            "A' stands for two different moves",
+        ),
+        (Definition::new([Orbit::distinct(usize::MAX)]), "do not fit a position of 32 bytes"),
+        (Definition::new([Orbit::distinct(0)]), "no pieces"),
+        (Definition::new([Orbit::distinct(3).orientations(0)]), "at least 1 orientation"),
+        (Definition::new([Orbit::distinct(20).orientations(5)]), "the most is 4"),
+        (
+            Definition::new([Orbit::distinct(32)])
+                .with_move("A", [long.clone()])
+                .with_move("B", [long]),
+            "powers of B",
+        ),
+        (
+            top_spin(9)
+                .with_rotation("a", [turn()])
+                .with_rotation("b", [Permutation::new((1..9).chain([0]))]),
+            "over 256 products",
+        ),
+    ];
+    for (definition, message) in cases {
+        let error = definition.build::<32>(Metric::HalfTurn).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::InvalidInput && error.to_string().contains(message),
+            "{error}"
+        );
+    }
+    assert!(three().only(["A"]).unwrap_err().to_string().contains("no move \"A\""));
+}
+
+#[test]
+fn scrambles_have_powers_and_primes() {
+    let cube = cube(Metric::QuarterTurn);
+    agreed(
+        ["R'", "R3", "R R R", " R7\tU4 ", "R’", "R2' R1", "y F' y'"]
+            .map(|moves| cube.scrambled(moves).unwrap()),
+    );
+    for bad in ["Q", "r", "R''", "R-1", "R+1", "RU", "R99999999999"] {
+        let error = cube.scrambled(&format!("U {bad} F")).unwrap_err().to_string();
+        assert_eq!(error, format!("there is no move {bad:?}; the moves are U D R L F B x y"));
+    }
+    let foreign = top_spin(9).build::<32>(Metric::HalfTurn).unwrap().solved();
+    assert_eq!(IdaStar::new(&cube).solve(foreign).unwrap_err().kind(), ErrorKind::InvalidInput);
+}
