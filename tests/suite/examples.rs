@@ -173,8 +173,38 @@ fn a_game_map_answers_each_query_and_names_a_bad_line() {
 }
 
 #[test]
+fn twisty_solves_scrambles_and_counts_positions() {
+    let twisty = |arguments: &[&str], input: &str| run("twisty", arguments, input);
+    assert_eq!(twisty(&[], "\u{FEFF}R U2 F'\r\n\r\n# none\r\nR R'").answer(), "3 F U2 R'\n0\n");
+    assert_eq!(twisty(&["--quarter-turns", "--threads", "2"], "R U2").answer(), "3 U U R'\n");
+    assert_eq!(twisty(&["--moves", "U,R"], "R U\nF").answer(), "2 U' R'\n-1\n");
+    let mixed = twisty(&[], "R\nR Q\nU");
+    mixed.assert_failed(2, "line 2: there is no move \"Q\"");
+    assert_eq!(mixed.out, "1 R'\nerror\n1 U'\n");
+    twisty(&["--moves", "U,Q"], "").assert_failed(2, "no move \"Q\"");
+    twisty(&["--time-limit", "0"], "R U").assert_failed(3, "time limit");
+    twisty(&["--census", "--memory-limit", "1"], "").assert_failed(3, "memory limit");
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let census = |turn: &str| {
+        std::fs::write(
+            &file,
+            format!(
+                "Set P 40 1\nMove A\nP\n{turn} {}\nEnd",
+                Vec::from_iter((6..=40).map(|n| n.to_string())).join(" ")
+            ),
+        )
+        .unwrap();
+        twisty(&[file.path().to_str().unwrap(), "--census", "--quarter-turns"], "")
+    };
+    assert_eq!(census("2 3 4 5 1").answer(), "0 1\n1 2\n2 2\n");
+    census("2 3 4 5 5").assert_failed(2, "line 4: set P of `Move A`: it is no permutation");
+}
+
+#[test]
 fn a_closed_pipe_ends_an_example_quietly() {
-    let commands: [&[&str]; 8] = [
+    let commands: [&[&str]; 9] = [
+        &["twisty", "--census"],
         &["eight_puzzle", "867254301", "--path"],
         &["piece_connection", "*...*", "--path"],
         &["water_jugs"],

@@ -15,7 +15,11 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         "--quiet",
         "--examples",
         "--features",
-        if cfg!(feature = "cluster") { "parallel,cluster" } else { "parallel" },
+        if cfg!(feature = "cluster") {
+            "parallel,permutation,cluster"
+        } else {
+            "parallel,permutation"
+        },
     ]);
     cargo
         .arg("--target-dir")
