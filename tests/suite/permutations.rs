@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use state_space_search::problems::permutation::{
     Definition, Metric, Orbit, Permutation, PermutationPuzzle,
 };
+use state_space_search::visited::{Indexer, RankIndex};
 use state_space_search::{
     Bfs, Census, Checker, ErrorKind, FnProblem, Hashed, IdaStar, Limits, Outcome, PermutationRank,
     SearchProblem, UnitCost, bfs_reach,
@@ -265,6 +266,8 @@ fn an_impossible_cube_is_told_at_once() {
     let two_faces: PermutationPuzzle =
         corners().only(["U", "R"]).unwrap().build(Metric::HalfTurn).unwrap();
     assert_eq!(ranked_counts(&two_faces).iter().sum::<u64>(), 120 * 243);
+    // The 243 orientations of an order take 320 bits.
+    assert_eq!(two_faces.rank_indexer().unwrap().bound(), 120 * 320);
     assert!(two_faces.is_hopeless(&two_faces.arranged([Permutation::new([1, 2, 0])]).unwrap()));
 }
 

@@ -1,4 +1,4 @@
-//! The sets of slots within which pieces travel, and what no move changes in them.
+//! In orbits that have equal pieces: the sets of slots within which pieces travel, and what no move changes there.
 
 use alloc::vec::Vec;
 
@@ -22,8 +22,10 @@ pub(super) struct Component {
 impl Component {
     pub fn all<const N: usize>(moves: &[Shuffle<N>], layout: &Layout<N>) -> Vec<Self> {
         let (mut components, mut is_placed) = (Vec::new(), [false; N]);
-        for (orbit, first) in
-            layout.orbits().flat_map(|(orbit, slots)| slots.map(move |slot| (orbit, slot)))
+        for (orbit, first) in layout
+            .orbits()
+            .filter(|(orbit, _)| !orbit.is_distinct())
+            .flat_map(|(orbit, slots)| slots.map(move |slot| (orbit, slot)))
         {
             let (mut slots, mut waiting) = (Vec::new(), Vec::from([first]));
             while let Some(slot) = waiting.pop() {
@@ -56,10 +58,6 @@ impl Component {
     pub fn allows(&self, position: &[u8]) -> bool {
         self.pieces_of(position) == self.pieces
             && self.twist_sum.is_none_or(|sum| sum == self.twist_sum_of(position))
-    }
-
-    pub fn is_distinct(&self) -> bool {
-        self.pieces.windows(2).all(|pair| pair[0] != pair[1])
     }
 
     #[inline(always)]

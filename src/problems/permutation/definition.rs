@@ -47,6 +47,11 @@ impl Orbit {
         Self { orientations, ..self }
     }
 
+    /// If so, each piece has the number of its home slot.
+    pub(super) fn is_distinct(&self) -> bool {
+        self.pieces.iter().copied().eq(0..self.pieces.len())
+    }
+
     /// A piece is packed as its number plus its orientation times this.
     pub(super) fn stride(&self) -> usize {
         self.pieces.iter().max().map_or(1, |last| (last + 1).next_power_of_two())

@@ -6,25 +6,23 @@ use alloc::vec::Vec;
 use super::layout::Layout;
 use super::shuffle::{Shuffle, Shuffler};
 
-/// The work grows with the number of generators that each slot needs. A few long products usually
+/// The work grows with the number of generators that each level needs. A few long products usually
 /// generate all that the moves do, so they are added first.
 const PRODUCTS: usize = 3;
 const FACTORS_A_MOVE: usize = 16;
 
 /// What the moves do to the orbits whose pieces all differ.
-#[derive(Clone)]
 pub(super) struct Group<const N: usize> {
-    /// By slot.
-    chain: Vec<Stabiliser<N>>,
+    /// A level for each slot's piece, and then a level for each slot's twist.
+    pub chain: Vec<Stabiliser<N>>,
 }
 
-/// The elements that leave all earlier slots alone.
-#[derive(Clone, Default)]
-struct Stabiliser<const N: usize> {
+/// The elements that change nothing at the earlier levels.
+#[derive(Default)]
+pub(super) struct Stabiliser<const N: usize> {
     generators: Vec<Shuffle<N>>,
-    /// For each piece and twist that they can bring to this slot, but for its own untwisted, the inverse of
-    /// an element that does.
-    inverses: BTreeMap<(u8, u8), Shuffle<N>>,
+    /// For each change that they can make at this level, the inverse of an element that makes it.
+    pub inverses: BTreeMap<u8, Shuffle<N>>,
 }
 
 impl<const N: usize> Group<N> {
@@ -39,7 +37,7 @@ impl<const N: usize> Group<N> {
             random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             &moves[(random >> 16) as usize % moves.len()]
         };
-        let mut group = Self { chain: (0..N).map(|_| Stabiliser::default()).collect() };
+        let mut group = Self { chain: (0..2 * N).map(|_| Stabiliser::default()).collect() };
         for _ in 0..PRODUCTS {
             let factors = (0..FACTORS_A_MOVE * moves.len()).map(|_| factor());
             group.add(
@@ -57,56 +55,56 @@ impl<const N: usize> Group<N> {
         element(position, layout).is_some_and(|it| self.contains(0, it, &layout.shuffler))
     }
 
-    /// Undoes `element` slot by slot. It leaves the slots before `first` alone.
+    /// Undoes `element` level by level. It changes nothing before the level `first`.
     fn contains(&self, first: usize, mut element: Shuffle<N>, shuffler: &Shuffler<N>) -> bool {
-        (first..N).all(|slot| {
-            let Some(point) = moved_to(slot, &element) else { return true };
-            let inverse = self.chain[slot].inverses.get(&point);
+        (first..2 * N).all(|level| {
+            let Some(value) = change(level, &element) else { return true };
+            let inverse = self.chain[level].inverses.get(&value);
             inverse.map(|inverse| element = shuffler.product(inverse, &element)).is_some()
         })
     }
 
-    /// Adds an element that leaves the slots before `slot` alone, and all that follows from it.
-    fn add(&mut self, slot: usize, generator: Shuffle<N>, shuffler: &Shuffler<N>) {
-        if self.contains(slot, generator, shuffler) {
+    /// Adds an element that changes nothing before `level`, and all that follows from it.
+    fn add(&mut self, level: usize, generator: Shuffle<N>, shuffler: &Shuffler<N>) {
+        if self.contains(level, generator, shuffler) {
             return;
         }
-        let Stabiliser { generators, inverses } = &mut self.chain[slot];
+        let Stabiliser { generators, inverses } = &mut self.chain[level];
         generators.push(generator);
         let known = inverses
             .values()
             .map(|inverse| shuffler.product(&generator, &shuffler.inverse(inverse)));
         let mut waiting: Vec<_> = known.chain([generator]).collect();
         while let Some(element) = waiting.pop() {
-            let Stabiliser { generators, inverses } = &mut self.chain[slot];
-            let rest = match moved_to(slot, &element).map(|point| (point, inverses.get(&point))) {
+            let Stabiliser { generators, inverses } = &mut self.chain[level];
+            let rest = match change(level, &element).map(|value| (value, inverses.get(&value))) {
                 None => element,
                 Some((_, Some(inverse))) => shuffler.product(inverse, &element),
-                Some((point, None)) => {
-                    inverses.insert(point, shuffler.inverse(&element));
+                Some((value, None)) => {
+                    inverses.insert(value, shuffler.inverse(&element));
                     waiting.extend(
                         generators.iter().map(|generator| shuffler.product(generator, &element)),
                     );
                     continue;
                 }
             };
-            self.add(slot + 1, rest, shuffler);
+            self.add(level + 1, rest, shuffler);
         }
     }
 }
 
-/// The source and twist of the piece that `element` brings to `slot`, unless it leaves the slot alone.
-fn moved_to<const N: usize>(slot: usize, element: &Shuffle<N>) -> Option<(u8, u8)> {
-    Some((element.sources[slot], element.twists[slot])).filter(|&point| point != (slot as u8, 0))
+/// The source or the twist that `element` has at `level`, unless it changes nothing there.
+fn change<const N: usize>(level: usize, element: &Shuffle<N>) -> Option<u8> {
+    match level.checked_sub(N) {
+        None => Some(element.sources[level]).filter(|&source| source != level as u8),
+        Some(slot) => Some(element.twists[slot]).filter(|&twist| twist != 0),
+    }
 }
 
 /// The shuffle that makes `position` from the solved one, in the orbits whose pieces all differ.
 fn element<const N: usize>(position: &[u8; N], layout: &Layout<N>) -> Option<Shuffle<N>> {
     let mut element = Shuffle::identity();
-    // Pieces are numbered as they first appear, so distinct ones are numbered by their home slots.
-    for (_, slots) in
-        layout.orbits().filter(|(orbit, slots)| orbit.pieces.last() == Some(&(slots.len() - 1)))
-    {
+    for (_, slots) in layout.orbits().filter(|(orbit, _)| orbit.is_distinct()) {
         for slot in slots.clone() {
             let home = slots.clone().nth((position[slot] & layout.piece_masks[slot]).into())?;
             element.sources[slot] = home as u8;

@@ -1,14 +1,14 @@
 //! A permutation puzzle as a search problem.
 
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::automaton::Automaton;
-use super::components::Component;
-use super::group::Group;
+use super::invariants::Invariants;
 use super::layout::Layout;
 use super::symmetry::Symmetries;
 use super::turns::Turns;
@@ -34,9 +34,8 @@ pub struct PermutationPuzzle<const N: usize = 32> {
     turns: Turns<N>,
     automaton: Automaton,
     symmetries: Symmetries<N>,
-    components: Vec<Component>,
     /// These two are made when they are first needed.
-    group: OnceLock<Group<N>>,
+    invariants: OnceLock<Arc<Invariants<N>>>,
     rank: OnceLock<Result<PositionRank<N>>>,
 }
 
@@ -47,12 +46,16 @@ impl<const N: usize> PermutationPuzzle<N> {
         Ok(Self {
             automaton: Automaton::new(&turns, metric, &layout.shuffler),
             symmetries: Symmetries::new(&turns, &layout)?,
-            components: Component::all(&turns.shuffles, &layout),
-            group: OnceLock::new(),
+            invariants: OnceLock::new(),
             rank: OnceLock::new(),
             layout,
             turns,
         })
+    }
+
+    fn invariants(&self) -> &Arc<Invariants<N>> {
+        self.invariants
+            .get_or_init(|| Arc::new(Invariants::new(&self.turns.shuffles, &self.layout)))
     }
 
     /// The goal.
@@ -169,9 +172,7 @@ impl<const N: usize> SearchProblem for PermutationPuzzle<N> {
     }
 
     fn is_hopeless(&self, start: &Position<N>) -> bool {
-        let group = || self.group.get_or_init(|| Group::new(&self.turns.shuffles, &self.layout));
-        !self.components.iter().all(|component| component.allows(&start.0))
-            || !group().reaches(&start.0, &self.layout)
+        !self.invariants().allow(&start.0)
     }
 
     fn is_reversible(&self) -> bool {
@@ -198,8 +199,7 @@ impl<const N: usize> RankIndex for PermutationPuzzle<N> {
     type Indexer = PositionRank<N>;
 
     fn rank_indexer(&self) -> Result<PositionRank<N>> {
-        let new =
-            || PositionRank::new(&self.components, &self.turns.shuffles, &self.layout.shuffler);
+        let new = || PositionRank::new(self.invariants().clone(), &self.turns.shuffles);
         self.rank.get_or_init(new).clone()
     }
 }

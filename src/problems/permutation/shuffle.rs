@@ -113,11 +113,19 @@ impl<const N: usize> Shuffler<N> {
         moved
     }
 
+    /// For each slot, the byte of its source, untwisted.
+    #[inline(always)]
+    pub fn gather(&self, bytes: &[u8; N], &sources: &[u8; N]) -> [u8; N] {
+        Self { moduli: [0; N], ..*self }.apply(bytes, &Shuffle { sources, twists: [0; N] })
+    }
+
     /// The shuffle that does `first` and then `second`.
+    #[inline(always)]
     pub fn product(&self, first: &Shuffle<N>, second: &Shuffle<N>) -> Shuffle<N> {
-        let untwisted = Self { moduli: [0; N], ..*self };
-        let sources = untwisted.apply(&first.sources, &Shuffle { twists: [0; N], ..*second });
-        Shuffle { sources, twists: self.apply(&first.twists, second) }
+        Shuffle {
+            sources: self.gather(&first.sources, &second.sources),
+            twists: self.apply(&first.twists, second),
+        }
     }
 
     pub fn inverse(&self, shuffle: &Shuffle<N>) -> Shuffle<N> {

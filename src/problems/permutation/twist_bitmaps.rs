@@ -32,7 +32,7 @@ struct LowDigit {
 
 impl TwistBitmaps {
     /// Gives weights to the first few of `digits`, unless it has no use for them.
-    pub fn new(mut digits: Vec<&mut Digit>) -> Option<Self> {
+    pub fn new(digits: &mut [&mut Digit]) -> Option<Self> {
         let fitting = |digits: &[&mut Digit], most: u64| {
             let products = digits.iter().scan(1, |product, digit| {
                 *product *= digit.radix;
@@ -40,7 +40,7 @@ impl TwistBitmaps {
             });
             (1..).zip(products).take_while(|&(_, product)| product <= most).last().unwrap_or((0, 1))
         };
-        let (low_digits, bits) = fitting(&digits, UNIT_BITS);
+        let (low_digits, bits) = fitting(digits, UNIT_BITS);
         let (low, rest) = digits.split_at_mut(low_digits);
         let (high_digits, units) = fitting(rest, MAX_UNITS as u64);
         if bits * units < MIN_POSITIONS {
@@ -106,7 +106,7 @@ impl TwistBitmaps {
 /// Makes `digits` a number whose last digit counts `weight`, and that repeats after `period`.
 fn weigh(digits: &mut [&mut Digit], mut weight: u64, period: u64) {
     for digit in digits {
-        (digit.weight, digit.period) = (weight, period);
+        (digit.weight, digit.period) = (weight, Some(period));
         weight *= digit.radix;
     }
 }
