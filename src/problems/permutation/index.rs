@@ -13,6 +13,7 @@ use super::invariants::Invariants;
 use super::multiset_rank::MultisetRank;
 use super::shuffle::Shuffle;
 use super::twist_bitmaps::TwistBitmaps;
+use crate::heuristic::prefetch;
 use crate::visited::{Bitmap, BitmapMoves, Indexer};
 use crate::{Error, Result};
 
@@ -21,6 +22,8 @@ const MAX_BOUND: u128 = 1 << 54;
 
 /// The moves whose results are indexed together.
 const MOVES: usize = 16;
+
+const WORDS_A_LINE: usize = 8;
 
 /// The indexer of a [`PermutationPuzzle`](super::PermutationPuzzle).
 ///
@@ -140,8 +143,18 @@ impl<const N: usize> BitmapMoves for Ranking<N> {
         self.bitmaps.as_ref().map_or(0, |bitmaps| bitmaps.block_len() as usize / 64)
     }
 
-    /// Each move out of the block, undone, is a move into it.
     fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
+        self.invariants.layout.shuffler.tuned(
+            #[inline(always)]
+            || self.pull(layer, block, successors),
+        )
+    }
+}
+
+impl<const N: usize> Ranking<N> {
+    /// Each move out of the block, undone, is a move into it.
+    #[inline(always)]
+    fn pull(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
         let Some(bitmaps) = &self.bitmaps else { return false };
         let (len, mut has_written) = (bitmaps.block_len(), false);
         let first = self.unindex(block as u64 * len);
@@ -152,11 +165,15 @@ impl<const N: usize> BitmapMoves for Ranking<N> {
                 .shuffler
                 .apply_each(&first, moves, |at, bytes| neighbours[at] = Position(bytes));
             self.index_all(&neighbours[..moves.len()], &mut indices[..moves.len()]);
-            for neighbour in &indices[..moves.len()] {
-                if let Some(words) = layer.block((neighbour / len) as usize) {
-                    bitmaps.pull(words, neighbour % len, successors);
-                    has_written = true;
-                }
+            let sources = indices[..moves.len()]
+                .iter()
+                .filter_map(|index| Some((layer.block((index / len) as usize)?, index % len)));
+            for (words, _) in sources.clone() {
+                words.iter().step_by(WORDS_A_LINE).for_each(prefetch);
+            }
+            for (words, twists) in sources {
+                bitmaps.pull(words, twists, successors);
+                has_written = true;
             }
         }
         has_written

@@ -51,6 +51,21 @@ impl<const N: usize> Shuffler<N> {
         self.apply_plainly(bytes, shuffle)
     }
 
+    /// Runs `work`, with the shuffles in it inlined. The searches do that for their own loops.
+    #[inline(always)]
+    pub fn tuned<R>(&self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx2 {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            // SAFETY: the processor has AVX2.
+            return unsafe { with_avx2(work) };
+        }
+        work()
+    }
+
     /// Calls `emit` with the number of each shuffle and its result. With the choice of instructions outside the
     /// loop, a result that `emit` drops is never computed.
     #[inline(always)]

@@ -75,7 +75,7 @@ impl TwistBitmaps {
     }
 
     /// Sets each bit of `target` whose index, with the digits of `twists` added, is set in `source`.
-    #[inline]
+    #[inline(always)]
     pub fn pull(&self, source: &[u64], twists: u64, target: &mut [u64]) {
         if twists == 0 {
             return target.iter_mut().zip(source).for_each(|(target, word)| *target |= word);
