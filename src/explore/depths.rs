@@ -3,6 +3,7 @@
 use crate::control::{Budget, Result};
 use crate::memory::Zeroed;
 use crate::memory::bits::IndexWord;
+use crate::memory::cpu::prefetch;
 
 const PAGE: usize = 4096;
 
@@ -58,6 +59,15 @@ impl Depths {
             Encoding::Exact(width) => self.wide(at, width.into()),
         };
         code.checked_sub(1)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u64) {
+        let at = match self.encoding {
+            Encoding::Residues => slot / 64 * 16,
+            Encoding::Exact(width) => slot.wrapping_mul(width.into()),
+        };
+        prefetch(self.bytes.as_ptr().wrapping_add(at as usize));
     }
 
     #[inline(never)]

@@ -85,6 +85,15 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         })
     }
 
+    /// Starts loading the entry with this index into the processor's cache, for
+    /// [`Heuristic::prefetch`](crate::Heuristic::prefetch). Any index is harmless.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u64) {
+        if let Entries::Dense { depths, .. } = &self.entries {
+            depths.prefetch(index);
+        }
+    }
+
     /// The number of states at distance 0, 1, 2 and so on.
     pub fn counts(&self) -> &[u64] {
         &self.counts
@@ -107,6 +116,23 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
             Some(entry) if self.is_compact() => self.walk(state, entry, |_, _| Ok(())).map(Some),
             entry => Ok(entry),
         }
+    }
+
+    /// The bytes of a dense table whose look-ups read one entry, and otherwise 0.
+    #[inline]
+    pub(crate) fn direct_bytes(&self) -> usize {
+        match &self.entries {
+            Entries::Dense { depths, .. } if !self.is_compact() => depths.bytes.len(),
+            _ => 0,
+        }
+    }
+
+    /// The index of `state` in a dense table, if it has one that fits.
+    #[inline(always)]
+    pub(crate) fn index_of(&self, state: &P::State) -> Option<u32> {
+        let Entries::Dense { set, .. } = &self.entries else { return None };
+        check_covered(set, state).ok()?;
+        set.token(state).ok()?.try_into().ok()
     }
 
     #[inline]

@@ -6,6 +6,9 @@ use crate::explore::DistanceTable;
 use crate::problem::{Cost, SearchProblem};
 use crate::visited::Strategy;
 
+/// Look-ups in a table up to this size mostly hit the caches, so batches would gain nothing.
+const CACHE_BYTES: usize = 4 << 20;
+
 /// Estimates by looking up the distance of a state's abstraction: the state with some of its
 /// detail left out, such as with only a few pieces told apart.
 ///
@@ -83,6 +86,31 @@ macro_rules! heuristic {
             #[inline]
             fn is_dead_end(&self, moves: &Option<u32>) -> bool {
                 moves.is_none()
+            }
+
+            #[inline]
+            fn prefetches(&self) -> bool {
+                self.table.direct_bytes() > CACHE_BYTES
+            }
+
+            /// An unfinished memo holds the index, or `None` if the look-up is still all to do.
+            #[inline]
+            fn begin_update(&self, _: &Option<u32>, _: &M, child: &S) -> Option<u32> {
+                (self.table.direct_bytes() > 0)
+                    .then(|| self.table.index_of(&(self.abstraction)(child)))?
+            }
+
+            #[inline]
+            fn prefetch(&self, index: &Option<u32>) {
+                self.table.prefetch(index.unwrap_or(0).into());
+            }
+
+            #[inline]
+            fn finish_update(&self, memo: &mut Option<u32>, child: &S) {
+                *memo = match *memo {
+                    Some(index) => self.table.distance_near(index.into(), 0),
+                    None => Heuristic::<S, M, C>::evaluate(self, child),
+                };
             }
         }
     };
