@@ -6,10 +6,12 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::PatternHeuristic;
+use super::group::Group;
 use super::heuristic::{MAX_GROUPS, Table};
 use super::layout::groups;
-use super::pattern::{MAX_TILES, Pattern, Shared};
+use super::pattern::{MAX_TILES, Pattern};
 use crate::problems::sliding::SlidingBoard;
+use crate::problems::sliding::tiles::check_packs;
 use crate::visited::{Indexed, Indexer};
 use crate::{Budget, Distances, Error, Limits, Result, Stats};
 
@@ -119,7 +121,7 @@ impl Plan {
         observer: &mut dyn FnMut(TableProgress),
     ) -> Result<PatternHeuristic> {
         let (shape, size) = (self.goal.shape(), self.group_size);
-        crate::problems::sliding::tiles::check_packs(shape)?;
+        check_packs(shape)?;
         let least = (shape.cells() - 1).div_ceil(MAX_GROUPS).max(1);
         if !(least..=MAX_TILES).contains(&size) {
             let message = format!(
@@ -128,48 +130,61 @@ impl Plan {
             return Err(Error::invalid_input(message));
         }
         let held = budget.held();
-        let pattern = |homes| {
-            Pattern::new(shape, homes, self.goal.cell_of(0), budget)
-                .map(|pattern| Shared(Arc::new(pattern)))
-        };
-        let patterns =
-            groups(&self.goal, size).into_iter().map(pattern).collect::<Result<Vec<_>>>()?;
-        let (mut done, total) = (0, patterns.iter().map(|pattern| pattern.0.states()).sum());
+        let mut all = Vec::<Group>::new();
+        for homes in groups(&self.goal, size) {
+            let pattern =
+                match all.iter().find(|other| other.homes.count_ones() == homes.count_ones()) {
+                    Some(other) => other.pattern.clone(),
+                    None => Arc::new(Pattern::new(shape, homes.count_ones() as usize, budget)?),
+                };
+            all.push(Group::new(pattern, &self.goal, homes));
+        }
+        let (mut done, total) = (0, all.iter().map(|group| group.pattern.states()).sum());
         let mut tables = Vec::new();
-        for pattern in patterns {
+        for group in all {
             let limits = budget.remaining().depth(u64::MAX).states(u64::MAX);
-            let table = self.table(&pattern, limits, |stats| {
+            let table = self.table(&group, limits, |stats| {
                 observer(TableProgress { done: done + stats.stored, total })
             })?;
             // The build has freed all but the table. Its states are no part of a search's count.
             budget.charge(table.stats().peak_bytes)?;
             budget.release(table.stats().peak_bytes);
-            budget.charge(pattern.bound() / 4)?;
-            done += pattern.0.states();
+            budget.charge(group.bound() / 4)?;
+            done += group.pattern.states();
             observer(TableProgress { done, total });
             tables.push(table);
         }
         Ok(PatternHeuristic::new(&self.goal, tables, budget.held() - held))
     }
 
-    fn table(
-        &self,
-        pattern: &Shared,
-        limits: Limits,
-        observer: impl FnMut(&Stats),
-    ) -> Result<Table> {
-        let distances = Distances::new(pattern.clone()).visited(Indexed::new(pattern.clone()));
+    fn table(&self, group: &Group, limits: Limits, observer: impl FnMut(&Stats)) -> Result<Table> {
+        let distances = Distances::new(group.clone()).visited(Indexed::new(group.clone()));
         let distances = distances.compact().limits(limits).observer(observer);
         #[cfg(feature = "parallel")]
         let distances = distances.threads(self.threads);
         #[cfg(feature = "std")]
         if let Some(folder) = &self.folder {
-            use crate::Identity;
             std::fs::create_dir_all(folder)
                 .map_err(|error| Error::io(format_args!("create {}", folder.display()), error))?;
-            return distances.load_or_build(folder.join(pattern.identity() + ".table"));
+            return distances.load_or_build(self.file(folder, group.homes));
         }
         distances.build()
+    }
+
+    #[cfg(feature = "std")]
+    fn file(&self, folder: &std::path::Path, homes: u32) -> std::path::PathBuf {
+        folder.join(Group::name(&self.goal, homes) + ".table")
+    }
+
+    /// Whether the folder has a file for every table.
+    #[cfg(feature = "std")]
+    pub fn is_saved(&self) -> bool {
+        let has_all = |folder| {
+            groups(&self.goal, self.group_size)
+                .into_iter()
+                .all(|homes| self.file(folder, homes).exists())
+        };
+        check_packs(self.goal.shape()).is_ok() && self.folder.as_deref().is_some_and(has_all)
     }
 }
 

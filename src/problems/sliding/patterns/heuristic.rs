@@ -3,15 +3,17 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::group::Group;
 use super::layout::reflection;
-use super::pattern::{Pattern, Shared};
 use crate::problems::sliding::{Slide, SlidingBoard, Tiles, Word};
 use crate::visited::Indexed;
 use crate::{DistanceTable, Heuristic};
 
 pub const MAX_GROUPS: usize = 4;
 
-pub type Table = DistanceTable<Shared, Indexed<Shared>>;
+const NO_GROUP: u8 = u8::MAX;
+
+pub type Table = DistanceTable<Group, Indexed<Group>>;
 
 /// The sum of disjoint pattern databases, built by [`Patterns`](super::Patterns). Where a mirror
 /// leaves the goal's blank in place, it is the greater of the sums for the board and for its image.
@@ -38,6 +40,17 @@ struct View {
 pub struct PatternMemo {
     places: [[Place; MAX_GROUPS]; 2],
     sums: [u16; 2],
+    /// What an unfinished update has yet to look up.
+    pending: [Pending; 2],
+}
+
+/// The group that has moved in a view, or [`NO_GROUP`], and what gives its new index.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pending {
+    placement: u32,
+    order: u16,
+    blank: u8,
+    group: u8,
 }
 
 /// The cells occupied, the order and the distance. They share one word so that a memo is patched
@@ -74,7 +87,7 @@ impl PatternHeuristic {
         let view = |cells: [u8; 32]| {
             let homes: [u8; 32] = core::array::from_fn(|tile| cells[goal.cell_of(tile as u8)]);
             let group =
-                |home: u8| tables.iter().position(|table| table.problem().0.homes >> home & 1 == 1);
+                |home: u8| tables.iter().position(|table| table.problem().homes >> home & 1 == 1);
             View { cells, homes, groups: homes.map(|home| group(home).unwrap_or(0) as u8) }
         };
         let views = [Some(core::array::from_fn(|cell| cell as u8)), reflection(goal)]
@@ -90,47 +103,70 @@ impl PatternHeuristic {
         self.bytes
     }
 
-    /// One view's part of the memo after `slide`.
+    /// One view's places after `slide`, as yet with the old distances.
     #[inline(always)]
     fn advance(
         &self,
         at: usize,
         parent: &PatternMemo,
         slide: &Slide,
-    ) -> ([Place; MAX_GROUPS], u16) {
-        let (places, sum) = (&parent.places[at], parent.sums[at]);
-        let Some(view) = self.views.get(at) else { return (*places, sum) };
+    ) -> ([Place; MAX_GROUPS], Pending) {
+        let (places, unmoved) =
+            (&parent.places[at], Pending { group: NO_GROUP, ..Pending::default() });
+        let Some(view) = self.views.get(at) else { return (*places, unmoved) };
         let group = usize::from(view.groups[usize::from(slide.tile % 32)]) % MAX_GROUPS;
         let before = places[group];
         let Some(table) = self.tables.get(group).filter(|_| before.occupied() != 0) else {
-            return (*places, sum);
+            return (*places, unmoved);
         };
         let (from, to) =
             (view.cells[usize::from(slide.from % 32)], view.cells[usize::from(slide.to % 32)]);
-        let pattern = &table.problem().0;
+        let pattern = &table.problem().pattern;
         let shift = pattern.shift(before.occupied(), from.into(), to.into());
-        let (order, index) = pattern.follow(shift, before.order());
-        let moves = table.distance_near(index, before.moves().into()).unwrap_or(0) as u16;
-        let change = before.0 ^ Place::new(shift.occupied, order, moves).0;
+        let order = pattern.follow(shift, before.order());
+        pattern.prefetch(shift.placement);
+        let change = before.0 ^ Place::new(shift.occupied, order, before.moves()).0;
         let patched = core::array::from_fn(|other| {
             Place(places[other].0 ^ change & u64::from(other == group).wrapping_neg())
         });
-        (patched, sum + moves - before.moves())
+        (patched, Pending { placement: shift.placement, order, blank: from, group: group as u8 })
+    }
+
+    /// The table to read, and the index there.
+    #[inline(always)]
+    fn entry(&self, pending: &Pending) -> Option<(&Table, u64)> {
+        let table = self.tables.get(usize::from(pending.group))?;
+        Some((
+            table,
+            table.problem().pattern.index(pending.placement, pending.blank.into(), pending.order),
+        ))
+    }
+
+    /// Looks up the distance that one view waits for, and returns the view's new sum.
+    #[inline(always)]
+    fn finish(&self, at: usize, memo: &mut PatternMemo) -> u16 {
+        let Some((table, index)) = self.entry(&memo.pending[at]) else { return memo.sums[at] };
+        let place = &mut memo.places[at][usize::from(memo.pending[at].group) % MAX_GROUPS];
+        let (before, after) =
+            (place.moves(), table.distance_near(index, place.moves().into()).unwrap_or(0) as u16);
+        *place = Place::new(place.occupied(), place.order(), after);
+        memo.sums[at] + after - before
     }
 
     fn place(table: &Table, view: &View, board: &SlidingBoard) -> Place {
-        let pattern: &Pattern = &table.problem().0;
+        let Group { pattern, homes, .. } = table.problem();
         let (mut occupied, mut order, mut len) = (0u32, 0, 0);
         // A mirror is its own inverse, so this goes through the image in reading order.
         for (cell, &original) in view.cells[..board.shape().cells()].iter().enumerate() {
             let home = view.homes[usize::from(board.tiles()[usize::from(original)])];
-            if pattern.homes >> home & 1 == 1 {
-                order |= u64::from((pattern.homes % (1 << home)).count_ones()) << (4 * len);
+            if homes >> home & 1 == 1 {
+                order |= u64::from((homes % (1 << home)).count_ones()) << (4 * len);
                 (occupied, len) = (occupied | 1 << cell, len + 1);
             }
         }
         let order = pattern.orders.rank(order) as u16;
-        let index = pattern.index(occupied, view.cells[board.cell_of(0)].into(), order);
+        let index =
+            pattern.index(pattern.placement(occupied), view.cells[board.cell_of(0)].into(), order);
         Place::new(occupied, order, table.distance(&index).ok().flatten().unwrap_or(0) as u16)
     }
 }
@@ -155,10 +191,34 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
     }
 
     #[inline(always)]
-    fn update(&self, parent: &PatternMemo, slide: &Slide, _: &Tiles<W>) -> PatternMemo {
-        let (first, first_sum) = self.advance(0, parent, slide);
-        let (second, second_sum) = self.advance(1, parent, slide);
-        PatternMemo { places: [first, second], sums: [first_sum, second_sum] }
+    fn update(&self, parent: &PatternMemo, slide: &Slide, tiles: &Tiles<W>) -> PatternMemo {
+        let mut memo = self.begin_update(parent, slide, tiles);
+        self.finish_update(&mut memo, tiles);
+        memo
+    }
+
+    fn prefetches(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn begin_update(&self, parent: &PatternMemo, slide: &Slide, _: &Tiles<W>) -> PatternMemo {
+        let (first, second) = (self.advance(0, parent, slide), self.advance(1, parent, slide));
+        PatternMemo { places: [first.0, second.0], sums: parent.sums, pending: [first.1, second.1] }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, memo: &PatternMemo) {
+        for pending in &memo.pending {
+            if let Some((table, index)) = self.entry(pending) {
+                table.prefetch(index);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish_update(&self, memo: &mut PatternMemo, _: &Tiles<W>) {
+        memo.sums = [self.finish(0, memo), self.finish(1, memo)];
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 //! distances [add up](heuristic) to a lower bound.
 
 mod builder;
+mod group;
 mod heuristic;
 mod layout;
 mod pattern;

@@ -4,27 +4,25 @@
 //! group's tiles into that region. A state is its own index: a block for the cells occupied and the
 //! blank's region, and within it the rank of the tiles' order.
 
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::heuristic::prefetch;
 use crate::problems::grid::{Masks, lowest};
 use crate::problems::sliding::bit_parallel::{merge, scatter};
 use crate::problems::sliding::nibbles::move_item;
 use crate::problems::{Direction, Shape};
 use crate::rank::{Combinations, PackedPermutations};
-use crate::visited::{Bitmap, BitmapMoves, Indexer};
-use crate::{Backward, Budget, Identity, Result, SearchProblem};
+use crate::visited::{Bitmap, BitmapMoves};
+use crate::{Budget, Result};
 
 /// The orders of eight tiles fit a `u16`.
 pub const MAX_TILES: usize = 8;
 
+/// The rules for a group of some size. Groups of one size share them, which keeps them in the caches.
 pub struct Pattern {
     shape: Shape,
     masks: Masks,
-    /// The cells of the group's tiles and of the blank in the goal. Tiles are numbered in that order.
-    pub homes: u32,
-    blank_home: usize,
+    tiles: usize,
     pub orders: PackedPermutations,
     /// The indices a block: the orders, rounded up to whole words.
     block_len: usize,
@@ -32,14 +30,21 @@ pub struct Pattern {
     split: u32,
     low_ranks: Vec<u32>,
     high_ranks: Vec<u32>,
-    /// By the rank of the occupied cells, their first block; and by that and the cell of the blank,
-    /// which of their blocks it is.
-    first_blocks: Vec<u32>,
-    regions: Vec<u8>,
+    /// By the rank of the occupied cells.
+    placements: Vec<Placement>,
     blocks: Vec<Block>,
     /// For each way to move a tile within the order, the new rank for each old one.
     turns: Vec<u16>,
     turn_at: [[u32; MAX_TILES]; MAX_TILES],
+}
+
+/// The blocks of one set of occupied cells, within one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Placement {
+    first_block: u32,
+    /// By the cell of the blank, which of the blocks it is.
+    regions: [u8; 28],
 }
 
 #[derive(Clone, Copy)]
@@ -52,27 +57,27 @@ struct Block {
 #[derive(Clone, Copy)]
 pub struct Shift {
     pub occupied: u32,
-    block: usize,
+    /// The rank of the occupied cells, and the cell of the blank.
+    pub placement: u32,
+    blank: usize,
     from_place: usize,
     to_place: usize,
 }
 
 impl Pattern {
     #[inline]
-    pub fn new(shape: Shape, homes: u32, blank_home: usize, budget: &mut Budget) -> Result<Self> {
-        let orders = PackedPermutations::new(homes.count_ones() as usize)?;
+    pub fn new(shape: Shape, tiles: usize, budget: &mut Budget) -> Result<Self> {
+        let orders = PackedPermutations::new(tiles)?;
         let mut pattern = Self {
             shape,
             masks: Masks::new(shape),
-            homes,
-            blank_home,
+            tiles,
             orders,
             block_len: (orders.count() as usize).next_multiple_of(64),
             split: shape.cells() as u32 / 2,
             low_ranks: Vec::new(),
             high_ranks: Vec::new(),
-            first_blocks: Vec::new(),
-            regions: Vec::new(),
+            placements: Vec::new(),
             blocks: Vec::new(),
             turns: Vec::new(),
             turn_at: [[0; MAX_TILES]; MAX_TILES],
@@ -84,11 +89,10 @@ impl Pattern {
 
     fn list_blocks(&mut self, budget: &mut Budget) -> Result<()> {
         let cells = self.shape.cells();
-        let sets = Combinations::new(cells, self.homes.count_ones() as usize)?;
+        let sets = Combinations::new(cells, self.tiles)?;
         zeros(&mut self.low_ranks, 1 << self.split, budget)?;
         zeros(&mut self.high_ranks, 1 << (cells - self.split as usize), budget)?;
-        zeros(&mut self.first_blocks, sets.count() as usize, budget)?;
-        zeros(&mut self.regions, sets.count() as usize * cells, budget)?;
+        zeros(&mut self.placements, sets.count() as usize, budget)?;
         let mut previous_high = None;
         for (rank, occupied) in (0..).map_while(|rank| sets.unrank(rank)).enumerate() {
             budget.tick()?;
@@ -100,13 +104,13 @@ impl Pattern {
                 self.high_ranks[high] = rank as u32;
             }
             self.low_ranks[low] = rank as u32 - self.high_ranks[high];
-            self.first_blocks[rank] = self.blocks.len() as u32;
+            let Placement { first_block, regions } = &mut self.placements[rank];
+            *first_block = self.blocks.len() as u32;
             let mut free = self.masks.all ^ occupied;
             while free != 0 {
                 let region = self.masks.flood(lowest(free), free);
-                let number = (self.blocks.len() as u32 - self.first_blocks[rank]) as u8;
-                Combinations::items(region)
-                    .for_each(|cell| self.regions[rank * cells + cell] = number);
+                let number = (self.blocks.len() as u32 - *first_block) as u8;
+                Combinations::items(region).for_each(|cell| regions[cell] = number);
                 budget.reserve(&mut self.blocks, 1)?;
                 self.blocks.push(Block { occupied: occupied as u32, region: region as u32 });
                 free ^= region;
@@ -117,7 +121,7 @@ impl Pattern {
 
     /// The first table is the identity. A vertical move passes fewer tiles than there are columns.
     fn list_turns(&mut self, budget: &mut Budget) -> Result<()> {
-        let (tiles, mut tables) = (self.homes.count_ones() as usize, 1);
+        let (tiles, mut tables) = (self.tiles, 1);
         let places = (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to)));
         let turns =
             places.filter(|&(from, to)| (1..self.shape.columns()).contains(&from.abs_diff(to)));
@@ -137,15 +141,25 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn block(&self, occupied: u32, blank: usize) -> usize {
+    pub fn placement(&self, occupied: u32) -> u32 {
         let (high, low) = (occupied >> self.split, occupied % (1 << self.split));
-        let rank = self.high_ranks[high as usize] + self.low_ranks[low as usize];
-        self.first_blocks[rank as usize] as usize
-            + usize::from(self.regions[rank as usize * self.shape.cells() + blank])
+        self.high_ranks[high as usize] + self.low_ranks[low as usize]
     }
 
-    pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {
-        self.block(occupied, blank) as u64 * self.block_len as u64 + u64::from(order)
+    #[inline(always)]
+    pub fn prefetch(&self, placement: u32) {
+        self.placements.get(placement as usize).into_iter().for_each(prefetch);
+    }
+
+    #[inline(always)]
+    fn block(&self, placement: u32, blank: usize) -> usize {
+        let Placement { first_block, regions } = &self.placements[placement as usize];
+        *first_block as usize + usize::from(regions[blank])
+    }
+
+    #[inline(always)]
+    pub fn index(&self, placement: u32, blank: usize, order: u16) -> u64 {
+        self.block(placement, blank) as u64 * self.block_len as u64 + u64::from(order)
     }
 
     /// A tile moves between two neighbouring cells.
@@ -156,18 +170,17 @@ impl Pattern {
             |occupied: u32, cell: usize| (occupied % (1 << cell)).count_ones() as usize % MAX_TILES;
         Shift {
             occupied,
-            block: self.block(occupied, from),
+            placement: self.placement(occupied),
+            blank: from,
             from_place: place(before, from),
             to_place: place(occupied, to),
         }
     }
 
-    /// The order and the index after a shift.
+    /// The order after a shift.
     #[inline(always)]
-    pub fn follow(&self, shift: Shift, order: u16) -> (u16, u64) {
-        let order = self.turns
-            [self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)];
-        (order, shift.block as u64 * self.block_len as u64 + u64::from(order))
+    pub fn follow(&self, shift: Shift, order: u16) -> u16 {
+        self.turns[self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)]
     }
 
     fn shifts(&self, block: usize, mut emit: impl FnMut(Shift)) {
@@ -182,77 +195,28 @@ impl Pattern {
         }
     }
 
+    /// Emits the index after each move.
+    #[inline]
+    pub fn successors(&self, index: u64, mut emit: impl FnMut(u64)) {
+        let (block, order) =
+            (index / self.block_len as u64, (index % self.block_len as u64) as u16);
+        self.shifts(block as usize, |shift| {
+            emit(self.index(shift.placement, shift.blank, self.follow(shift, order)))
+        });
+    }
+
+    pub fn bound(&self) -> u64 {
+        self.blocks.len() as u64 * self.block_len as u64
+    }
+
     /// The states of the table, including any that cannot reach the goal.
     pub fn states(&self) -> u64 {
         self.blocks.len() as u64 * self.orders.count()
-    }
-
-    fn goal(&self) -> u64 {
-        self.index(self.homes, self.blank_home, 0)
     }
 }
 
 fn zeros<T: Copy + Default>(vec: &mut Vec<T>, len: usize, budget: &mut Budget) -> Result<()> {
     budget.reserve(vec, len).map(|()| vec.resize(len, T::default()))
-}
-
-/// The pattern as a problem and as its own indexer. Clones share the tables.
-#[derive(Clone)]
-pub struct Shared(pub alloc::sync::Arc<Pattern>);
-
-impl SearchProblem for Shared {
-    type State = u64;
-    type Move = ();
-
-    fn successors(&self, &index: &u64, mut emit: impl FnMut((), u64)) {
-        let len = self.0.block_len as u64;
-        self.0.shifts((index / len) as usize, |shift| {
-            emit((), self.0.follow(shift, (index % len) as u16).1)
-        });
-    }
-
-    fn is_goal(&self, &index: &u64) -> bool {
-        index == self.0.goal()
-    }
-
-    fn is_reversible(&self) -> bool {
-        true
-    }
-}
-
-impl Backward for Shared {
-    fn goals(&self) -> impl IntoIterator<Item = u64> {
-        [self.0.goal()]
-    }
-
-    fn predecessors(&self, index: &u64, mut emit: impl FnMut(u64)) {
-        self.successors(index, |(), other| emit(other));
-    }
-}
-
-/// It doubles as the name of the table's file.
-impl Identity for Shared {
-    fn identity(&self) -> String {
-        format!("sliding-{}-blank-{}-cells-{:x}", self.0.shape, self.0.blank_home, self.0.homes)
-    }
-}
-
-impl Indexer<u64> for Shared {
-    fn bound(&self) -> u64 {
-        self.0.blocks.len() as u64 * self.0.block_len as u64
-    }
-
-    fn index(&self, &index: &u64) -> u64 {
-        index
-    }
-
-    fn unindex(&self, index: u64) -> Option<u64> {
-        Some(index)
-    }
-
-    fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
-        Some(&*self.0)
-    }
 }
 
 impl BitmapMoves for Pattern {
@@ -263,8 +227,8 @@ impl BitmapMoves for Pattern {
     /// Each move out of the block, undone, is a move into it.
     fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
         let mut has_written = false;
-        self.shifts(block, |Shift { block, from_place, to_place, .. }| {
-            let Some(words) = layer.block(block) else { return };
+        self.shifts(block, |Shift { placement, blank, from_place, to_place, .. }| {
+            let Some(words) = layer.block(self.block(placement, blank)) else { return };
             has_written = true;
             match self.turn_at[to_place][from_place] as usize {
                 0 => merge(successors, words),
