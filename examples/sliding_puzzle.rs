@@ -32,7 +32,7 @@ struct Arguments {
     /// Keep large pattern databases in this folder between runs
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
-    /// The threads that build tables; 0 takes one a core
+    /// 0 takes one a core
     #[arg(long, value_name = "N", default_value_t = 0)]
     threads: usize,
     #[command(flatten)]

@@ -19,6 +19,7 @@
 //! ```
 
 mod approximate;
+mod automaton;
 mod bit_parallel;
 mod board;
 mod index;

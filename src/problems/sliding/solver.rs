@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::automaton::{Automaton, Pruned};
 use super::large::LargePuzzle;
 use super::patterns::Plan;
 use super::tiles::check_packs;
@@ -11,6 +12,7 @@ use super::{
 };
 use crate::{
     Budget, ErrorKind, Heuristic, IdaStar, Limits, Outcome, Path, Report, Result, Stats, Stop,
+    Weighted,
 };
 
 type Solution = Path<SlidingBoard, Slide, u32>;
@@ -18,8 +20,8 @@ type Solution = Path<SlidingBoard, Slide, u32>;
 /// Solves sliding boards of any shape in the fewest moves.
 ///
 /// It runs IDA* under linear conflict, which answers easy boards at once. When the boards so far
-/// have cost a fair part of what pattern databases would, it builds those, and keeps them for later
-/// boards. If they do not fit the memory limit, it goes on without. The path is the same either way.
+/// have cost a fair part of what pattern databases would, it builds those and an automaton of redundant
+/// moves, and keeps them for later boards. If they do not fit the memory limit, it goes on without. The path is the same either way.
 ///
 /// A random 4x4 board takes a fraction of a second. One of 20 cells or more can take hours: set a
 /// time limit. Beyond 25 cells it has no tables, and solves only boards that are close to the goal. For
@@ -44,7 +46,7 @@ pub struct Solver<O = fn(&Stats), B = fn(TableProgress)> {
 enum Method {
     /// Linear conflict, for this many more visits.
     Trial(u64),
-    Tables(PatternHeuristic),
+    Tables(PatternHeuristic, Automaton),
     /// Linear conflict for good: no tables fit.
     Plain,
 }
@@ -52,8 +54,16 @@ enum Method {
 /// The group size of the tables that are built for one run.
 const QUICK_GROUPS: usize = 6;
 
+/// The automaton looks at sequences of this many moves. On 5x5 that takes 0.8 MiB and spares two fifths of the
+/// visits. Two more moves spare another tenth, but lose it again in cache misses.
+const AUTOMATON_MOVES: usize = 12;
+
 /// The trial gets one visit for this many table entries, which is about a fifth of the build's time.
 const ENTRIES_A_VISIT: u64 = 8;
+
+/// Loading tables is about this many times as quick as building them, so their trial is that much shorter.
+#[cfg(feature = "std")]
+const BUILDING_OVER_LOADING: u64 = 64;
 
 impl SlidingBoard {
     /// A shortest way to [the usual goal](Self::solved), or `None` if there is none. For another
@@ -106,10 +116,15 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             17..=20 => 7,
             _ => QUICK_GROUPS,
         };
+        if let Method::Trial(visits) = &mut self.method
+            && self.plan.is_saved()
+        {
+            *visits /= BUILDING_OVER_LOADING;
+        }
         self
     }
 
-    /// Builds the tables on `threads` threads; 0 takes one a core. The search itself uses one.
+    /// Builds the tables and searches on `threads` threads; 0 takes one a core. The path stays the same.
     #[cfg(feature = "parallel")]
     pub fn threads(mut self, threads: usize) -> Self {
         self.plan.threads = threads;
@@ -163,36 +178,53 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         let (start, conflicts) = (puzzle.state(board)?, || LinearConflict::new(puzzle.goal()));
         if let Method::Trial(visits) = &mut self.method {
             let (allowed, left) = (*visits, budget.states_left());
-            let report = search(
-                puzzle,
-                conflicts(),
-                start,
-                budget.remaining().states(allowed.min(left)),
-                &mut self.observer,
-            )?;
+            let limits = budget.remaining().states(allowed.min(left));
+            let report =
+                search(puzzle, conflicts(), start, limits, &self.plan, &mut self.observer)?;
             budget.add_stats(&report.stats);
             *visits -= report.stats.stored;
             if report.outcome != Outcome::Stopped(Stop::States) || left <= allowed {
                 return Ok(report.into_result()?);
             }
-            self.method = self.make_tables(budget)?;
+            self.method = self.make_tables(puzzle, budget)?;
         }
         let report = match &self.method {
-            Method::Tables(tables) => {
-                budget.charge(tables.bytes())?;
-                search(puzzle, tables, start, budget.remaining(), &mut self.observer)?
+            Method::Tables(tables, automaton) => {
+                budget.charge(tables.bytes() + automaton.bytes())?;
+                search(
+                    Pruned(puzzle, automaton),
+                    tables,
+                    start,
+                    budget.remaining(),
+                    &self.plan,
+                    &mut self.observer,
+                )?
             }
-            _ => search(puzzle, conflicts(), start, budget.remaining(), &mut self.observer)?,
+            _ => search(
+                puzzle,
+                conflicts(),
+                start,
+                budget.remaining(),
+                &self.plan,
+                &mut self.observer,
+            )?,
         };
         budget.add_stats(&report.stats);
         Ok(report.into_result()?)
     }
 
     /// The largest tables that fit. None of their memory stays charged.
-    fn make_tables(&mut self, budget: &mut Budget) -> Result<Method> {
+    fn make_tables<W: Word>(
+        &mut self,
+        puzzle: &SlidingPuzzle<W>,
+        budget: &mut Budget,
+    ) -> Result<Method> {
         for group_size in (QUICK_GROUPS..=self.plan.group_size).rev() {
-            let tables =
-                Plan { group_size, ..self.plan.clone() }.build(budget, &mut self.table_observer);
+            let tables = Automaton::new(puzzle, AUTOMATON_MOVES, budget).and_then(|automaton| {
+                budget.charge(automaton.bytes())?;
+                let plan = Plan { group_size, ..self.plan.clone() };
+                Ok(Method::Tables(plan.build(budget, &mut self.table_observer)?, automaton))
+            });
             budget.release(budget.held());
             match tables {
                 Err(error)
@@ -200,7 +232,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
                         error.kind(),
                         ErrorKind::Stopped(Stop::Memory) | ErrorKind::OutOfMemory
                     ) => {}
-                tables => return tables.map(Method::Tables),
+                tables => return tables,
             }
         }
         Ok(Method::Plain)
@@ -208,15 +240,18 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
 }
 
 fn search<W: Word>(
-    puzzle: &SlidingPuzzle<W>,
-    heuristic: impl Heuristic<Tiles<W>, Slide, u32>,
+    puzzle: impl Weighted<State = Tiles<W>, Move = Slide, Cost = u32> + Sync,
+    heuristic: impl Heuristic<Tiles<W>, Slide, u32, Memo: Send + Sync> + Sync,
     start: Tiles<W>,
     limits: Limits,
+    plan: &Plan,
     observer: &mut dyn FnMut(&Stats),
 ) -> Result<Report<Solution>> {
-    let report =
-        IdaStar::new(puzzle).heuristic(heuristic).limits(limits).observer(observer).solve(start)?;
-    Ok(report.map(|path| path.map_states(|tiles| tiles.unpack(puzzle.shape()))))
+    let search = IdaStar::new(puzzle).heuristic(heuristic).limits(limits);
+    #[cfg(feature = "parallel")]
+    let search = search.threads(plan.threads);
+    let report = search.observer(observer).solve(start)?;
+    Ok(report.map(|path| path.map_states(|tiles| tiles.unpack(plan.goal.shape()))))
 }
 
 impl<O, B> fmt::Debug for Solver<O, B> {
