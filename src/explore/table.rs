@@ -78,9 +78,8 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         let entry = depths.get(index)? as u32;
         Some(match depths.encoding {
             Encoding::Exact(_) => entry,
-            // Of the neighbour's distance less 1 and the two after it, one has this residue.
             Encoding::Residues => {
-                neighbour.wrapping_add((entry + 4 - neighbour % 3) % 3).saturating_sub(1)
+                neighbour.wrapping_add(steps_to_residue(neighbour, entry)).saturating_sub(1)
             }
         })
     }
@@ -183,6 +182,13 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         }
         Err(Error::unrepeatable())
     }
+}
+
+/// Of a distance less 1 and the two after it, which one has this residue modulo 3.
+#[inline(always)]
+fn steps_to_residue(distance: u32, residue: u32) -> u32 {
+    // Modulo 3, subtracting the distance is the same as adding it twice.
+    ((u64::from(residue) + 1 + 2 * u64::from(distance)) % 3) as u32
 }
 
 struct Closer<P: SearchProblem> {

@@ -20,10 +20,8 @@ pub struct Group {
 
 impl Group {
     pub fn new(pattern: Arc<Pattern>, goal: &SlidingBoard, homes: u32) -> Self {
-        let (name, goal) = (
-            Self::name(goal, homes).into(),
-            pattern.index(pattern.placement(homes), goal.cell_of(0), 0),
-        );
+        let (name, goal) =
+            (Self::name(goal, homes).into(), pattern.index(homes, goal.cell_of(0), 0));
         Self { pattern, homes, goal, name }
     }
 

@@ -44,13 +44,15 @@ pub struct PatternMemo {
     pending: [Pending; 2],
 }
 
-/// The group that has moved in a view, or [`NO_GROUP`], and what gives its new index.
+/// The group that has moved in a view, or [`NO_GROUP`], in the low byte. Its new index is above that.
 #[derive(Clone, Copy, Debug, Default)]
-struct Pending {
-    placement: u32,
-    order: u16,
-    blank: u8,
-    group: u8,
+struct Pending(u64);
+
+impl Pending {
+    #[inline(always)]
+    fn group(self) -> usize {
+        usize::from(self.0 as u8)
+    }
 }
 
 /// The cells occupied, the order and the distance. They share one word so that a memo is patched
@@ -111,8 +113,7 @@ impl PatternHeuristic {
         parent: &PatternMemo,
         slide: &Slide,
     ) -> ([Place; MAX_GROUPS], Pending) {
-        let (places, unmoved) =
-            (&parent.places[at], Pending { group: NO_GROUP, ..Pending::default() });
+        let (places, unmoved) = (&parent.places[at], Pending(NO_GROUP.into()));
         let Some(view) = self.views.get(at) else { return (*places, unmoved) };
         let group = usize::from(view.groups[usize::from(slide.tile % 32)]) % MAX_GROUPS;
         let before = places[group];
@@ -123,30 +124,25 @@ impl PatternHeuristic {
             (view.cells[usize::from(slide.from % 32)], view.cells[usize::from(slide.to % 32)]);
         let pattern = &table.problem().pattern;
         let shift = pattern.shift(before.occupied(), from.into(), to.into());
-        let order = pattern.follow(shift, before.order());
-        pattern.prefetch(shift.placement);
+        let (order, index) = pattern.follow(shift, before.order());
         let change = before.0 ^ Place::new(shift.occupied, order, before.moves()).0;
         let patched = core::array::from_fn(|other| {
             Place(places[other].0 ^ change & u64::from(other == group).wrapping_neg())
         });
-        (patched, Pending { placement: shift.placement, order, blank: from, group: group as u8 })
+        (patched, Pending(index << 8 | group as u64))
     }
 
     /// The table to read, and the index there.
     #[inline(always)]
     fn entry(&self, pending: &Pending) -> Option<(&Table, u64)> {
-        let table = self.tables.get(usize::from(pending.group))?;
-        Some((
-            table,
-            table.problem().pattern.index(pending.placement, pending.blank.into(), pending.order),
-        ))
+        Some((self.tables.get(pending.group())?, pending.0 >> 8))
     }
 
     /// Looks up the distance that one view waits for, and returns the view's new sum.
     #[inline(always)]
     fn finish(&self, at: usize, memo: &mut PatternMemo) -> u16 {
         let Some((table, index)) = self.entry(&memo.pending[at]) else { return memo.sums[at] };
-        let place = &mut memo.places[at][usize::from(memo.pending[at].group) % MAX_GROUPS];
+        let place = &mut memo.places[at][memo.pending[at].group() % MAX_GROUPS];
         let (before, after) =
             (place.moves(), table.distance_near(index, place.moves().into()).unwrap_or(0) as u16);
         *place = Place::new(place.occupied(), place.order(), after);
@@ -165,8 +161,7 @@ impl PatternHeuristic {
             }
         }
         let order = pattern.orders.rank(order) as u16;
-        let index =
-            pattern.index(pattern.placement(occupied), view.cells[board.cell_of(0)].into(), order);
+        let index = pattern.index(occupied, view.cells[board.cell_of(0)].into(), order);
         Place::new(occupied, order, table.distance(&index).ok().flatten().unwrap_or(0) as u16)
     }
 }

@@ -4,9 +4,9 @@
 //! group's tiles into that region. A state is its own index: a block for the cells occupied and the
 //! blank's region, and within it the rank of the tiles' order.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use crate::heuristic::prefetch;
 use crate::problems::grid::{Masks, lowest};
 use crate::problems::sliding::bit_parallel::{merge, scatter};
 use crate::problems::sliding::nibbles::move_item;
@@ -32,19 +32,19 @@ pub struct Pattern {
     high_ranks: Vec<u32>,
     /// By the rank of the occupied cells.
     placements: Vec<Placement>,
+    /// By the cell of the blank, which of a placement's blocks it is. Many placements share a map.
+    region_maps: Vec<[u8; 32]>,
     blocks: Vec<Block>,
     /// For each way to move a tile within the order, the new rank for each old one.
     turns: Vec<u16>,
     turn_at: [[u32; MAX_TILES]; MAX_TILES],
 }
 
-/// The blocks of one set of occupied cells, within one cache line.
+/// The blocks of one set of occupied cells. It is small, so that these stay in the processor's caches.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
 struct Placement {
     first_block: u32,
-    /// By the cell of the blank, which of the blocks it is.
-    regions: [u8; 28],
+    region_map: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -57,9 +57,7 @@ struct Block {
 #[derive(Clone, Copy)]
 pub struct Shift {
     pub occupied: u32,
-    /// The rank of the occupied cells, and the cell of the blank.
-    pub placement: u32,
-    blank: usize,
+    block: usize,
     from_place: usize,
     to_place: usize,
 }
@@ -78,6 +76,7 @@ impl Pattern {
             low_ranks: Vec::new(),
             high_ranks: Vec::new(),
             placements: Vec::new(),
+            region_maps: Vec::new(),
             blocks: Vec::new(),
             turns: Vec::new(),
             turn_at: [[0; MAX_TILES]; MAX_TILES],
@@ -93,7 +92,7 @@ impl Pattern {
         zeros(&mut self.low_ranks, 1 << self.split, budget)?;
         zeros(&mut self.high_ranks, 1 << (cells - self.split as usize), budget)?;
         zeros(&mut self.placements, sets.count() as usize, budget)?;
-        let mut previous_high = None;
+        let (mut previous_high, mut known_maps) = (None, BTreeMap::new());
         for (rank, occupied) in (0..).map_while(|rank| sets.unrank(rank)).enumerate() {
             budget.tick()?;
             // Sets ascend, so those with the same high bits are neighbours, in the order of their
@@ -104,17 +103,21 @@ impl Pattern {
                 self.high_ranks[high] = rank as u32;
             }
             self.low_ranks[low] = rank as u32 - self.high_ranks[high];
-            let Placement { first_block, regions } = &mut self.placements[rank];
-            *first_block = self.blocks.len() as u32;
-            let mut free = self.masks.all ^ occupied;
+            let (first_block, mut free) = (self.blocks.len(), self.masks.all ^ occupied);
             while free != 0 {
                 let region = self.masks.flood(lowest(free), free);
-                let number = (self.blocks.len() as u32 - *first_block) as u8;
-                Combinations::items(region).for_each(|cell| regions[cell] = number);
                 budget.reserve(&mut self.blocks, 1)?;
                 self.blocks.push(Block { occupied: occupied as u32, region: region as u32 });
                 free ^= region;
             }
+            budget.reserve(&mut self.region_maps, 1)?;
+            let region_map = *known_maps
+                .entry(region_map(&self.blocks[first_block..]))
+                .or_insert_with_key(|&map| {
+                    self.region_maps.push(map);
+                    self.region_maps.len() as u32 - 1
+                });
+            self.placements[rank] = Placement { first_block: first_block as u32, region_map };
         }
         Ok(())
     }
@@ -141,25 +144,15 @@ impl Pattern {
     }
 
     #[inline(always)]
-    pub fn placement(&self, occupied: u32) -> u32 {
+    fn block(&self, occupied: u32, blank: usize) -> usize {
         let (high, low) = (occupied >> self.split, occupied % (1 << self.split));
-        self.high_ranks[high as usize] + self.low_ranks[low as usize]
+        let rank = self.high_ranks[high as usize] + self.low_ranks[low as usize];
+        let Placement { first_block, region_map } = self.placements[rank as usize];
+        first_block as usize + usize::from(self.region_maps[region_map as usize][blank % 32])
     }
 
-    #[inline(always)]
-    pub fn prefetch(&self, placement: u32) {
-        self.placements.get(placement as usize).into_iter().for_each(prefetch);
-    }
-
-    #[inline(always)]
-    fn block(&self, placement: u32, blank: usize) -> usize {
-        let Placement { first_block, regions } = &self.placements[placement as usize];
-        *first_block as usize + usize::from(regions[blank])
-    }
-
-    #[inline(always)]
-    pub fn index(&self, placement: u32, blank: usize, order: u16) -> u64 {
-        self.block(placement, blank) as u64 * self.block_len as u64 + u64::from(order)
+    pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {
+        self.block(occupied, blank) as u64 * self.block_len as u64 + u64::from(order)
     }
 
     /// A tile moves between two neighbouring cells.
@@ -170,17 +163,18 @@ impl Pattern {
             |occupied: u32, cell: usize| (occupied % (1 << cell)).count_ones() as usize % MAX_TILES;
         Shift {
             occupied,
-            placement: self.placement(occupied),
-            blank: from,
+            block: self.block(occupied, from),
             from_place: place(before, from),
             to_place: place(occupied, to),
         }
     }
 
-    /// The order after a shift.
+    /// The order and the index after a shift.
     #[inline(always)]
-    pub fn follow(&self, shift: Shift, order: u16) -> u16 {
-        self.turns[self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)]
+    pub fn follow(&self, shift: Shift, order: u16) -> (u16, u64) {
+        let order = self.turns
+            [self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)];
+        (order, shift.block as u64 * self.block_len as u64 + u64::from(order))
     }
 
     fn shifts(&self, block: usize, mut emit: impl FnMut(Shift)) {
@@ -200,9 +194,7 @@ impl Pattern {
     pub fn successors(&self, index: u64, mut emit: impl FnMut(u64)) {
         let (block, order) =
             (index / self.block_len as u64, (index % self.block_len as u64) as u16);
-        self.shifts(block as usize, |shift| {
-            emit(self.index(shift.placement, shift.blank, self.follow(shift, order)))
-        });
+        self.shifts(block as usize, |shift| emit(self.follow(shift, order).1));
     }
 
     pub fn bound(&self) -> u64 {
@@ -213,6 +205,18 @@ impl Pattern {
     pub fn states(&self) -> u64 {
         self.blocks.len() as u64 * self.orders.count()
     }
+}
+
+/// For each cell, which of `blocks` has it in its region. Occupied cells count as the largest region, so that
+/// placements which cut off the same corners have the same map.
+fn region_map(blocks: &[Block]) -> [u8; 32] {
+    let largest = (0..blocks.len()).max_by_key(|&number| blocks[number].region.count_ones());
+    let mut map = [largest.unwrap_or(0) as u8; 32];
+    for (number, block) in blocks.iter().enumerate().filter(|&(number, _)| Some(number) != largest)
+    {
+        Combinations::items(block.region.into()).for_each(|cell| map[cell] = number as u8);
+    }
+    map
 }
 
 fn zeros<T: Copy + Default>(vec: &mut Vec<T>, len: usize, budget: &mut Budget) -> Result<()> {
@@ -227,8 +231,8 @@ impl BitmapMoves for Pattern {
     /// Each move out of the block, undone, is a move into it.
     fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
         let mut has_written = false;
-        self.shifts(block, |Shift { placement, blank, from_place, to_place, .. }| {
-            let Some(words) = layer.block(self.block(placement, blank)) else { return };
+        self.shifts(block, |Shift { block, from_place, to_place, .. }| {
+            let Some(words) = layer.block(block) else { return };
             has_written = true;
             match self.turn_at[to_place][from_place] as usize {
                 0 => merge(successors, words),
