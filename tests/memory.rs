@@ -14,6 +14,7 @@ use std::cell::Cell;
 use state_space_search::problems::sliding::{Manhattan, SlidingBoard};
 use state_space_search::*;
 use support::graph::Scrambled;
+use support::halved::Halved;
 use support::{answer, sliding};
 
 thread_local! {
@@ -78,6 +79,9 @@ fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
         stats(beam.turns(30).width(2000).limits(limits).solve(start))
     });
     test(&|limits| stats(IdaStar::new(puzzle).heuristic(manhattan).limits(limits).solve(start)));
+    test(&|limits| {
+        stats(IdaStar::new(puzzle).heuristic(Halved(manhattan)).limits(limits).solve(start))
+    });
 }
 
 /// The result, and the most bytes that `work` held.
@@ -101,6 +105,38 @@ fn every_allocation_may_fail() {
             errors.len() > 3 && errors.iter().all(|error| error.kind() == ErrorKind::OutOfMemory)
         );
     });
+}
+
+/// These two do without what they could not allocate, if they can.
+#[test]
+fn batches_and_pruning_tables_survive_every_failed_allocation() {
+    let puzzle = &sliding("2x3");
+    let start = puzzle.state(&"450/123".parse().unwrap()).unwrap();
+    for allowed in 0..150 {
+        let table = heuristic::PruningTable::new(puzzle, 20_000).unwrap();
+        ALLOWED.set(allowed);
+        let report = IdaStar::new(puzzle).heuristic(&table).solve(start);
+        ALLOWED.set(u64::MAX);
+        match report {
+            Ok(report) => assert_eq!(report.into_result().unwrap().unwrap().len(), 21),
+            Err(error) => assert!(error.kind() == ErrorKind::OutOfMemory && allowed < 149),
+        }
+        // The table is still sound.
+        assert_eq!(answer(IdaStar::new(puzzle).heuristic(&table).solve(start)).unwrap().len(), 21);
+    }
+}
+
+#[test]
+fn a_pruning_table_keeps_to_its_memory() {
+    let puzzle = &sliding("3x4");
+    for bytes in [30_000, 200_000] {
+        let table = heuristic::PruningTable::new(puzzle, bytes).unwrap();
+        let ((), real) = measured(|| table.fill(&Limits::new()).unwrap());
+        assert!(
+            (bytes / 2..=bytes).contains(&real) && table.bytes().abs_diff(real) < bytes / 20,
+            "{real}"
+        );
+    }
 }
 
 /// What is not counted: the path, and the ordinals that it is replayed from.

@@ -8,39 +8,12 @@ use proptest::prelude::*;
 use state_space_search::heuristic::{FnHeuristic, Max, NoHeuristic};
 use state_space_search::problems::sliding::Manhattan;
 use state_space_search::{
-    Checker, Cost, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome, Stop, Weighted,
+    Checker, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome, Stop, Weighted,
 };
 
 use crate::support::graph::graphs;
+use crate::support::halved::Halved;
 use crate::support::{agreed, answer, outcome, seeded, sliding};
-
-/// A heuristic that claims to prefetch. Its memo is empty until the update is finished.
-#[derive(Clone, Copy)]
-struct Halved<H>(H);
-
-impl<S, M, C: Cost, H: Heuristic<S, M, C>> Heuristic<S, M, C> for Halved<H> {
-    type Memo = Option<H::Memo>;
-
-    fn evaluate(&self, state: &S) -> Self::Memo {
-        Some(self.0.evaluate(state))
-    }
-
-    fn estimate(&self, memo: &Self::Memo) -> C {
-        self.0.estimate(memo.as_ref().expect("the update is finished"))
-    }
-
-    fn prefetches(&self) -> bool {
-        true
-    }
-
-    fn begin_update(&self, _: &Self::Memo, _: &M, _: &S) -> Self::Memo {
-        None
-    }
-
-    fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
-        *memo = Some(self.0.evaluate(child));
-    }
-}
 
 /// A tree of three moves a state. One state in `rarity` is a goal, and costs come from `cost`.
 fn tree(

@@ -11,6 +11,7 @@ use state_space_search::visited::{HashedSet, Insertion, Stored, Strategy, Visite
 use state_space_search::*;
 
 use crate::support::graph::{Chain, Scrambled};
+use crate::support::halved::Halved;
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
 fn generous() -> Limits {
@@ -184,6 +185,8 @@ impl Hooked<'_> {
         check(
             outcome(IdaStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop),
         );
+        let in_batches = IdaStar::new(self).heuristic(Halved(heuristic::FnHeuristic(estimate)));
+        check(outcome(in_batches.limits(limits()).solve(0)).map(drop));
     }
 }
 

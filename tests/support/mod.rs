@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test program uses its own part")]
 
 pub mod graph;
+pub mod halved;
 #[path = "../../examples/models/mod.rs"]
 pub mod models;
 pub mod programs;

@@ -17,6 +17,9 @@ const PERIMETER_SHARE: u64 = 16;
 const MOST_BITS: f64 = 16.0;
 const LEAST_BITS: f64 = 1.0;
 
+/// The bytes that a filter takes beyond its words, to align them.
+const PADDING: u64 = 128;
+
 /// A depth is not worth filling if that would meet each state more often than this.
 const MOST_VISITS: f64 = 64.0;
 
@@ -52,7 +55,8 @@ struct Size {
 
 impl Growth {
     pub fn bytes(&self) -> u64 {
-        self.perimeter_bytes + self.filter_bytes
+        let unfinished = self.unfinished.as_ref().map_or(0, |(filter, ..)| filter.bytes());
+        self.perimeter_bytes + self.filter_bytes + unfinished
     }
 
     /// By what factors the last depth has grown.
@@ -77,7 +81,7 @@ impl Growth {
     /// The size of the next filter. It leaves half of the memory to the one after it, if that could use it.
     fn filter_size(&self, memory: u64) -> Option<u64> {
         let (Size { states, work }, left) =
-            (self.predicted(), memory.saturating_sub(self.bytes() + 64) as f64);
+            (self.predicted(), memory.saturating_sub(self.bytes() + PADDING) as f64);
         let has_successor = left / 2.0 >= states * self.factors().states * LEAST_BITS / 4.0;
         let bytes = (states * MOST_BITS / 8.0).min(if has_successor { left / 2.0 } else { left });
         (bytes >= (states * LEAST_BITS / 8.0).max(8.0) && work <= states * MOST_VISITS)
