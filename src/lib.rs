@@ -36,7 +36,8 @@
 //! | the same, from both ends | [`Bidirectional`] | [`Backward`] |
 //! | the least cost | [`Dijkstra`] | [`Weighted`] or [`UnitCost`] |
 //! | the same, guided | [`AStar`], or in little memory [`IdaStar`] | also a [`Heuristic`] |
-//! | a good path by a deadline, or within a factor of the best | [`AnytimeAStar`] | the same |
+//! | the same with no estimate of your own | [`IdaStar`] with a `heuristic::PruningTable` | [`Backward`] |
+//! | a good path by a deadline, or within a factor of the best | [`AnytimeAStar`] | [`Weighted`] and a [`Heuristic`] |
 //! | the same in a huge space, or the best score after some turns | [`Beam`] | the same, or a score |
 //! | any solution or all of them, as by backtracking | [`Dfs`] | |
 //! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`], [`AStar::all_paths`] | |
@@ -47,7 +48,7 @@
 //! The builders share their verbs. `.visited(..)` picks a [strategy](visited), `.limits(..)` sets
 //! [`Limits`], `.observer(..)` reports progress, and `.solve(start)` returns a [`Report`], whose
 //! [`Outcome`] is found, unreachable or stopped. [`Checker`] tests a problem of your own,
-//! [`problems`] has two that are ready-made, and the [`manual`] has the rest.
+//! [`problems`] has some that are ready-made, and the [`manual`] has the rest.
 //!
 //! # Promises
 //!

@@ -9,6 +9,10 @@ pub mod choosing {}
 #[doc = include_str!("../docs/deadlines.md")]
 pub mod deadlines {}
 
+#[cfg(feature = "permutation")]
+#[doc = include_str!("../docs/puzzles.md")]
+pub mod puzzles {}
+
 // The benchmarks' package tests this page, since it has `pathfinding`.
 #[cfg(not(doctest))]
 #[doc = include_str!("../docs/from-pathfinding.md")]
