@@ -9,7 +9,7 @@ use state_space_search::problems::permutation::{
 use state_space_search::visited::{Indexer, RankIndex};
 use state_space_search::{
     Bfs, Census, Checker, ErrorKind, FnProblem, Hashed, IdaStar, Limits, Outcome, PermutationRank,
-    SearchProblem, UnitCost, bfs_reach,
+    SearchProblem, bfs_reach,
 };
 
 use crate::support::{agreed, answer, outcome, replay, seeded};
@@ -329,7 +329,7 @@ fn only_rotations_that_keep_the_moves_and_the_colours_count() {
             .build::<64>(Metric::HalfTurn)
             .unwrap();
         let key = Hashed::by_key(|position: &_| puzzle.canonical(position));
-        Checker::new(UnitCost(&puzzle), [puzzle.solved()], 3).unwrap().strategy(key).unwrap();
+        Checker::new(&puzzle, [puzzle.solved()], 1).unwrap().strategy(key).unwrap();
         let classes = Census::new(&puzzle)
             .visited(key)
             .limits(Limits::new().depth(1))

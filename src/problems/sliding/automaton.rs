@@ -199,7 +199,7 @@ mod tests {
 
     #[test]
     fn it_keeps_the_first_shortest_path_in_fewer_visits() {
-        for (shape, length) in [("2x2", 9), ("2x4", 13), ("3x3", 10)] {
+        for (shape, length) in [("2x2", 9), ("2x3", 1), ("2x4", 13), ("3x3", 10)] {
             let puzzle =
                 SlidingPuzzle::new(&SlidingBoard::solved(shape.parse().unwrap()).unwrap()).unwrap();
             let automaton =
@@ -220,7 +220,7 @@ mod tests {
                 (plain_visits, pruned_visits) =
                     (plain_visits + plain.stats.expanded, pruned_visits + less.stats.expanded);
             }
-            assert_eq!(pruned_visits < plain_visits, shape != "2x2", "{shape}");
+            assert_eq!(pruned_visits < plain_visits, length > 9, "{shape}");
         }
     }
 }

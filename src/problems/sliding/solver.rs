@@ -11,8 +11,8 @@ use super::{
     Tiles, Word,
 };
 use crate::{
-    Budget, ErrorKind, Heuristic, IdaStar, Limits, Outcome, Path, Report, Result, Stats, Stop,
-    Weighted,
+    Budget, Error, ErrorKind, Heuristic, IdaStar, Limits, Outcome, Path, Report, Result, Stats,
+    Stop, Weighted,
 };
 
 type Solution = Path<SlidingBoard, Slide, u32>;
@@ -220,23 +220,29 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         budget: &mut Budget,
     ) -> Result<Method> {
         for group_size in (QUICK_GROUPS..=self.plan.group_size).rev() {
-            let tables = Automaton::new(puzzle, AUTOMATON_MOVES, budget).and_then(|automaton| {
-                budget.charge(automaton.bytes())?;
-                let plan = Plan { group_size, ..self.plan.clone() };
-                Ok(Method::Tables(plan.build(budget, &mut self.table_observer)?, automaton))
+            let plan = Plan { group_size, ..self.plan.clone() };
+            let method = plan.build(budget, &mut self.table_observer).and_then(|tables| {
+                let automaton = match Automaton::new(puzzle, AUTOMATON_MOVES, budget) {
+                    // That of one move takes almost no memory, and rules nothing out.
+                    Err(error) if lacks_memory(&error) => {
+                        budget.release(budget.held() - tables.bytes());
+                        Automaton::new(puzzle, 1, budget)
+                    }
+                    automaton => automaton,
+                };
+                Ok(Method::Tables(tables, automaton?))
             });
             budget.release(budget.held());
-            match tables {
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ErrorKind::Stopped(Stop::Memory) | ErrorKind::OutOfMemory
-                    ) => {}
-                tables => return tables,
+            if !method.as_ref().is_err_and(lacks_memory) {
+                return method;
             }
         }
         Ok(Method::Plain)
     }
+}
+
+fn lacks_memory(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Stopped(Stop::Memory) | ErrorKind::OutOfMemory)
 }
 
 fn search<W: Word>(
