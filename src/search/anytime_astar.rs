@@ -171,8 +171,7 @@ impl<P: Weighted<Move: Clone>, H, V, O: FnMut(&Stats), I: Listener<Answer<P>>, L
         let priority = Inflated { factor, best: None, max_cost: self.max_cost.checked()? };
         let (mut engine, mut driver) =
             (BestFirst::new(self.strategy.new_set(problem)?, None), Driver::new(&self.limits));
-        let mut query =
-            Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority };
+        let mut query = query(problem, heuristic, priority);
         driver.seed(|budget| engine.seed(&mut query, hopeful_starts(problem, starts), budget));
         Ok((Search { engine, priority, improves: self.factor.is_none(), best: None }, driver))
     }
@@ -197,13 +196,8 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         quota: u64,
         budget: &mut Budget,
     ) -> Result<Progress> {
-        let mut query = Query {
-            problem,
-            heuristic,
-            is_goal: |state: &_| problem.is_goal(state),
-            priority: self.priority,
-        };
-        let progress = self.engine.step(&mut query, quota, budget)?;
+        let progress =
+            self.engine.step(&mut query(problem, heuristic, self.priority), quota, budget)?;
         let Progress::Goal(goal) = progress else { return Ok(progress) };
         self.engine.put_back(goal);
         let path = self.engine.take_path(problem, goal)?;
@@ -265,6 +259,14 @@ impl<P: Weighted<Move: Clone>, H: Heuristic<P::State, P::Move, P::Cost>, V: Stra
         }
         Ok(report)
     }
+}
+
+fn query<'a, P: SearchProblem, H, F>(
+    problem: &'a P,
+    heuristic: &'a H,
+    priority: F,
+) -> Query<'a, P, H, impl FnMut(&P::State) -> bool, F> {
+    Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority }
 }
 
 fn copy<S: Clone, M: Clone, C: Cost>(

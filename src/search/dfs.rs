@@ -10,7 +10,7 @@ use crate::engine::driver::Pause;
 use crate::engine::{Driver, lazily};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{SearchProblem, UnitCost, fn_mut, hopeful_starts};
-use crate::visited::{Hashed, Strategy};
+use crate::visited::{Hashed, Strategy, VisitedSet};
 
 /// Depth-first search: a path to a goal, which need not be a shortest one.
 ///
@@ -115,9 +115,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
         V: Strategy<P>,
     {
         let (problem, set) = (UnitCost(&self.problem), self.strategy.new_set(&self.problem)?);
-        let mut engine = DepthFirst::new(set, MaxDepth::of(&self.limits), self.skip);
-        let mut driver = Driver::new(&self.limits);
-        driver.seed(|budget| engine.seed(&problem, hopeful_starts(&problem, starts), budget));
+        let (mut engine, mut driver) = seeded(&problem, set, starts, &self.limits, self.skip);
         let end = driver.finish(&mut self.observer, |quota, budget| {
             engine.step(&problem, &NoHeuristic, quota, budget)
         });
@@ -134,9 +132,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
         V: Strategy<P>,
     {
         let (set, problem) = (self.strategy.new_set(&self.problem)?, UnitCost(self.problem));
-        let mut engine = DepthFirst::new(set, MaxDepth::of(&self.limits), self.skip);
-        let mut driver = Driver::new(&self.limits);
-        driver.seed(|budget| engine.seed(&problem, hopeful_starts(&problem, starts), budget));
+        let (engine, driver) = seeded(&problem, set, starts, &self.limits, self.skip);
         driver.check_seeding()?;
         Ok(DfsRun { problem, observer: self.observer, engine, driver })
     }
@@ -166,6 +162,19 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
                 .transpose()
         })
     }
+}
+
+fn seeded<P: SearchProblem, S: VisitedSet<P::State>>(
+    problem: &UnitCost<P>,
+    set: S,
+    starts: impl IntoIterator<Item = P::State>,
+    limits: &Limits,
+    skip: Skip,
+) -> (DepthFirst<UnitCost<P>, S, (), MaxDepth>, Driver) {
+    let (mut engine, mut driver) =
+        (DepthFirst::new(set, MaxDepth::of(limits), skip), Driver::new(limits));
+    driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
+    (engine, driver)
 }
 
 /// A depth-first search in progress, from [`Dfs::begin`].
