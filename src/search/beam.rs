@@ -91,6 +91,17 @@ impl<P: Weighted, H, L, V, O, I, T> Beam<P, ByCost<H, L>, V, O, I, T> {
         self.heuristic(FnHeuristic(estimate))
     }
 
+    /// Sets a function that counts moves as the heuristic, for a problem in which every move costs at least 1.
+    #[allow(clippy::type_complexity, reason = "the closure's type has no name")]
+    pub fn heuristic_moves(
+        self,
+        moves: impl Fn(&P::State) -> usize,
+    ) -> Beam<P, ByCost<FnHeuristic<impl Fn(&P::State) -> P::Cost>, L>, V, O, I, T> {
+        self.heuristic_fn(move |state| {
+            Cost::from_moves(moves(state).try_into().unwrap_or(u32::MAX))
+        })
+    }
+
     /// Accepts no path that costs more than `cost`, as [`AStar::max_cost`](crate::AStar::max_cost) does.
     pub fn max_cost(self, cost: P::Cost) -> Beam<P, ByCost<H, P::Cost>, V, O, I, T> {
         self.ranked(|ranking| ByCost { heuristic: ranking.heuristic, max_cost: cost })

@@ -181,3 +181,22 @@ fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
         assert_eq!(error.to_string(), "a score is NaN; it must be a number");
     }
 }
+
+#[test]
+fn a_scoring_beam_stops_at_a_depth_limit_below_its_turns() {
+    let tree = FnProblem::new(
+        |&n: &u64, go| (1..=9).for_each(|digit| go(digit, n * 10 + digit)),
+        |_| false,
+    );
+    let limits = Limits::new().depth(12).states(100_000);
+    let report = Beam::new(tree).score(|&n| n).turns(15).limits(limits).solve(0);
+    assert_eq!(outcome(report).map(drop), Outcome::Stopped(Stop::Depth));
+}
+
+#[test]
+fn a_beam_takes_an_estimate_in_moves() {
+    let line = FnProblem::new(|&n: &usize, go| (1..=2).for_each(|by| go(by, n + by)), |&n| n == 9);
+    let report =
+        Beam::new(UnitCost(line)).heuristic_moves(|n| n.abs_diff(9).div_ceil(2)).width(1).solve(0);
+    assert_eq!(answer(report).map(|found| (found.path.len(), found.lower_bound)), Some((5, 5)));
+}

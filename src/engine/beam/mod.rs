@@ -203,6 +203,10 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
 
     fn end_pass(&mut self, problem: &P, ranking: &R, budget: &mut Budget) -> Result<Progress> {
         self.bound = self.tightest_bound();
+        if !R::IS_BOUND && self.best.is_none() {
+            // If the lines are longer than the depth limit, so are those of a wider beam.
+            budget.allowance(self.pass.depth, 1)?;
+        }
         let could_improve =
             |best: &Path<_, _, _>| self.bound.is_some_and(|bound| R::is_better(bound, best.cost()));
         if self.pass.cut == Some(Stop::Width)
