@@ -155,3 +155,33 @@ fn the_checker_compares_the_halves_with_the_whole() {
     assert_eq!(error.kind(), ErrorKind::InvalidProblem);
     assert!(error.to_string().contains("finish_update estimates Some(7)"), "{error}");
 }
+
+#[test]
+fn a_rare_cycle_does_not_reach_the_limit_on_cost() {
+    let steps = |&n: &u64, go: &mut dyn FnMut((), u64)| match n {
+        ..32_767 => (1..=2).for_each(|child| go((), 2 * n + child)),
+        _ if n % 1000 == 0 => go((), (n - 1) / 2),
+        _ => {}
+    };
+    let search =
+        || IdaStar::new(FnProblem::new(steps, |_| false).weighted(|_, _, _| 1)).max_cost(60);
+    assert_eq!(
+        agreed([search().solve(0), search().threads(2).solve(0)].map(outcome)),
+        Outcome::Unreachable
+    );
+}
+
+/// After a large tree that has no cycles comes a cycle that costs less than the bound's rounding.
+#[test]
+fn a_cycle_that_is_lost_in_rounding_stays_off_the_path() {
+    let steps = |&n: &i32, go: &mut dyn FnMut(f32, i32)| match n {
+        -1 => [(1e6 - 56.0, 0), (0.25, -2)].into_iter().for_each(|(cost, to)| go(cost, to)),
+        -2 => [(0.25, -3), (1e6, -4)].into_iter().for_each(|(cost, to)| go(cost, to)),
+        -3 => go(0.25, -2),
+        0..16_383 => (1..=2).for_each(|child| go(4.0, 2 * n + child)),
+        _ => {}
+    };
+    let search = || IdaStar::new(FnProblem::new(steps, |&n| n == -4).weighted(|_, &cost, _| cost));
+    let paths = [search().solve(-1), search().threads(2).solve(-1)].map(answer);
+    assert_eq!(agreed(paths).unwrap().states(), [-1, -2, -4]);
+}

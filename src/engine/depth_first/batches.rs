@@ -135,7 +135,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
         let (levels, children) =
             Levels::split(shared, &mut self.levels, depth + 1, problem, budget)?;
         let (parents, last) = (levels.at(depth), self.waiting.len() - 1);
-        let (mut waiting, mut expanded, mut has_free_move) = (self.waiting[last].clone(), 0, false);
+        let (mut waiting, mut expanded, mut needs_check) = (self.waiting[last].clone(), 0, false);
         let mut prefetched = 0;
         // A few states that are left over join this batch, since they would make a thin one.
         while expanded < quota
@@ -155,7 +155,8 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
                 self.waiting.fill(0..0);
                 break;
             }
-            has_free_move |= generate(problem, heuristic, (parent, place.index), children, budget)?;
+            needs_check |=
+                generate(problem, heuristic, (parent, place.index), self.bound, children, budget)?;
             if children.nodes.len() >= prefetched + PREFETCH_GROUP {
                 children.nodes[prefetched..].iter().for_each(|node| heuristic.prefetch(&node.memo));
                 prefetched = children.nodes.len();
@@ -166,7 +167,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
         self.waiting[last] = waiting;
         budget.stats.expanded += expanded;
         budget.stats.generated += children.nodes.len() as u64;
-        if has_free_move {
+        if needs_check {
             self.cycle_check.never_suspend();
         }
         self.cycle_check.review(expanded, depth);
@@ -208,17 +209,18 @@ pub(super) struct Pace {
     pub quota: u64,
 }
 
-/// Appends the successors of `parent` to `children`, with their estimates begun. Returns whether a
-/// move may be free, so that the bound would not cut a cycle off.
+/// Appends the successors of `parent` to `children`, with their estimates begun. Returns whether
+/// `bound` needs the check for cycles from now on.
 #[inline(always)]
 fn generate<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     problem: &P,
     heuristic: &H,
     (parent, index): (&Node<P, H::Memo>, u32),
+    bound: Threshold<P::Cost>,
     children: &mut Level<P, H::Memo>,
     budget: &mut Budget,
 ) -> Result<bool> {
-    let (mut has_free_move, mut failure) = (!P::Cost::OVERFLOWS_ARE_GREATEST, None);
+    let (mut needs_check, mut failure) = (false, None);
     let (g, history) = (parent.cost, parent.history);
     let mut add = inlined3(
         #[inline(always)]
@@ -229,7 +231,7 @@ fn generate<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
             let price = problem.cost(&parent.state, &step, &state);
             let Some(price) = checked_cost(price, "the cost of a move")? else { return Ok(()) };
             let cost = g.checked_add(price).ok_or_else(Error::cost_overflow)?;
-            has_free_move |= !g.is_below(cost);
+            needs_check |= bound.needs_cycle_check(price);
             let memo = heuristic.begin_update(&parent.memo, &step, &state);
             let node = Node { state, step: Some(step), memo, cost, history, parent: index };
             children.push(problem, node, budget)
@@ -247,5 +249,5 @@ fn generate<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
         Some(last) => problem.successors_after(&parent.state, last, emit),
         None => problem.successors(&parent.state, emit),
     }
-    failure.map_or(Ok(has_free_move), Err)
+    failure.map_or(Ok(needs_check), Err)
 }

@@ -26,6 +26,11 @@ impl Bound<u32> for MaxDepth {
         is_within
     }
 
+    #[inline(always)]
+    fn needs_cycle_check(&self, _: u32) -> bool {
+        false
+    }
+
     fn note_overflow(&mut self) {
         self.has_cut = true;
     }

@@ -54,6 +54,9 @@ pub(crate) trait Bound<C>: Copy {
     /// Whether to visit a state whose cost and estimate add up to `f`.
     fn admits(&mut self, f: C) -> bool;
 
+    /// Whether a cycle with a move of this price could change the answer, if the check let it slip.
+    fn needs_cycle_check(&self, price: C) -> bool;
+
     /// Tells that a state was left out because its `f` overflows.
     fn note_overflow(&mut self);
 
@@ -305,7 +308,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     }
                     return Ok(());
                 };
-                tally.must_check_cycles |= !g.is_below(cost) || !P::Cost::OVERFLOWS_ARE_GREATEST;
+                tally.must_check_cycles |= tally.bound.needs_cycle_check(price);
                 let node = Node { state, step: Some(step), memo, cost, depth: depth + 1, history };
                 siblings.write(problem, end, node, budget)?;
                 end += usize::from(tally.bound.admits(f));
@@ -337,8 +340,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
 struct Tally<B> {
     bound: B,
     generated: u64,
-    /// The bound may not cut a cycle off in time: a move was free, the costs are pairs, or a cycle has
-    /// reached the depth limit.
+    /// The bound needs the check, or a cycle has reached the depth limit.
     must_check_cycles: bool,
 }
 

@@ -43,6 +43,15 @@ impl<C: Cost> Bound<C> for Threshold<C> {
         is_within
     }
 
+    /// The threshold does not cut off a move that is free, or lost in its rounding, or in the second part of a
+    /// pair. And a cycle could raise it to the limit on cost, where no real path does.
+    #[inline(always)]
+    fn needs_cycle_check(&self, price: C) -> bool {
+        let is_lost =
+            self.current.checked_add(price).is_some_and(|sum| !self.current.is_below(sum));
+        is_lost | !C::OVERFLOWS_ARE_GREATEST | self.max_cost.is_some()
+    }
+
     #[inline(always)]
     fn note_overflow(&mut self) {
         self.has_overflowed = true;
