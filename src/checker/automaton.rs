@@ -14,6 +14,27 @@ use crate::visited::{Hashed, Registered, StateRegistry, Strategy};
 /// The test looks at least this many states far from each state, and farther from the first ones.
 const NEIGHBOURHOOD: u64 = 32;
 
+/// Of two paths that cost the same, the shorter is better: the other may have a cycle, which IDA* cuts off.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct CostThenMoves<C>(C, u32);
+
+impl<C: Cost> Cost for CostThenMoves<C> {
+    const ZERO: Self = Self(C::ZERO, 0);
+    const OVERFLOWS_ARE_GREATEST: bool = C::OVERFLOWS_ARE_GREATEST;
+
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Some(Self(self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+    }
+
+    fn from_moves(moves: u32) -> Self {
+        Self(C::from_moves(moves), moves)
+    }
+
+    fn is_below(self, other: Self) -> bool {
+        self.0.is_below(other.0) || self.0 == other.0 && self.1 < other.1
+    }
+}
+
 impl<P: Weighted<State: Eq + Hash + Debug>> Checker<P> {
     /// Checks that [`move_automaton`](crate::SearchProblem::move_automaton) allows a cheapest path, and a
     /// path of the fewest moves, from each state explored to the states around it.
@@ -24,7 +45,7 @@ impl<P: Weighted<State: Eq + Hash + Debug>> Checker<P> {
     pub fn move_automaton(&self) -> Result<()> {
         for (number, start) in (1..).zip(self.states()) {
             let states = (self.explored / number).max(NEIGHBOURHOOD) as usize;
-            self.allows_best_paths(start, states, |cost| cost)?;
+            self.allows_best_paths(start, states, |cost| CostThenMoves(cost, 1))?;
             self.allows_best_paths(start, states, |_| 1u32)?;
         }
         Ok(())

@@ -67,3 +67,21 @@ fn the_checker_finds_a_lost_path() {
     let toll = |from, step| if (from, step) == ((3, 3), '>') { 9 } else { 1 };
     assert!(check(grid(right_then_down, toll)).unwrap_err().contains("every best path"));
 }
+
+#[test]
+fn the_checker_accepts_no_replacement_with_a_free_cycle() {
+    let edges = [(0, 'a', 1, 1), (0, 'c', 2, 5), (1, 'b', 2, 1), (1, 'z', 1, 0)];
+    let steps = |&from: &u8, go: &mut dyn FnMut((char, u32), u8)| {
+        edges
+            .iter()
+            .filter(|edge| edge.0 == from)
+            .for_each(|&(_, name, to, cost)| go((name, cost), to));
+    };
+    let problem = FnProblem::new(steps, |&n| n == 2)
+        .with_move_automaton(|last, &(name, _)| {
+            ((last, name) != ('a' as u32, 'b')).then_some(name as u32)
+        })
+        .weighted(|_, &(_, cost), _| cost);
+    let error = Checker::new(problem, [0], 10).unwrap().move_automaton().unwrap_err();
+    assert!(error.to_string().contains("from 0 to 2"), "{error}");
+}
