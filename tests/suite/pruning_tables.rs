@@ -189,3 +189,20 @@ fn a_complete_table_proves_a_goal_unreachable() {
         Outcome::Unreachable
     );
 }
+
+#[test]
+fn a_search_does_not_wait_for_another_thread_to_fill_the_table() {
+    let (is_first, meeting) = (AtomicBool::new(false), std::sync::Barrier::new(2));
+    let ring = UnitCost(ring(|| {
+        (0..2 * u32::from(is_first.swap(false, Relaxed))).for_each(|_| _ = meeting.wait())
+    }));
+    let table = PruningTable::new(&ring, 1 << 20).unwrap();
+    is_first.store(true, Relaxed);
+    std::thread::scope(|scope| {
+        scope.spawn(|| table.fill(&Limits::new().depth(3)).unwrap());
+        meeting.wait();
+        let report = IdaStar::new(&ring).heuristic(&table).solve(3);
+        meeting.wait();
+        assert_eq!(answer(report).unwrap().len(), 2);
+    });
+}

@@ -1,6 +1,7 @@
 //! When a table gets its next depth, and how much memory that takes.
 
 use core::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::TryLockError;
 
 use super::fill::Fill;
 use super::filter::Filter;
@@ -92,7 +93,12 @@ impl Growth {
 impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
     /// Adds the depths that the searches have paid for, given the successors of their last iteration.
     pub(super) fn deepen_for(&self, generated: u64, budget: &Budget) -> Result<()> {
-        let growth = &mut *self.growth.lock().map_err(|_| Error::poisoned())?;
+        let growth = &mut *match self.growth.try_lock() {
+            Ok(growth) => growth,
+            // Another thread is at it, and this search must keep to its own limits.
+            Err(TryLockError::WouldBlock) => return Ok(()),
+            Err(TryLockError::Poisoned(_)) => return Err(Error::poisoned()),
+        };
         // The next iteration will grow about as the table does.
         growth.credit += (generated + 1) as f64 * growth.factors().states;
         while !growth.is_finished {

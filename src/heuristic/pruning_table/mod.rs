@@ -34,8 +34,8 @@ const DEAD_END: u64 = u64::MAX;
 ///
 /// It records the states around the goals, and estimates any other state to lie just beyond them. That
 /// spares [`IdaStar`](crate::IdaStar) as many of the last moves as the table is deep. It suits puzzles
-/// with many moves and short solutions, for which no good estimate is known. Each move must cost at
-/// least 1.
+/// with many moves and short solutions, for which no good estimate is known. It counts moves, so each
+/// must cost at least 1, or as a pair `(1, 0)`.
 ///
 /// The nearest states are kept whole, in about a tenth of the memory, and the goals must fit there. The
 /// others take 1 to 16 bits each, as the memory allows. Two states may collide, which can only lower an
@@ -144,7 +144,8 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
         }
     }
 
-    /// Deepens the table now, as far as its memory and the depth in `limits` allow.
+    /// Deepens the table now, as far as its memory and the depth in `limits` allow. If another thread is
+    /// deepening it, this waits. Searches do not: they use the table as it is.
     ///
     /// # Errors
     ///
@@ -172,14 +173,14 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
         self.levels.get(self.level_count.load(Acquire).wrapping_sub(1))?.get()
     }
 
-    /// The estimate of a state that the deepest filter claims.
+    /// The estimate of a state that the deepest filter claims. It is 0 while another thread grows the perimeter.
     #[inline(never)]
     fn near_estimate(&self, hash: u64, state: &P::State) -> u64 {
         let levels = self.levels[..self.level_count.load(Acquire)].iter().filter_map(OnceLock::get);
         match levels.rev().find(|level| !level.filter.contains(hash)) {
             Some(level) => level.depth + 1,
             None => {
-                self.perimeter.read().map_or(0, |near| near.distance(state).unwrap_or(DEAD_END))
+                self.perimeter.try_read().map_or(0, |near| near.distance(state).unwrap_or(DEAD_END))
             }
         }
     }
