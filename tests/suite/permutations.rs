@@ -364,6 +364,7 @@ fn a_bad_definition_is_told_what_is_wrong() {
             "A' stands for two different moves",
         ),
         (Definition::new([Orbit::distinct(usize::MAX)]), "do not fit a position of 32 bytes"),
+        (three().with_rotation("A", [turn()]).with_move("A", [turn()]), "two moves named A"),
         (Definition::new([Orbit::distinct(0)]), "no pieces"),
         (Definition::new([Orbit::distinct(3).orientations(0)]), "at least 1 orientation"),
         (Definition::new([Orbit::distinct(20).orientations(5)]), "the most is 4"),

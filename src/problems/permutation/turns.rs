@@ -54,6 +54,9 @@ impl<const N: usize> Turns<N> {
                     "the name of a move must be one word, not {name:?}"
                 )));
             }
+            if turns.bases.iter().any(|base| base.name == *name) {
+                return Err(Error::invalid_input(format!("there are two moves named {name}")));
+            }
             let shuffle = layout.shuffle(&format!("move {name}"), permutations)?;
             let powers = core::iter::successors(Some(shuffle), |power| {
                 Some(shuffler.product(power, &shuffle))
