@@ -42,6 +42,9 @@ impl Orbit {
     }
 
     /// Lets each piece lie in its slot in this many ways, such as 3 for a cube's corners.
+    ///
+    /// A piece and its orientation share a byte. So up to 16 different pieces may have 8 orientations, up to 32
+    /// may have 4, and up to 64 may have 2.
     #[must_use]
     pub fn orientations(self, orientations: usize) -> Self {
         Self { orientations, ..self }
@@ -215,5 +218,8 @@ impl Definition {
 
 pub(super) fn unknown_move<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let known = known.collect::<Vec<_>>().join(" ");
-    Error::invalid_input(format!("there is no move {name:?}; the moves are {known}"))
+    Error::invalid_input(match &*known {
+        "" => format!("there is no move {name:?}, nor any other"),
+        _ => format!("there is no move {name:?}; the moves are {known}"),
+    })
 }

@@ -11,10 +11,16 @@ use super::shuffle::{Shuffle, Shuffler};
 const PRODUCTS: usize = 3;
 const FACTORS_A_MOVE: usize = 16;
 
+/// The chain is given up after this many products, over the square of a position's bytes. That is about a second,
+/// and only groups that mix some hundred pieces freely need more.
+const MAX_WORK: u64 = 1 << 39;
+
 /// What the moves do to the orbits whose pieces all differ.
 pub(super) struct Group<const N: usize> {
     /// A level for each slot's piece, and then a level for each slot's twist.
     pub chain: Vec<Stabiliser<N>>,
+    /// If it is 0, the chain may lack elements.
+    products_left: u64,
 }
 
 /// The elements that change nothing at the earlier levels.
@@ -37,7 +43,8 @@ impl<const N: usize> Group<N> {
             random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             &moves[(random >> 16) as usize % moves.len()]
         };
-        let mut group = Self { chain: (0..2 * N).map(|_| Stabiliser::default()).collect() };
+        let chain = (0..2 * N).map(|_| Stabiliser::default()).collect();
+        let mut group = Self { chain, products_left: MAX_WORK / (N * N) as u64 };
         for _ in 0..PRODUCTS {
             let factors = (0..FACTORS_A_MOVE * moves.len()).map(|_| factor());
             group.add(
@@ -50,23 +57,35 @@ impl<const N: usize> Group<N> {
         group
     }
 
-    /// Whether the moves can bring the pieces that all differ to where `position` has them.
-    pub fn reaches(&self, position: &[u8; N], layout: &Layout<N>) -> bool {
-        element(position, layout).is_some_and(|it| self.contains(0, it, &layout.shuffler))
+    pub fn is_complete(&self) -> bool {
+        self.products_left > 0
     }
 
-    /// Undoes `element` level by level. It changes nothing before the level `first`.
-    fn contains(&self, first: usize, mut element: Shuffle<N>, shuffler: &Shuffler<N>) -> bool {
-        (first..2 * N).all(|level| {
+    /// Whether the moves may be able to bring the pieces that all differ to where `position` has them. A
+    /// complete chain knows for sure.
+    pub fn allows(&self, position: &[u8; N], layout: &Layout<N>) -> bool {
+        let is_member = |element| self.sift(0, element, &layout.shuffler).0;
+        !self.is_complete() || element(position, layout).is_some_and(is_member)
+    }
+
+    /// Undoes `element` level by level, and returns whether that worked and how many products it took. The
+    /// element changes nothing before the level `first`.
+    fn sift(&self, first: usize, mut element: Shuffle<N>, shuffler: &Shuffler<N>) -> (bool, u64) {
+        let mut products = 0;
+        let is_member = (first..2 * N).all(|level| {
             let Some(value) = change(level, &element) else { return true };
+            products += 1;
             let inverse = self.chain[level].inverses.get(&value);
             inverse.map(|inverse| element = shuffler.product(inverse, &element)).is_some()
-        })
+        });
+        (is_member, products)
     }
 
     /// Adds an element that changes nothing before `level`, and all that follows from it.
     fn add(&mut self, level: usize, generator: Shuffle<N>, shuffler: &Shuffler<N>) {
-        if self.contains(level, generator, shuffler) {
+        let (is_member, products) = self.sift(level, generator, shuffler);
+        self.products_left = self.products_left.saturating_sub(products + 1);
+        if is_member || !self.is_complete() {
             return;
         }
         let Stabiliser { generators, inverses } = &mut self.chain[level];
@@ -75,7 +94,9 @@ impl<const N: usize> Group<N> {
             .values()
             .map(|inverse| shuffler.product(&generator, &shuffler.inverse(inverse)));
         let mut waiting: Vec<_> = known.chain([generator]).collect();
-        while let Some(element) = waiting.pop() {
+        while self.is_complete()
+            && let Some(element) = waiting.pop()
+        {
             let Stabiliser { generators, inverses } = &mut self.chain[level];
             let rest = match change(level, &element).map(|value| (value, inverses.get(&value))) {
                 None => element,

@@ -73,7 +73,7 @@ impl<const N: usize> PositionRank<N> {
         for digit in digits.filter(|digit| digit.weight == 0) {
             (digit.weight, bound) = (bound as u64, bound.saturating_mul(digit.radix.into()));
         }
-        if bound > MAX_BOUND {
+        if bound > MAX_BOUND || !invariants.group.is_complete() {
             return Err(Error::too_many_slots(bound));
         }
         distinct.note_weights();

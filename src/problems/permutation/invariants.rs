@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::shuffle::Shuffle;
 
 /// What no move changes. That decides exactly which positions can be solved if all pieces differ. With equal
-/// pieces, it may allow some that cannot.
+/// pieces, or if the group is too large to work out, it may allow some that cannot.
 pub(super) struct Invariants<const N: usize> {
     pub layout: Layout<N>,
     pub group: Group<N>,
@@ -26,6 +26,6 @@ impl<const N: usize> Invariants<N> {
 
     pub fn allow(&self, position: &[u8; N]) -> bool {
         self.components.iter().all(|component| component.allows(position))
-            && self.group.reaches(position, &self.layout)
+            && self.group.allows(position, &self.layout)
     }
 }

@@ -28,8 +28,11 @@ impl<const N: usize> Layout<N> {
         for (number, orbit) in orbits.iter().enumerate() {
             orbit.check().map_err(|why| Error::invalid_input(format!("orbit {number}: {why}")))?;
             if first + orbit.pieces.len() > N {
-                let hint =
-                    if N < 256 { "; use a larger one, such as PermutationPuzzle<256>" } else { "" };
+                let hint = if orbits.iter().map(|orbit| orbit.pieces.len()).sum::<usize>() <= 256 {
+                    "; use a larger one, such as PermutationPuzzle<256>"
+                } else {
+                    "; the most that any holds is 256"
+                };
                 return Err(Error::invalid_input(format!(
                     "the pieces do not fit a position of {N} bytes{hint}"
                 )));

@@ -27,15 +27,16 @@ pub struct Position<const N: usize = 32>(pub(super) [u8; N]);
 ///
 /// It rules out moves that cancel or commute, and offers an index to
 /// [`PermutationRank`](crate::PermutationRank). If a start cannot be solved because of orbits whose pieces
-/// all differ, a search says so at once.
+/// all differ, a search says so at once. The exception is a puzzle that mixes some hundred such pieces freely,
+/// since [`Definition::build`] spends only about a second on working out what the moves can reach.
 #[derive(Clone)]
 pub struct PermutationPuzzle<const N: usize = 32> {
     layout: Layout<N>,
     turns: Turns<N>,
     automaton: Automaton,
     symmetries: Symmetries<N>,
-    /// These two are made when they are first needed.
-    invariants: OnceLock<Arc<Invariants<N>>>,
+    invariants: Arc<Invariants<N>>,
+    /// Made when it is first needed.
     rank: OnceLock<Result<PositionRank<N>>>,
 }
 
@@ -46,16 +47,11 @@ impl<const N: usize> PermutationPuzzle<N> {
         Ok(Self {
             automaton: Automaton::new(&turns, metric, &layout.shuffler),
             symmetries: Symmetries::new(&turns, &layout)?,
-            invariants: OnceLock::new(),
+            invariants: Arc::new(Invariants::new(&turns.shuffles, &layout)),
             rank: OnceLock::new(),
             layout,
             turns,
         })
-    }
-
-    fn invariants(&self) -> &Arc<Invariants<N>> {
-        self.invariants
-            .get_or_init(|| Arc::new(Invariants::new(&self.turns.shuffles, &self.layout)))
     }
 
     /// The goal.
@@ -64,7 +60,7 @@ impl<const N: usize> PermutationPuzzle<N> {
     }
 
     /// The solved position after `moves`, such as `"R U2 F'"`. A number after a name repeats the move, and
-    /// a prime undoes it.
+    /// a prime undoes it. A rotation counts like any move, so the result may be a position that no moves solve.
     ///
     /// # Errors
     ///
@@ -172,7 +168,7 @@ impl<const N: usize> SearchProblem for PermutationPuzzle<N> {
     }
 
     fn is_hopeless(&self, start: &Position<N>) -> bool {
-        !self.invariants().allow(&start.0)
+        !self.invariants.allow(&start.0)
     }
 
     fn is_reversible(&self) -> bool {
@@ -199,7 +195,7 @@ impl<const N: usize> RankIndex for PermutationPuzzle<N> {
     type Indexer = PositionRank<N>;
 
     fn rank_indexer(&self) -> Result<PositionRank<N>> {
-        let new = || PositionRank::new(self.invariants().clone(), &self.turns.shuffles);
+        let new = || PositionRank::new(self.invariants.clone(), &self.turns.shuffles);
         self.rank.get_or_init(new).clone()
     }
 }
