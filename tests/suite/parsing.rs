@@ -70,6 +70,110 @@ fn every_form_of_a_sliding_board_is_read() {
     }
 }
 
+/// Each text, however it is saved, is the board whose blank is in the middle.
+fn assert_read(forms: impl IntoIterator<Item: AsRef<str>>) {
+    let expected =
+        SlidingBoard::new(Shape::new(3, 3).unwrap(), &[1, 2, 3, 4, 0, 5, 7, 8, 6]).unwrap();
+    for bytes in forms.into_iter().flat_map(|form| disguises(form.as_ref())) {
+        assert_eq!(
+            SlidingBoard::from_bytes(&bytes),
+            Ok(expected),
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+}
+
+#[test]
+fn source_code_around_a_board_is_ignored() {
+    assert_read([
+        "board = [[1,2,3],[4,0,5],[7,8,6]]",
+        "start = (1, 2, 3, 4, 0, 5, 7, 8, 6)",
+        "array([[1, 2, 3],\n       [4, 0, 5],\n       [7, 8, 6]], dtype=int8)",
+        "array([[ 1.,  2.,  3.],\n       [ 4., nan,  5.],\n       [ 7.,  8.,  6.]])",
+        "b2 = np.array([1, 2, 3, 4, 0, 5, 7, 8, 6]).reshape(3, 3)",
+        "int[][] b = {{1,2,3},{4,0,5},{7,8,6}};",
+        "solve(new int[][] {{1,2,3},{4,0,5},{7,8,6}}, goal);",
+        "int b[3][3] =\n{\n  {1,2,3}, // row 1\n  {4,0,5},\n  {7,8,6},\n};",
+        "let b: [[u8; 3]; 3] = [[1,2,3],[4,0,5],[7,8,6]];",
+        "let b = vec![vec![1,2,3], vec![4,0,5], vec![7,8,6]];",
+        "listOf(listOf(1,2,3), listOf(4,0,5), listOf(7,8,6))",
+        "{\"board\": [[1,2,3],[4,0,5],[7,8,6]]}",
+        "{\n\"size\": 3,\n\"tiles\": [\n1,\n2,\n3,\n4,\nnull,\n5,\n7,\n8,\n6\n],\n\"moves\": 2\n}",
+        "rows = ['123', '405', '786']",
+        // These are titles.
+        "Sliding puzzle(3, 3)\n1 2 3\n4 0 5\n7 8 6",
+        "Board:\n[1,2,3]\n[4,0,5]\n[7,8,6]",
+    ]);
+    for text in
+        ["a_very_long_name = ['*.*',\n'...']", "boolean[][] the_board = {{1,0,1},\n{0,0,0}};"]
+    {
+        assert_eq!(text.parse(), PieceBoard::new(Shape::new(2, 3).unwrap(), 0b101));
+    }
+    for (text, cause) in [
+        ("{\"start\": [[1,2],[0,3]],\n\"goal\": [[1,2],[3,0]]}", "line 2: this is a second list"),
+        ("b = [[a,b,c],[1,2,3],[4,5,0]]", "line 1, column 7: stray character \"a\""),
+    ] {
+        let error = text.parse::<SlidingBoard>().unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_blank_has_many_marks() {
+    for mark in ["-1", "9", "*", "-", "None", "null", "NaN"] {
+        assert_read(
+            ["1 2 3\n4 ? 5\n7 8 6", "[[1,2,3],[4,?,5],[7,8,6]]", "1 2 3 4 ? 5 7 8 6"]
+                .map(|form| form.replace('?', mark)),
+        );
+        let first = format!("{},1\n2,3", mark.replace('9', "4"));
+        assert_eq!(first.parse::<SlidingBoard>().unwrap().tiles(), [0, 1, 2, 3]);
+    }
+    assert!("1 2 3".parse::<SlidingBoard>().unwrap_err().to_string().contains("blank is missing"));
+}
+
+#[test]
+fn frames_are_ignored() {
+    assert_read([
+        "+---+---+---+\n| 1 | 2 | 3 |\n+---+---+---+\n| 4 |   | 5 |\n+---+---+---+\n| 7 | 8 | 6 |\n+---+---+---+",
+        "-----\n1 2 3\n4 0 5\n7 8 6\n-----",
+        "1 | 2 | 3\n--+---+--\n4 |   | 5\n--+---+--\n7 | 8 | 6",
+        "┌───────┐\n│ 1 2 3 │\n│ 4 0 5 │\n│ 7 8 6 │\n└───────┘",
+        "╔═╦═╦═╗\n║1║2║3║\n╠═╬═╬═╣\n║4║ ║5║\n╠═╬═╬═╣\n║7║8║6║\n╚═╩═╩═╝",
+        "| 1 | 2 | 3 |\n|:-:|:-:|:-:|\n| 4 |   | 5 |\n| 7 | 8 | 6 |",
+        "1|2|3\n4||5\n7|8|6",
+        "||1||2||3||\n||4||0||5||\n||7||8||6||",
+    ]);
+    for (text, tiles) in [("  | 1\n2 | 3", [0, 1, 2, 3]), ("|1|2|\n|3| |", [1, 2, 3, 0])] {
+        assert_eq!(text.parse::<SlidingBoard>().unwrap().tiles(), tiles);
+    }
+    for text in ["+---+\n|*.*|\n+---+", "|*|.|*|"] {
+        assert_eq!(text.parse(), PieceBoard::new(Shape::new(1, 3).unwrap(), 0b101));
+    }
+}
+
+#[test]
+fn a_line_that_could_be_a_row_is_never_dropped() {
+    for (text, cause) in [
+        ("oo*oO\n*....\n....*", "line 1, column 1: \"oo*oO\" could be a row"),
+        ("ooooO\n*....\n....*", "line 1, column 1: \"ooooO\" could be a row"),
+        ("*....\n#####\n....*", "line 2, column 1: \"#####\" could be a row"),
+        ("*....\n-----\n....*", "line 2, column 1: \"-----\" could be a row"),
+        ("*....\n....*\n#o*oo", "line 3, column 1: \"#o*oo\" could be a row"),
+        ("a,b,1\n1,0,0\n0,0,1", "line 1, column 1: \"a b 1\" could be a row"),
+        ("1 0 0\n# 0 1\n0 0 1", "line 2, column 1: \"# 0 1\" could be a row"),
+    ] {
+        let error = text.parse::<PieceBoard>().unwrap_err();
+        assert!(error.to_string().starts_with(cause), "{error}");
+    }
+    let error = "1 2 3\n4 5 0\n# 7 8".parse::<SlidingBoard>().unwrap_err();
+    assert!(error.to_string().starts_with("line 3, column 1: \"# 7 8\" could be a row"), "{error}");
+    for remark in ["Board", "Test1", "#1035", "##########", "A,B,C,D,E"] {
+        assert_eq!(format!("{remark}\n*....\n....*").parse(), "*..../....*".parse::<PieceBoard>());
+    }
+    assert_read(["Level 9 easy\n1 2 3\n4 0 5\n7 8 6", "left,middle,right\n1,2,3\n4,0,5\n7,8,6"]);
+}
+
 #[test]
 fn shapes_have_one_documented_reading() {
     let cases = [
@@ -81,6 +185,9 @@ fn shapes_have_one_documented_reading() {
         ("\t1\t2\n3\t4\t5", "0 1 2/3 4 5"),
         ("1,2,3\n4,5,", "1 2 3/4 5 0"),
         ("1\n0", "1/0"),
+        ("1\n-\n2", "1/0/2"),
+        ("2 3\n1 2 3 4 0 5", "1 2 3/4 0 5"),
+        ("3x2\n123405", "1 2/3 4/0 5"),
     ];
     for (text, board) in cases {
         assert_eq!(format!("{:#}", text.parse::<SlidingBoard>().unwrap()), board);
@@ -122,8 +229,8 @@ fn a_bad_board_is_told_what_and_where() {
             "tile 5 at row 2, column 3 repeats the one at row 2, column 2, and tile 6 is missing",
         ),
         (
-            "1 2 3/4 5 6/7 8 9",
-            "tile 9 at row 3, column 3 is too large for a 3x3 board, which holds 0 to 8, and the blank is missing",
+            "1 2 3/4 5 6/7 8 10",
+            "tile 10 at row 3, column 3 is too large for a 3x3 board, which holds 0 to 8, and the blank is missing",
         ),
         ("1 2 3\n4 5\n6 7 0", "line 2, column 1: row 2 has 2 cells, but another has 3"),
         ("1 2 3\n4 5? 6\n7 8 0", "line 2, column 4: stray character \"?\""),

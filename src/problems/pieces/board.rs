@@ -1,12 +1,13 @@
 //! A position of piece connection, and its text.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
 use crate::problems::Shape;
-use crate::problems::text::{self, Row, Token};
+use crate::problems::text::{self, Grid, Row, Token};
 use crate::{Error, Result};
 
 /// A board with at least one piece.
@@ -37,7 +38,7 @@ impl PieceBoard {
         }
     }
 
-    /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Windows-1252, of at most 1 MiB.
+    /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Latin-1, of at most 1 MiB.
     ///
     /// # Errors
     ///
@@ -90,20 +91,20 @@ impl FromStr for PieceBoard {
 
     #[inline]
     fn from_str(input: &str) -> Result<Self> {
-        let rows = text::rows(input, |quoted| quoted.trim().len() > 1)?;
-        let is_one_row = text::marks_one_row(input);
+        let grid = Grid::new(input, |quoted| quoted.trim().len() > 1)?;
         // `1 1` is a row of pieces, and no board is small enough to have that size.
         let is_binary =
             |row: &Row| row.iter().all(|token| token.text.chars().all(|c| "01".contains(c)));
-        let sized = text::without_size(&rows, |row| cells(core::slice::from_ref(row))[0].len());
-        let rows = cells(sized.filter(|_| !is_binary(&rows[0])).unwrap_or(&rows));
+        let sized = text::without_size(&grid.rows, cells).filter(|_| !is_binary(&grid.rows[0]));
+        let rows = sized.unwrap_or_else(|| cells(&grid.rows));
         let pieces = rows.iter().flatten().map(is_piece).collect::<Result<Vec<bool>>>()?;
         let shape = match (rows.len(), text::rectangle(&rows)?) {
-            (1, cells @ (9 | 16 | 25 | 36 | 49 | 64)) if !is_one_row => {
+            (1, cells @ (9 | 16 | 25 | 36 | 49 | 64)) if !grid.is_one_row => {
                 Shape::new(cells.isqrt(), cells.isqrt())
             }
             (rows, columns) => Shape::new(rows, columns),
         };
+        grid.check_remarks(|remark| could_be_row(remark, &grid.rows))?;
         Self::new(shape?, pieces.iter().rfold(0, |mask, &piece| mask << 1 | u64::from(piece)))
     }
 }
@@ -117,6 +118,22 @@ fn cells(rows: &[Row]) -> Vec<Row> {
         return words().map(|token| token.characters().collect()).collect();
     }
     rows.iter().map(|row| row.iter().flat_map(Token::characters).collect()).collect()
+}
+
+/// Whether `remark` is laid out as the last row is, and has a character of the board's or only two kinds of
+/// character, as `oo*oO` and `#####` have but no word does.
+fn could_be_row(remark: &[&Token], rows: &[Row]) -> bool {
+    let Some(last) = rows.last() else { return false };
+    let length = |token: &Token| token.text.chars().count();
+    let lengths = last.iter().map(length).filter(|&length| length > 0);
+    let marks: BTreeSet<char> = remark.iter().flat_map(|token| token.text.chars()).collect();
+    let own = if last.iter().any(|token| token.text.contains(['0', '1'])) {
+        ['0', '1']
+    } else {
+        ['.', '*']
+    };
+    remark.iter().map(|token| length(token)).eq(lengths)
+        && (marks.len() <= 2 || own.iter().any(|mark| marks.contains(mark)))
 }
 
 fn is_piece(token: &Token) -> Result<bool> {

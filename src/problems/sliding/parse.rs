@@ -7,11 +7,11 @@ use core::str::FromStr;
 use super::SlidingBoard;
 use super::board::{MAX_CELLS, too_large};
 use crate::problems::Shape;
-use crate::problems::text::{self, Row, Token};
+use crate::problems::text::{self, Grid, Row, Token};
 use crate::{Error, Result};
 
 impl SlidingBoard {
-    /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Windows-1252, of at most 1 MiB.
+    /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Latin-1, of at most 1 MiB.
     ///
     /// # Errors
     ///
@@ -39,14 +39,20 @@ impl FromStr for SlidingBoard {
 
     #[inline]
     fn from_str(input: &str) -> Result<Self> {
-        let rows = text::rows(input, |quoted| quoted.trim().len() > 2)?;
-        let is_line = text::marks_one_row(input);
-        let read = |rows: &[Row]| board(&cells(rows), is_line);
+        let grid = Grid::new(input, |quoted| quoted.trim().len() > 2)?;
+        let read = |rows| board(rows, grid.is_one_row);
         // A size is made of numbers that the tiles repeat, so no text has both readings.
-        read(&rows).or_else(|error| {
-            let columns_of = |_: &Row| cells(&rows[1..])[0].len();
-            text::without_size(&rows, columns_of).map_or(Err(error), read)
-        })
+        let board = read(cells(&grid.rows))
+            .or_else(|error| text::without_size(&grid.rows, cells).map_or(Err(error), read))?;
+        // The board is whole, so a further row would be made of the next tiles.
+        let (first, columns) = (board.shape().cells(), board.shape().columns());
+        let is_next = |token: &&&Token| {
+            tile(token).is_ok_and(|tile| (first..=first + columns).contains(&tile.into()))
+        };
+        grid.check_remarks(|row| {
+            row.len() == columns && row.iter().filter(is_next).count() * 2 > columns
+        })?;
+        Ok(board)
     }
 }
 
@@ -64,8 +70,7 @@ fn cells(rows: &[Row]) -> Vec<Row> {
 }
 
 #[inline]
-fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
-    let mut rows = rows.to_vec();
+fn board(mut rows: Vec<Row>, is_line: bool) -> Result<SlidingBoard> {
     // `1,0,3,4,2,5,7,8,6,` ends in punctuation, since it has its blank already.
     if let [row] = &mut rows[..]
         && row.iter().any(|token| !token.text.is_empty() && tile(token) == Ok(0))
@@ -74,7 +79,7 @@ fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
         row.truncate(row.len() - row.iter().rev().take_while(margin).count());
         row.drain(..row.iter().take_while(margin).count());
     }
-    let tiles = rows.iter().flatten().map(tile).collect::<Result<Vec<u8>>>()?;
+    let mut tiles = rows.iter().flatten().map(tile).collect::<Result<Vec<u8>>>()?;
     let columns = text::rectangle(&rows)?;
     if tiles.len() > MAX_CELLS {
         return Err(too_large(tiles.len()));
@@ -87,21 +92,41 @@ fn board(rows: &[Row], is_line: bool) -> Result<SlidingBoard> {
         Shape::new(rows.len(), columns)
     } else {
         flat_shape(columns)
-    };
-    SlidingBoard::new(shape?, &tiles)
+    }?;
+    // With no other blank, 9 is that of a 3x3 board. A single row that counts from 1 has more likely lost it.
+    if !tiles.contains(&0)
+        && shape.rows().min(shape.columns()) > 1
+        && let Some(blank) = tiles.iter_mut().find(|tile| usize::from(**tile) == shape.cells())
+    {
+        *blank = 0;
+    }
+    SlidingBoard::new(shape, &tiles)
 }
 
 #[inline]
 fn tile(token: &Token) -> Result<u8> {
-    if matches!(&token.text[..], "" | "x" | "X" | "_" | "__" | ".") {
+    let text = &token.text[..];
+    if matches!(text, "" | "x" | "X" | "_" | "__" | "." | "*" | "-" | "--" | "-1")
+        || text::is_null(text)
+    {
         return Ok(0);
     }
-    match token.characters().find(|c| !c.text.starts_with(|c: char| c.is_ascii_digit())) {
+    // NumPy and pandas write whole floats as `7.` and `7.0`.
+    let digits = text
+        .strip_suffix(".0")
+        .or(text.strip_suffix('.'))
+        .filter(|it| !it.is_empty())
+        .unwrap_or(text);
+    match token
+        .characters()
+        .take(digits.len())
+        .find(|c| !c.text.starts_with(|c: char| c.is_ascii_digit()))
+    {
         Some(stray) => Err(stray.error(format_args!(
-            "stray character {:?}; a tile is a number, and the blank is 0, x, _ or .",
+            "stray character {:?}; a tile is a number, and the blank is 0 or a mark such as _",
             stray.text
         ))),
-        None => token.text.parse().map_err(|_| token.error("this number is too large for a tile")),
+        None => digits.parse().map_err(|_| token.error("this number is too large for a tile")),
     }
 }
 

@@ -26,7 +26,7 @@ pub fn read(input: impl std::io::Read) -> Result<alloc::vec::Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, UTF-16 in either byte order, or else Windows-1252.
+/// UTF-8, UTF-16 in either byte order, or else Latin-1 with the ellipsis of Windows-1252.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     check_size(bytes.len())?;
     let unit: fn([u8; 2]) -> u16 = match bytes {

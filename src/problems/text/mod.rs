@@ -1,12 +1,17 @@
 //! From the bytes that a person gave us to rows of cells. Both puzzles read their boards here.
 //!
-//! [`decode`] finds the encoding, [`rows`] drops titles and comments and cuts the rest into rows
-//! and cells, and each puzzle gives the cells their meaning.
+//! [`decode`] finds the encoding, `source_code` and `remarks` tell what is not the board, `cells` cuts
+//! a line into rows and cells, and [`Grid`] puts these together. Each puzzle gives the cells their meaning.
 
+mod cells;
 mod decode;
-mod rows;
+mod grid;
+mod remarks;
+mod source_code;
 
+pub(super) use cells::{Row, Token};
 pub(super) use decode::decode;
 #[cfg(feature = "std")]
 pub(super) use decode::read;
-pub(super) use rows::{Row, Token, marks_one_row, rectangle, rows, without_size};
+pub(super) use grid::{Grid, rectangle, without_size};
+pub(super) use remarks::is_null;
