@@ -12,6 +12,7 @@ use state_space_search::{Error, ErrorKind, Limits, Result};
 
 pub mod layers;
 pub mod lines;
+pub mod memory;
 pub mod solve;
 
 /// Ends a program: 0 answered, 2 bad input, 3 stopped by a limit, and 1 for any other failure.
@@ -112,14 +113,10 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 impl LimitFlags {
     /// Without a limit, a space that is too large would end with the process being killed.
     pub fn memory(&self) -> u64 {
-        let available = || {
-            let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-            let kib = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-            Some(kib.split_whitespace().next()?.parse::<u64>().ok()? * 900)
-        };
+        let default = || memory::available("/".as_ref()).map(|bytes| bytes / 10 * 9);
         self.memory_limit
             .map(|mib| mib.saturating_mul(1 << 20))
-            .or_else(available)
+            .or_else(default)
             .unwrap_or(u64::MAX)
     }
 
