@@ -10,7 +10,7 @@ use clap::Parser;
 use models::rush_hour::Level;
 use state_space_search::{Bfs, Census, Result, SearchProblem};
 
-/// Prints the fewest moves that bring car A to the right edge, or -1; then the moves, and the hardest
+/// Prints the fewest moves that bring the red car to the right edge, or -1; then the moves, and the hardest
 /// position that the same cars can reach.
 #[derive(Parser)]
 struct Arguments {
@@ -18,13 +18,24 @@ struct Arguments {
     /// standard input
     #[arg(default_value = "BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.")]
     level: Vec<OsString>,
+    /// The red car [default: A]
+    #[arg(long, value_name = "LETTER")]
+    car: Option<char>,
     #[command(flatten)]
     limits: cli::LimitFlags,
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let Level { rules, start } =
-        Level::parse(&cli::text(cli::input(&arguments.level, "Type the rows of a level."))?)?;
+    let text = cli::text(cli::input(&arguments.level, "Type the rows of a level."))?;
+    let Level { rules, start } = match arguments.car {
+        Some(car) => Level::with_red_car(&text, car.to_ascii_uppercase())?,
+        None => Level::parse(&text)?,
+    };
+    if let (None, Some(car)) = (arguments.car, rules.likelier_red_car()) {
+        cli::note(format_args!(
+            "warning: this frees car A; if {car} is the red car, add --car {car}"
+        ));
+    }
     let limits = arguments.limits.limits();
     let Some(path) = Bfs::new(&rules).limits(limits.clone()).solve(start.clone())?.into_result()?
     else {

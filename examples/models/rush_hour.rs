@@ -7,7 +7,7 @@ use state_space_search::{Error, Result, SearchProblem};
 /// The cars of a level. A state says how far each is from the top or left end of its lane.
 pub struct RushHour {
     pub side: u8,
-    /// The first is car A, which has to reach the right edge.
+    /// The first is the red car, which has to reach the right edge.
     pub cars: Vec<Car>,
     pub walls: u64,
 }
@@ -34,11 +34,23 @@ pub struct Level {
 }
 
 impl Level {
-    /// A letter for each cell of a car, `.` or `o` for an empty cell and `x` for a wall, row after
-    /// row. White space and slashes are ignored.
+    /// A level whose red car is A.
     pub fn parse(text: &str) -> Result<Self> {
-        let is_ignored = |c: &char| c.is_whitespace() || matches!(c, '/' | '\u{FEFF}');
-        let cells: Vec<char> = text.chars().filter(|c| !is_ignored(c)).collect();
+        Self::with_red_car(text, 'A')
+    }
+
+    /// A letter for each cell of a car, `.` or `o` for an empty cell and `x` for a wall, row after row.
+    /// Separators and frames are ignored. So are numbers before and after, as in Fogleman's database.
+    pub fn with_red_car(text: &str, red: char) -> Result<Self> {
+        let is_separator = |c: char| {
+            c.is_whitespace() || "/,;\"'[]|+-\u{FEFF}".contains(c) || ('─'..='╿').contains(&c)
+        };
+        let text = text.replace('…', "...");
+        let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+        let is_number = |word: &&&str| word.bytes().all(|byte| byte.is_ascii_digit());
+        let words = &words[words.iter().take_while(is_number).count().min(1)..];
+        let words = &words[..words.len() - words.iter().rev().take_while(is_number).count().min(1)];
+        let cells: Vec<char> = words.concat().chars().collect();
         let side = cells.len().isqrt();
         let invalid = |message: String| Err(Error::invalid_input(message));
         if let Some(at) = cells.iter().position(|&c| !c.is_ascii_uppercase() && !".ox".contains(c))
@@ -55,7 +67,14 @@ impl Level {
         let mask =
             |name| (0..cells.len()).filter(|&at| cells[at] == name).map(|at| 1u64 << at).sum();
         let (mut cars, mut start) = (Vec::new(), Vec::new());
-        for name in ('A'..='Z').filter(|name| cells.contains(name)) {
+        let others = ('A'..='Z').filter(|&name| name != red);
+        for name in red
+            .is_ascii_uppercase()
+            .then_some(red)
+            .into_iter()
+            .chain(others)
+            .filter(|name| cells.contains(name))
+        {
             let covered: u64 = mask(name);
             let (first, len) = (covered.trailing_zeros() as usize, covered.count_ones() as usize);
             let is_horizontal = covered >> first & 2 != 0;
@@ -70,8 +89,10 @@ impl Level {
             cars.push(Car { name, is_horizontal, places: (0..=side - len).map(at).collect() });
             start.push(place as u8);
         }
-        if !cars.first().is_some_and(|car| car.name == 'A' && car.is_horizontal) {
-            return invalid("the level needs a horizontal car A, which leaves to the right".into());
+        if !cars.first().is_some_and(|car| car.name == red && car.is_horizontal) {
+            return invalid(format!(
+                "the level needs a horizontal car {red}, which leaves to the right; --car names another"
+            ));
         }
         Ok(Self { rules: RushHour { side: side as u8, cars, walls: mask('x') }, start })
     }
@@ -86,6 +107,16 @@ impl Car {
 }
 
 impl RushHour {
+    /// A car that looks more like the red one than the first does: X, as on the game's cards, or else one in the
+    /// exit's usual row, if the first is not.
+    pub fn likelier_red_car(&self) -> Option<char> {
+        let is_at_exit =
+            |car: &Car| car.places[0].trailing_zeros() as u8 / self.side == (self.side - 1) / 2;
+        let others = || self.cars[1..].iter().filter(|car| car.is_horizontal);
+        let at_exit = others().find(|car| is_at_exit(car) && !is_at_exit(&self.cars[0]));
+        others().find(|car| car.name == 'X').or(at_exit).map(|car| car.name)
+    }
+
     pub fn occupied(&self, state: &[u8]) -> u64 {
         let each = self.cars.iter().zip(state);
         each.fold(self.walls, |cells, (car, &place)| cells | car.places[usize::from(place)])
