@@ -36,10 +36,23 @@ fn invalid<T>(line: usize, message: impl std::fmt::Display) -> Result<T> {
     Err(Error::invalid_input(format!("line {line}: {message}")))
 }
 
+/// A spreadsheet may pad a line with its separators, and put quotes around a cell.
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{1A}')
+}
+
+/// The words of a line. Between semicolons or tabs, a comma is a decimal mark.
+fn words(line: &str) -> Vec<&str> {
+    let has_decimal_commas = line.contains([';', '\t']);
+    line.split(|c| is_padding(c) && !(c == ',' && has_decimal_commas))
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
 /// The lines that hold anything, with their numbers. They may end in LF, CRLF or CR.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.split("\r\n").flat_map(|part| part.split(['\r', '\n']));
-    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
+    (1..).zip(lines.map(|line| line.trim_matches(is_padding))).filter(|(_, line)| !line.is_empty())
 }
 
 impl Map {
@@ -56,7 +69,7 @@ impl Map {
                 Ok(cells @ 1..=30_000) => Ok(Some(cells)),
                 _ => invalid(number, format!("{text:?} is not a size from 1 to 30000")),
             };
-            match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            match words(&line.to_lowercase())[..] {
                 ["type", "octile"] => {}
                 ["width", cells] => width = side(cells)?,
                 ["height", cells] => height = side(cells)?,
@@ -103,7 +116,7 @@ impl Map {
     }
 
     /// Reads a scenario file. A line has a bucket, the map's name, its width and height, the start,
-    /// the goal and the best length, with tabs or spaces between them.
+    /// the goal and the best length, with tabs, spaces, commas or semicolons between them.
     pub fn parse_queries(&self, text: &str) -> Result<Vec<Query>> {
         let mut lines = numbered_lines(text).peekable();
         lines.next_if(|(_, line)| line.to_lowercase().starts_with("version"));
@@ -114,7 +127,7 @@ impl Map {
     }
 
     fn parse_query(&self, number: usize, line: &str) -> Result<Query> {
-        let fields: Vec<&str> = line.split_whitespace().collect();
+        let fields = words(line);
         // The name may have spaces in it, so the numbers are counted from the end.
         let [_, _, .., width, height, x, y, goal_x, goal_y, _] = fields[..] else {
             let wanted = "bucket, map, width, height, start x and y, goal x and y, length";
