@@ -9,15 +9,12 @@ use super::{from_utf16, note, say, unreadable};
 /// Calls `answer` for each line but empty ones and comments. If that fails, the line's answer is "error" or
 /// "stopped". The first bad line, or else a stop, sets the status.
 pub fn answer_each(input: impl Read, mut answer: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-    let (mut lines, mut failure) = (as_utf8(input).map_err(unreadable)?, None::<ErrorKind>);
-    for number in 1.. {
-        let Some(line) = next_line(&mut lines).map_err(unreadable)? else { break };
-        if String::from_utf8_lossy(&line)
-            .trim_start_matches('\u{FEFF}')
-            .trim_start()
-            .chars()
-            .next()
-            .is_none_or(|first| first == '#')
+    let mut failure = None::<ErrorKind>;
+    for (number, line) in (1..).zip(split_lines(as_utf8(input).map_err(unreadable)?)) {
+        let line = line.map_err(unreadable)?;
+        // A spreadsheet saves an empty line as its separators.
+        let is_content = |c: &char| !c.is_whitespace() && !"\u{FEFF}\u{1A},;\"".contains(*c);
+        if String::from_utf8_lossy(&line).chars().find(is_content).is_none_or(|first| first == '#')
         {
             continue;
         }
@@ -45,11 +42,20 @@ fn as_utf8<'a>(input: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> 
     Ok(Box::new(Cursor::new(from_utf16(&bytes).unwrap_or_default())))
 }
 
-/// Of a line that is too long, just enough is kept for the parser to refuse it.
-fn next_line(input: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
-    let mut line = Vec::new();
-    if input.take((1 << 20) + 1).read_until(b'\n', &mut line)? > 1 << 20 && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok(Some(line).filter(|line| !line.is_empty()))
+/// The lines of `input`, which may end in LF, CRLF or CR. Each is given as soon as it has ended. Of a line that
+/// is too long, just enough is kept for the parser to refuse it.
+fn split_lines(input: impl BufRead) -> impl Iterator<Item = std::io::Result<Vec<u8>>> {
+    let (mut bytes, mut last) = (input.bytes().fuse(), 0);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        for byte in &mut bytes {
+            match byte.map(|byte| (std::mem::replace(&mut last, byte), byte)) {
+                Err(error) => return Some(Err(error)),
+                Ok((b'\r', b'\n')) => {}
+                Ok((_, b'\r' | b'\n')) => return Some(Ok(line)),
+                Ok((_, byte)) => line.extend((line.len() <= 1 << 20).then_some(byte)),
+            }
+        }
+        (!line.is_empty()).then_some(Ok(line))
+    })
 }
