@@ -61,13 +61,6 @@ impl Maze {
 
     /// Every S, once the maze is found sound.
     fn starts(&self) -> Result<Vec<Walker>> {
-        if let Some((row, column, stray)) = self.tiles().find(|tile| !"#. SE".contains(tile.2)) {
-            return Err(Error::invalid_input(format!(
-                "line {}, column {}: stray character {stray:?}",
-                row + 1,
-                column + 1
-            )));
-        }
         if let Some(missing) =
             ['S', 'E'].into_iter().find(|&mark| self.tiles().all(|tile| tile.2 != mark))
         {
@@ -119,7 +112,7 @@ fn run(Arguments { file, turn_cost }: Arguments) -> Result<()> {
         }
         Some(file) => cli::text(std::fs::File::open(file).map_err(cli::unreadable)?)?,
     };
-    let maze = Maze { rows: text.lines().map(|line| line.chars().collect()).collect(), turn_cost };
+    let maze = Maze { rows: cli::picture::rows(&text, "#.SE", '.')?, turn_cost };
     let Some(best) = Dijkstra::new(&maze).all_paths(maze.starts()?)?.into_result()? else {
         cli::say(-1);
         return Ok(());

@@ -13,6 +13,7 @@ use state_space_search::{Error, ErrorKind, Limits, Result};
 pub mod layers;
 pub mod lines;
 pub mod memory;
+pub mod picture;
 pub mod solve;
 
 /// Ends a program: 0 answered, 2 bad input, 3 stopped by a limit, and 1 for any other failure.
@@ -55,21 +56,32 @@ pub fn input(words: &[OsString], prompt: &str) -> Box<dyn Read> {
     Box::new(io::stdin())
 }
 
-/// All of an input as text, up to 1 MiB.
-pub fn text(input: impl Read) -> Result<String> {
+/// All of an input, up to 1 MiB.
+pub fn bytes(input: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take((1 << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() > 1 << 20 {
         return Err(Error::invalid_input("the input is over 1 MiB"));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
-/// The text of a file, without its byte order mark.
+pub fn text(input: impl Read) -> Result<String> {
+    bytes(input).map(|bytes| decode(&bytes))
+}
+
+/// Whether a person reads the notes, rather than a judge or a script.
+pub fn is_watched() -> bool {
+    io::stderr().is_terminal()
+}
+
+/// The text of a file, without its byte order mark, and with LF at the end of each line.
 pub fn decode(bytes: &[u8]) -> String {
     from_utf16(bytes)
         .unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
         .replace('\u{FEFF}', "")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// The text, if it begins with the byte order mark of UTF-16.
