@@ -16,6 +16,8 @@ struct Arguments {
     /// Such as "1 0 3/4 2 5/7 8 6" [default: standard input]
     board: Vec<OsString>,
     #[command(flatten)]
+    input: cli::sliding::BoardFlags,
+    #[command(flatten)]
     flags: cli::solve::SolveFlags,
 }
 
@@ -24,14 +26,14 @@ fn answer<W: Word>(
     board: &SlidingBoard,
     flags: &cli::solve::SolveFlags,
 ) -> Result<()> {
-    if let Some(reason) = board.why_unsolvable(puzzle.goal()).filter(|_| flags.stats) {
-        cli::note(reason);
+    if flags.stats || cli::is_watched() {
+        cli::sliding::explain_unsolvable(board, puzzle.goal());
     }
     flags.answer(puzzle, puzzle.state(board)?, |tiles| puzzle.board(tiles))
 }
 
-fn run(Arguments { board, flags }: Arguments) -> Result<()> {
-    let board = SlidingBoard::read(cli::input(
+fn run(Arguments { board, input, flags }: Arguments) -> Result<()> {
+    let board = input.read(cli::input(
         &board,
         "Type three rows of tiles, with 0 for the blank, such as:\n1 0 3\n4 2 5\n7 8 6",
     ))?;

@@ -17,6 +17,8 @@ use state_space_search::{Result, Stats};
 struct Arguments {
     /// Such as "5 1 3 4/2 0 7 8/9 6 10 12/13 14 11 15" [default: standard input]
     board: Vec<OsString>,
+    #[command(flatten)]
+    input: cli::sliding::BoardFlags,
     /// The board to reach [default: the tiles in order, the blank last]
     #[arg(long, value_name = "BOARD")]
     goal: Option<SlidingBoard>,
@@ -74,6 +76,9 @@ impl Arguments {
         };
         let Some(path) = path else {
             cli::say(-1);
+            if cli::is_watched() {
+                cli::sliding::explain_unsolvable(board, &goal);
+            }
             return Ok(());
         };
         match lower_bound {
@@ -96,8 +101,8 @@ fn main() -> ExitCode {
     );
     cli::exit(match arguments.lines {
         true => cli::lines::answer_each(input, |line| {
-            arguments.answer(&SlidingBoard::from_bytes(line)?, solvers)
+            arguments.answer(&arguments.input.read(line)?, solvers)
         }),
-        false => SlidingBoard::read(input).and_then(|board| arguments.answer(&board, solvers)),
+        false => arguments.input.read(input).and_then(|board| arguments.answer(&board, solvers)),
     })
 }

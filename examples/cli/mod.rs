@@ -14,6 +14,7 @@ pub mod layers;
 pub mod lines;
 pub mod memory;
 pub mod picture;
+pub mod sliding;
 pub mod solve;
 
 /// Ends a program: 0 answered, 2 bad input, 3 stopped by a limit, and 1 for any other failure.
