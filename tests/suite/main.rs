@@ -22,6 +22,7 @@ mod closures;
 mod costs;
 mod depth_first;
 mod examples;
+mod files;
 mod heuristics;
 mod ksolve;
 mod limits;
