@@ -4,7 +4,7 @@
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_bytes::ByteBuf;
 use timely::communication::allocator::Allocator;
@@ -38,7 +38,8 @@ impl AllToAll {
     pub fn new(allocator: Allocator, alarm: Alarm) -> Self {
         // Spinning would take the core from the threads that carry the packets.
         let config = timely::WorkerConfig::default().idle_spin(Duration::ZERO);
-        let mut worker = Worker::new(config, allocator, None);
+        // A worker with no timer never sleeps.
+        let mut worker = Worker::new(config, allocator, Some(Instant::now()));
         let (mut input, arrived, frontier) =
             (InputHandleVec::new(), Rc::<RefCell<Vec<_>>>::default(), Rc::<Cell<u64>>::default());
         let (inbox, progress) = (arrived.clone(), frontier.clone());
