@@ -15,7 +15,7 @@ use timely::dataflow::operators::generic::Operator;
 use timely::worker::Worker;
 
 use super::failure;
-use super::link::Alarm;
+use super::link::{Alarm, LINK_BYTES};
 use crate::control::Result;
 
 /// How soon a waiting worker notices the alarm.
@@ -32,10 +32,13 @@ pub(super) struct AllToAll {
     frontier: Rc<Cell<u64>>,
     next_round: u64,
     alarm: Alarm,
+    /// The connections to other processes.
+    links: usize,
 }
 
 impl AllToAll {
     pub fn new(allocator: Allocator, alarm: Alarm) -> Self {
+        let links = if matches!(allocator, Allocator::Tcp(_)) { allocator.peers() - 1 } else { 0 };
         // Spinning would take the core from the threads that carry the packets.
         let config = timely::WorkerConfig::default().idle_spin(Duration::ZERO);
         // A worker with no timer never sleeps.
@@ -50,7 +53,7 @@ impl AllToAll {
                 progress.set(frontier.frontier().first().copied().unwrap_or(u64::MAX));
             });
         });
-        Self { input, worker, arrived, frontier, next_round: 0, alarm }
+        Self { input, worker, arrived, frontier, next_round: 0, alarm, links }
     }
 
     pub fn index(&self) -> usize {
@@ -59,6 +62,11 @@ impl AllToAll {
 
     pub fn workers(&self) -> usize {
         self.worker.peers()
+    }
+
+    /// The memory that the links hold, whatever is sent.
+    pub fn link_bytes(&self) -> u64 {
+        self.links as u64 * LINK_BYTES
     }
 
     /// Sends this worker's packets of the next round, one for each worker in order.

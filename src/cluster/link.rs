@@ -24,6 +24,10 @@ use crate::control::Error;
 const MAX_FRAME: usize = 256 << 10;
 const HEADER_BYTES: usize = 48;
 
+/// What a link holds besides the rounds in flight. timely reads and writes through a slab of 1 MiB each, and
+/// keeps a second of both while messages in the first are in use. Then come its write buffer and our inbox.
+pub(super) const LINK_BYTES: u64 = (4 << 20) + (64 << 10) + 2 * MAX_FRAME as u64;
+
 /// In the place of the checksum, in a frame of no bytes.
 const HEARTBEAT: u32 = 0;
 const FAREWELL: u32 = 1;

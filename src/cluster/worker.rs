@@ -143,7 +143,7 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
     ) -> Result<Option<Vec<P::State>>> {
         let saved = self
             .budget
-            .charge(BUFFER_BYTES)
+            .charge(BUFFER_BYTES + self.status.peers.link_bytes())
             .and_then(|()| self.checkpoints.as_ref().map_or(Ok(0), Checkpoints::survey));
         let saved = self.status.note(saved).unwrap_or(0);
         let saved = self.gather(&saved)?.into_iter().min().unwrap_or(0);
