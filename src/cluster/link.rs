@@ -15,8 +15,8 @@ use std::net::{Shutdown, TcpStream};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use timely::communication::allocator::zero_copy::stream::Stream;
-use timely::communication::networking::MessageHeader;
+use timely_communication::allocator::zero_copy::stream::Stream;
+use timely_communication::networking::MessageHeader;
 
 use super::failure;
 use crate::control::Error;
