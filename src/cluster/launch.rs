@@ -7,7 +7,7 @@ use core::sync::atomic::Ordering::Relaxed;
 use std::io;
 use std::net::TcpStream;
 use std::panic::{catch_unwind, resume_unwind};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -16,8 +16,9 @@ use timely::communication::allocator::zero_copy::initialize::initialize_networki
 use timely::communication::allocator::{Allocator, ProcessBuilder};
 
 use super::all_to_all::AllToAll;
-use super::connect::Hosts;
 use super::failure;
+use super::heartbeats::start_heartbeats;
+use super::connect::Hosts;
 use super::link::{Alarm, Link, Wire};
 use crate::control::{Error, ErrorKind, Result};
 
@@ -111,16 +112,7 @@ pub(super) fn on_network<R>(
         .map_err(could_not_start)?;
     let all = || wires.iter().flatten();
     let result = thread::scope(|scope| {
-        let (keep_beating, pulse) = mpsc::channel::<()>();
-        let beat = move || {
-            // The peers' time-outs may be shorter than ours.
-            while pulse.recv_timeout((timeout / 4).min(Duration::from_millis(250)))
-                == Err(RecvTimeoutError::Timeout)
-            {
-                all().for_each(|wire| wire.heartbeat());
-            }
-        };
-        thread::Builder::new().spawn_scoped(scope, beat)?;
+        let keep_beating = start_heartbeats(scope, all().map(|wire| &**wire))?;
         let links = wires.iter().map(|wire| wire.clone().map(Link::new)).collect();
         let (mut built, threads) = initialize_networking_from_sockets(
             allocators(1),

@@ -82,6 +82,11 @@ impl Wire {
         self.send(HEARTBEAT, &[]);
     }
 
+    /// The time between heartbeats. The peer's time-out may be shorter than ours.
+    pub fn pulse(&self) -> Duration {
+        (self.timeout / 4).min(Duration::from_millis(250))
+    }
+
     /// Says that the end which follows is the agreed one.
     pub fn farewell(&self) {
         self.send(FAREWELL, &[]);

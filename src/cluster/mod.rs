@@ -13,6 +13,7 @@ mod builder;
 mod checkpoint;
 mod connect;
 mod encode;
+mod heartbeats;
 mod launch;
 mod link;
 mod status;
