@@ -3,7 +3,7 @@
 mod cli;
 mod models;
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -19,12 +19,15 @@ use state_space_search::cluster::{Cluster, Encode};
 struct Arguments {
     #[command(flatten)]
     census: cli::layers::CensusFlags,
-    /// Where each process listens [default: several workers in this process]
-    #[arg(long, value_name = "ADDRESS:PORT,...", value_delimiter = ',', value_parser = address, requires = "process")]
-    hosts: Vec<SocketAddr>,
+    /// Where each process is reached [default: several workers in this process]
+    #[arg(long, value_name = "HOST:PORT,...", value_delimiter = ',', requires = "process")]
+    hosts: Vec<String>,
     /// Which of the hosts this is, from 0
     #[arg(long, value_name = "I", requires = "hosts")]
     process: Option<usize>,
+    /// Where to listen, such as 0.0.0.0:7101 behind NAT [default: this process's entry of --hosts]
+    #[arg(long, value_name = "ADDRESS:PORT", requires = "hosts")]
+    listen: Option<SocketAddr>,
     /// The workers in this process; 0 takes one a core
     #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "hosts")]
     threads: usize,
@@ -36,11 +39,6 @@ struct Arguments {
     timeout: Duration,
 }
 
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let mut addresses = text.trim().to_socket_addrs().map_err(|error| error.to_string())?;
-    addresses.next().ok_or_else(|| "the name has no address".into())
-}
-
 impl Arguments {
     fn count(&self, space: &impl Space<State: Encode>) -> Result<()> {
         let mut cluster = Cluster::new(space)
@@ -48,7 +46,10 @@ impl Arguments {
             .timeout(self.timeout)
             .threads(self.threads);
         if let Some(process) = self.process {
-            cluster = cluster.hosts(self.hosts.iter().copied(), process);
+            cluster = cluster.named_hosts(self.hosts.iter().map(|host| host.trim()), process);
+        }
+        if let Some(address) = self.listen {
+            cluster = cluster.listen(address);
         }
         if let Some(folder) = &self.checkpoint {
             cluster = cluster.checkpoint(folder);

@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeSet;
 use alloc::format;
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::hash::Hash;
 use std::net::SocketAddr;
@@ -10,8 +11,9 @@ use std::time::Duration;
 
 use super::all_to_all::AllToAll;
 use super::checkpoint::Checkpoints;
-use super::connect::{Hosts, connect};
+use super::connect::connect;
 use super::encode::encoded;
+use super::hosts::Hosts;
 use super::status::StatusExchange;
 use super::worker::{Aim, Worker};
 use super::{Encode, launch, stable_hash};
@@ -48,11 +50,12 @@ pub struct Cluster<P, O = fn(&Stats)> {
     limits: Limits,
     observer: O,
     site: Site,
+    listen_on: Option<SocketAddr>,
     timeout: Duration,
     folder: Option<PathBuf>,
 }
 
-debug!(Cluster<P, O> { limits, site, timeout, folder });
+debug!(Cluster<P, O> { limits, site, listen_on, timeout, folder });
 
 #[derive(Debug)]
 enum Site {
@@ -106,22 +109,40 @@ impl<P: SearchProblem> Cluster<P> {
     /// A cluster for `problem`, which may be a reference: at first, one thread a core in this process.
     pub fn new(problem: P) -> Self {
         let (site, timeout) = (Site::Threads(0), Duration::from_secs(30));
-        Self { problem, limits: Limits::new(), observer: ignore, site, timeout, folder: None }
+        Self {
+            problem,
+            limits: Limits::new(),
+            observer: ignore,
+            site,
+            listen_on: None,
+            timeout,
+            folder: None,
+        }
     }
 }
 
 impl<P: SearchProblem, O: FnMut(&Stats)> Cluster<P, O> {
     setter!(limits);
-    setter!(observer -> Cluster<P, F> { problem, limits, site, timeout, folder });
+    setter!(observer -> Cluster<P, F> { problem, limits, site, listen_on, timeout, folder });
 
     /// Makes this the process numbered `process`, from 0, of one for each address. It listens on its
     /// own address alone, and only until all have met. Each process is one worker.
-    pub fn hosts(
-        mut self,
-        addresses: impl IntoIterator<Item = SocketAddr>,
-        process: usize,
-    ) -> Self {
-        self.site = Site::Hosts(Hosts { addresses: addresses.into_iter().collect(), process });
+    pub fn hosts(self, addresses: impl IntoIterator<Item = SocketAddr>, process: usize) -> Self {
+        self.named_hosts(addresses, process)
+    }
+
+    /// As [`hosts`](Self::hosts), with each written as `NAME:PORT` or `ADDRESS:PORT`. A name is resolved
+    /// again on each try, and all its addresses are tried, so it need not exist until its host has started.
+    pub fn named_hosts(mut self, names: impl IntoIterator<Item: ToString>, process: usize) -> Self {
+        let addresses = names.into_iter().map(|name| name.to_string()).collect();
+        self.site = Site::Hosts(Hosts { addresses, process });
+        self
+    }
+
+    /// Listens on this address, and not on the one by which the others reach this process. That is needed
+    /// behind NAT, and where a host resolves its own name to 127.0.1.1.
+    pub fn listen(mut self, address: SocketAddr) -> Self {
+        self.listen_on = Some(address);
         self
     }
 
@@ -201,7 +222,7 @@ where
 
     /// The layers, and the states of a path from the goal back, if there is one.
     fn run(&mut self, starts: &[P::State], aim: Aim) -> Result<(ClusterCensus, Vec<P::State>)> {
-        let Self { problem, limits, observer, site, timeout, folder } = self;
+        let Self { problem, limits, observer, site, listen_on, timeout, folder } = self;
         let (workers, local) = match site {
             Site::Hosts(hosts) => (hosts.addresses.len(), 1),
             Site::Threads(0) => std::thread::available_parallelism()
@@ -254,7 +275,13 @@ where
             census.stats.peak_bytes += peaks.iter().sum::<u64>();
             return Ok((census, path));
         };
-        let sockets = match connect(hosts, &format!("{aim:?} on {identity}"), *timeout, &budget) {
+        let sockets = match connect(
+            hosts,
+            *listen_on,
+            &format!("{aim:?} on {identity}"),
+            *timeout,
+            &budget,
+        ) {
             Ok(sockets) => sockets,
             Err(error) => {
                 return Ok((

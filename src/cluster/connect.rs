@@ -4,12 +4,14 @@
 //! send a greeting. Nothing here blocks on one connection, so a stray one delays nobody.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::{ErrorKind, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
 use super::encode::encoded;
+use super::hosts::Hosts;
 use super::{Encode, failure, stable_hash};
 use crate::control::{Budget, Result};
 
@@ -19,34 +21,8 @@ const GREETING_BYTES: usize = 40;
 /// Beyond this many, the oldest connection that has not greeted is dropped.
 const MAX_STRANGERS: usize = 64;
 
-/// Where this process stands in its cluster.
-#[derive(Clone, Debug)]
-pub(super) struct Hosts {
-    pub addresses: Vec<SocketAddr>,
-    pub process: usize,
-}
-
-impl Hosts {
-    pub fn name(&self, process: usize) -> alloc::string::String {
-        format!("process {process} at {}", self.addresses[process])
-    }
-
-    fn check(&self) -> Result<()> {
-        let (addresses, process) = (&self.addresses, self.process);
-        let is_unfit = |&(at, address): &(usize, &SocketAddr)| {
-            address.port() == 0 || addresses[..at].contains(address)
-        };
-        let message = match addresses.iter().enumerate().find(is_unfit) {
-            Some((_, address)) => format!("the address {address} is given twice, or has no port"),
-            None if process < addresses.len() => return Ok(()),
-            None => format!(
-                "there is no process {process} among {} hosts, which count from 0",
-                addresses.len()
-            ),
-        };
-        Err(crate::control::Error::invalid_input(message))
-    }
-}
+/// How long a failed dial waits for the next: long enough to spare the name server, and short beside a run.
+const REDIAL: Duration = Duration::from_millis(50);
 
 struct Pending {
     socket: TcpStream,
@@ -61,21 +37,20 @@ struct Handshake<'a> {
     greeting: [u64; 5],
     pending: Vec<Pending>,
     sockets: Vec<Option<TcpStream>>,
+    /// The last dial, if it failed: whom, why and when.
+    failed_dial: Option<(usize, String, Instant)>,
 }
 
 /// A socket to each other process. `job` names the work, which must be the same on all.
 pub(super) fn connect(
     hosts: &Hosts,
+    listen_on: Option<SocketAddr>,
     job: &str,
     timeout: Duration,
     budget: &Budget,
 ) -> Result<Vec<Option<TcpStream>>> {
     hosts.check()?;
-    let (own, began) = (hosts.addresses[hosts.process], Instant::now());
-    let listener = TcpListener::bind(own)
-        .and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
-    let listener =
-        listener.map_err(|error| failure(format!("could not listen on {own}: {error}")))?;
+    let ((listener, own), began) = (hosts.listen(listen_on)?, Instant::now());
     let (release, size) =
         (stable_hash(env!("CARGO_PKG_VERSION").as_bytes()), hosts.addresses.len());
     let greeting = [MAGIC, release, size as u64, stable_hash(job.as_bytes()), hosts.process as u64];
@@ -84,14 +59,22 @@ pub(super) fn connect(
         greeting,
         pending: Vec::new(),
         sockets: (0..size).map(|_| None).collect(),
+        failed_dial: None,
     };
     while let Some(missing) =
         (0..size).find(|&other| other != hosts.process && handshake.sockets[other].is_none())
     {
         budget.check()?;
         if began.elapsed() > timeout {
+            let why = match &handshake.failed_dial {
+                Some((other, why, _)) if *other == missing => why.clone(),
+                _ if missing < hosts.process => {
+                    "something answers there, but does not greet".into()
+                }
+                _ => format!("it has not connected to {own}, where this process listens"),
+            };
             return Err(failure(format!(
-                "{} did not join within {timeout:.1?}",
+                "{} did not join within {timeout:.1?}: {why}",
                 hosts.name(missing)
             )));
         }
@@ -117,14 +100,16 @@ impl Handshake<'_> {
                 && self.pending.iter().all(|pending| pending.dialled != Some(other))
         };
         let Some(other) = (0..self.hosts.process).find(is_missing) else { return };
-        let address = self.hosts.addresses[other];
-        // On loopback, dialling a free port can connect the socket to itself.
-        match TcpStream::connect_timeout(&address, patience) {
-            Ok(socket) if socket.local_addr().is_ok_and(|local| local != address) => {
-                self.greet(socket, Some(other))
-            }
-            _ => {}
+        if self.failed_dial.as_ref().is_some_and(|(.., when)| when.elapsed() < REDIAL) {
+            return;
         }
+        self.failed_dial = match self.hosts.dial(other, patience) {
+            Ok(socket) => {
+                self.greet(socket, Some(other));
+                None
+            }
+            Err(why) => Some((other, why, Instant::now())),
+        };
     }
 
     fn greet(&mut self, mut socket: TcpStream, dialled: Option<usize>) {

@@ -18,7 +18,7 @@ use timely::communication::allocator::{Allocator, ProcessBuilder};
 use super::all_to_all::AllToAll;
 use super::failure;
 use super::heartbeats::start_heartbeats;
-use super::connect::Hosts;
+use super::hosts::Hosts;
 use super::link::{Alarm, Link, Wire};
 use crate::control::{Error, ErrorKind, Result};
 

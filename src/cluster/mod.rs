@@ -3,7 +3,8 @@
 //!
 //! Links are neither authenticated nor encrypted: they belong on a trusted network.
 
-// How the parts fit: `connect` makes the sockets and `link` guards them. `all_to_all` puts timely
+// How the parts fit: `hosts` makes the sockets, `connect` greets
+// through them and `link` and `heartbeats` guard them. `all_to_all` puts timely
 // on top and offers one operation, a round in which every worker sends a packet to every other.
 // `status` adds to each packet how its sender is doing, so that all workers stop or fail together.
 // `worker` builds layers out of rounds, and `checkpoint` saves them.
@@ -14,6 +15,7 @@ mod checkpoint;
 mod connect;
 mod encode;
 mod heartbeats;
+mod hosts;
 mod launch;
 mod link;
 mod status;
