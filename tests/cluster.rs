@@ -102,11 +102,81 @@ fn a_frozen_process_is_given_up() {
 #[test]
 fn a_peer_that_never_comes_is_named() {
     let hosts = addresses(3);
-    for ended in
-        wait([0, 2].map(|index| process(&hosts, index, &["pancake:5", "--timeout", "1"])).into())
-    {
+    let ends =
+        wait([0, 2].map(|index| process(&hosts, index, &["pancake:5", "--timeout", "1"])).into());
+    for ended in &ends {
         ended.assert_failed(1, &format!("process 1 at {} did not join", hosts[1]));
     }
+    ends[0].assert_failed(1, &format!("has not connected to {}", hosts[0]));
+    let refusal = TcpStream::connect(hosts[1]).unwrap_err();
+    ends[1].assert_failed(1, &format!("connecting to {} gave: {refusal}", hosts[1]));
+}
+
+#[test]
+fn hosts_may_have_names_and_listen_elsewhere() {
+    let hosts = addresses(3);
+    // Process 1 is known by an address that is taken, as if it were a router's.
+    let _router = TcpListener::bind(hosts[1]).unwrap();
+    let (names, own) =
+        (format!("localhost:{}, {}", hosts[0].port(), hosts[1]), hosts[2].to_string());
+    let named = |flags: &[&str]| {
+        start("cluster_census", &[&["pancake:3", "--hosts", &names], flags].concat())
+    };
+    named(&["--process", "1"])
+        .wait()
+        .assert_failed(1, &format!("could not listen on {}", hosts[1]));
+    let all = vec![named(&["--process", "1", "--listen", &own]), named(&["--process", "0"])];
+    assert_eq!(printed(all), "0 1\n1 2\n2 2\n3 1\n");
+    let portless =
+        Cluster::new(sliding("2x2")).named_hosts(["localhost"], 0).census([]).unwrap_err();
+    assert!(portless.to_string().contains("has no port"), "{portless}");
+}
+
+#[test]
+fn the_memory_charged_grows_with_the_peers() {
+    let peak = |count| {
+        let hosts = &addresses(count);
+        let census =
+            move |index| Cluster::new(Chain { goal: None }).hosts(hosts.clone(), index).census([]);
+        std::thread::scope(|scope| {
+            (1..count).for_each(|index| _ = scope.spawn(move || census(index).unwrap()));
+            census(0).unwrap().stats().peak_bytes
+        })
+    };
+    assert!(peak(4) - peak(2) >= 2 * (2 << 20), "timely has two slabs of 1 MiB for each peer");
+}
+
+/// Linux counts how often a thread has gone to sleep, which one that spins never does.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_worker_sleeps_while_it_waits_for_another() {
+    let (other, pause) = (&std::sync::OnceLock::new(), &std::sync::Once::new());
+    let sleeps = |task: &Path| {
+        let status = std::fs::read_to_string(Path::new("/proc").join(task).join("status")).unwrap();
+        let count = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
+        count.unwrap().trim().parse::<u64>().unwrap()
+    };
+    let ends = over_sockets(|hosts, index| {
+        if index == 1 {
+            other.set(std::fs::read_link("/proc/thread-self").unwrap()).unwrap();
+        }
+        let hold_up = |_: &Stats| {
+            if index == 0 {
+                pause.call_once(|| {
+                    let before = sleeps(other.wait());
+                    eventually(|| sleeps(other.wait()) > before + 20);
+                });
+            }
+        };
+        let puzzle = sliding("2x2");
+        Cluster::new(&puzzle)
+            .hosts(hosts.to_vec(), index)
+            .observer(hold_up)
+            .census(puzzle.goals())
+            .unwrap()
+            .total()
+    });
+    assert_eq!(ends.map(Result::unwrap), [12; 2]);
 }
 
 #[test]
