@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Encode;
-use crate::container::{Kind, Reader, Writer, io_error};
+use crate::container::{Kind, Reader, Writer, io_error, remove_abandoned};
 use crate::control::{Budget, Error, ErrorKind, Result};
 
 /// States are saved in chunks of about this size, so that neither side holds a layer twice.
@@ -27,19 +27,10 @@ impl Checkpoints<'_> {
     /// How many layers this worker has saved. Any of them that is of another run is an error, even
     /// if it will not be needed, so that it is never overwritten.
     pub fn survey(&self) -> Result<u64> {
-        let failed = |error| io_error("use the folder", self.folder, error);
-        fs::create_dir_all(self.folder).map_err(failed)?;
+        fs::create_dir_all(self.folder)
+            .map_err(|error| io_error("use the folder", self.folder, error))?;
         let own = format!("worker-{}-layer-", self.worker);
-        for entry in fs::read_dir(self.folder).map_err(failed)?.flatten() {
-            // What a process that was killed had begun to write.
-            if entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| name.starts_with(&own) && name.ends_with(".tmp"))
-            {
-                _ = fs::remove_file(entry.path());
-            }
-        }
+        remove_abandoned(self.folder, &|name| name.starts_with(&own));
         let layers = (0..).take_while(|&depth| self.path(depth).exists()).count() as u64;
         (0..layers).try_for_each(|depth| self.open(depth).map(drop).map_err(advise))?;
         Ok(layers)

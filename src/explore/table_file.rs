@@ -6,8 +6,8 @@ use std::path::Path;
 use super::depths::{Depths, Encoding};
 use super::table::Entries;
 use super::{DistanceTable, Distances};
-use crate::container::{Kind, Reader, Writer, mix};
-use crate::control::{Budget, Error, Limits, Result, Stats};
+use crate::container::{Kind, Reader, Writer, mix, remove_abandoned};
+use crate::control::{Budget, Error, ErrorKind, Limits, Result, Stats};
 use crate::engine::layered::Threading;
 use crate::problem::{Backward, Identity};
 use crate::visited::{DenseStrategy, Indexer, VisitedSet};
@@ -17,6 +17,7 @@ const FIELDS: u64 = 4;
 
 impl<P: Backward + Identity, V: DenseStrategy<P>> DistanceTable<P, V> {
     /// Writes the table to a file, atomically: on any failure, a file that was there stays whole.
+    /// It also removes what an earlier save to `path` left when its process was killed.
     /// See [the format](crate::manual::file_formats).
     ///
     /// # Errors
@@ -30,7 +31,7 @@ impl<P: Backward + Identity, V: DenseStrategy<P>> DistanceTable<P, V> {
             Encoding::Residues => 0,
         };
         let fields = [depths.slots, fingerprint, width, self.counts.len() as u64];
-        let mut file = Writer::create(path.as_ref(), Kind::Table, &self.problem.identity())?;
+        let mut file = create(path.as_ref(), &self.problem.identity())?;
         fields
             .iter()
             .chain(&self.counts)
@@ -52,9 +53,13 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
     /// [`Io`](crate::ErrorKind::Io) if it cannot be read, `InvalidFile` as above, and
     /// [`Stopped`](crate::ErrorKind::Stopped) at a limit.
     pub fn load(self, path: impl AsRef<Path>) -> Result<DistanceTable<P, V>> {
+        self.read(path.as_ref()).map_err(|error| advise(error, path.as_ref()))
+    }
+
+    fn read(self, path: &Path) -> Result<DistanceTable<P, V>> {
         let (mut budget, set) = (Budget::new(&self.limits), self.strategy.new_set(&self.problem)?);
         let slots = set.indexer().ok_or_else(no_indexer)?.bound();
-        let mut file = Reader::open(path.as_ref(), Kind::Table, &self.problem.identity())?;
+        let mut file = Reader::open(path, Kind::Table, &self.problem.identity())?;
         let [saved_slots, saved_fingerprint, width, layers] =
             [file.number()?, file.number()?, file.number()?, file.number()?];
         if saved_slots != slots
@@ -111,18 +116,35 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
             return self.load(path);
         }
         // A folder that cannot be written to should show now, and not after a long build.
-        drop(Writer::create(path.as_ref(), Kind::Table, "")?);
+        drop(create(path.as_ref(), "")?);
         let table = self.build()?;
         table.save(path).map(|()| table)
     }
+}
+
+#[inline]
+fn create(path: &Path, identity: &str) -> Result<Writer> {
+    if let (Some(folder), Some(own)) = (path.parent(), path.file_name()) {
+        remove_abandoned(folder, &|name| name == own.to_string_lossy());
+    }
+    Writer::create(path, Kind::Table, identity)
+}
+
+#[inline]
+fn advise(error: Error, path: &Path) -> Error {
+    if error.kind() != ErrorKind::InvalidFile {
+        return error;
+    }
+    let advice = "to build this table anew, use another path or delete";
+    Error::new(error.kind(), alloc::format!("{error}; {advice} {}", path.display()))
 }
 
 fn no_indexer() -> Error {
     Error::invalid_problem("the strategy claims to be dense, but its set has no indexer")
 }
 
-/// A hash of the goals' indices and of the indices along a walk back from a goal. It tells most
-/// indexers and rules apart without their having names. The order of the goals and of the
+/// A hash of the goals' indices and of the indices along a walk back from a goal. It tells goals and
+/// indexers apart without their having names, but misses a change of the rules that the walk does not meet. The order of the goals and of the
 /// predecessors does not enter it.
 fn fingerprint<P: Backward>(
     problem: &P,

@@ -114,7 +114,9 @@ fn tables_are_kept_between_runs() {
     assert_eq!([solve().answer(), solve().answer()], ["55\n"; 2]);
     let file = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
     std::fs::write(&file, "SSSEARCH").unwrap();
-    solve().assert_failed(2, "truncated");
+    let ended = solve();
+    ended.assert_failed(2, "truncated");
+    ended.assert_failed(2, &format!("delete {}", file.display()));
 }
 
 #[test]

@@ -197,3 +197,23 @@ fn files_of_format_version_1_load() {
     assert_eq!(fs::read_dir(patterns).unwrap().count(), 2, "the saved tables were not used");
     Checker::new(&puzzle, puzzle.goals(), 360).unwrap().heuristic(heuristic).unwrap();
 }
+
+#[test]
+fn a_save_removes_what_a_killed_writer_left_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let kept = ["other.1-0.tmp", "table", "table.backup.tmp", "table.tmp"];
+    for name in kept.iter().chain(&["table.1-0.tmp", "table.4000000000-17.tmp"]) {
+        std::fs::write(folder.path().join(name), "begun").unwrap();
+    }
+    let table = Distances::new(sliding("2x3")).visited(PermutationRank).build().unwrap();
+    // Each of these would fail if another removed its file, or chose the same name.
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| (0..20).for_each(|_| table.save(folder.path().join("table")).unwrap()));
+        }
+    });
+    let mut names =
+        Vec::from_iter(folder.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name()));
+    names.sort();
+    assert_eq!(names, kept);
+}

@@ -1,17 +1,19 @@
 //! The checksummed file that tables and checkpoints share. `docs/file-formats.md` has the layout.
 
-use alloc::borrow::ToOwned;
+mod temporary;
+
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Display;
-use core::sync::atomic::{AtomicUsize, Ordering};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
 
+use self::temporary::Temporary;
+pub(crate) use self::temporary::remove_abandoned;
 use crate::control::{Budget, Error, ErrorKind, Result};
 
 const MAGIC: [u8; 8] = *b"SSSEARCH";
@@ -54,32 +56,17 @@ pub(crate) struct Writer {
     checksum: Hasher,
 }
 
-struct Temporary(PathBuf);
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        _ = fs::remove_file(&self.0);
-    }
-}
-
 impl Writer {
     #[inline]
     pub fn create(path: &Path, kind: Kind, identity: &str) -> Result<Self> {
-        static SERIAL: AtomicUsize = AtomicUsize::new(0);
         if identity.len() > MAX_IDENTITY_BYTES {
             return Err(Error::invalid_input(
                 "the problem's identity is over 1 MiB; use a digest of it",
             ));
         }
-        let mut name = path.as_os_str().to_owned();
-        name.push(format!(
-            ".{}-{}.tmp",
-            std::process::id(),
-            SERIAL.fetch_add(1, Ordering::Relaxed)
-        ));
         let failed = |error| io_error("write", path, error);
-        let mut file = BufWriter::new(File::create(&name).map_err(failed)?);
-        let (temporary, identity_bytes) = (Temporary(name.into()), identity.len() as u32);
+        let (temporary, file) = Temporary::beside(path).map_err(failed)?;
+        let (mut file, identity_bytes) = (BufWriter::new(file), identity.len() as u32);
         file.write_all(&[0; HEADER_BYTES]).map_err(failed)?;
         let mut writer = Self {
             file,
@@ -112,8 +99,7 @@ impl Writer {
             file.write_all(&checksum.finalize().to_le_bytes())?;
             file.rewind()?;
             file.write_all(&header)?;
-            file.into_inner()?.sync_all()?;
-            fs::rename(&temporary.0, &path)
+            temporary.persist(file.into_inner()?, &path)
         };
         commit().map_err(|error| io_error("write", &path, error))?;
         // Makes the new name survive a power cut, where the system allows it.
