@@ -48,15 +48,19 @@ impl Depths {
     /// The depth of `slot`, or its residue.
     #[inline(always)]
     pub fn get(&self, slot: u64) -> Option<u64> {
-        let at = usize::try_from(slot).ok().filter(|_| slot < self.slots)?;
+        if slot >= self.slots {
+            return None;
+        }
+        // The place of a slot's bytes fits a `usize`. On 32-bit targets the slot itself may not.
         let code = match self.encoding {
             Encoding::Residues => {
-                let [low, high] = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0.get(at / 64)?;
-                let bit = |plane: &[u8; 8]| u64::from_le_bytes(*plane) >> (at % 64) & 1;
+                let pairs = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0;
+                let [low, high] = pairs.get((slot / 64) as usize)?;
+                let bit = |plane: &[u8; 8]| u64::from_le_bytes(*plane) >> (slot % 64) & 1;
                 bit(low) + 2 * bit(high)
             }
-            Encoding::Exact(1) => self.bytes[at].into(),
-            Encoding::Exact(width) => self.wide(at, width.into()),
+            Encoding::Exact(1) => self.bytes[slot as usize].into(),
+            Encoding::Exact(width) => self.wide(slot as usize, width.into()),
         };
         code.checked_sub(1)
     }
