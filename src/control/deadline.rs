@@ -18,7 +18,14 @@ pub(super) struct Deadline {
     cancel: Option<Arc<AtomicBool>>,
     #[cfg(feature = "std")]
     clock: Option<Clock>,
+    /// There is a time limit, and no way to keep it.
+    #[cfg(feature = "std")]
+    lacks_clock: bool,
 }
+
+/// `Instant::now` panics on WebAssembly with no system beneath it.
+#[cfg(feature = "std")]
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 #[cfg(feature = "std")]
 #[derive(Clone, Debug)]
@@ -42,15 +49,19 @@ impl Deadline {
     pub fn start(limits: &Limits) -> Self {
         let is_set = limits.cancel.is_some();
         #[cfg(feature = "std")]
-        let clock = limits.time.and_then(Clock::start);
+        let clock = limits.time.filter(|_| HAS_CLOCK).and_then(Clock::start);
         #[cfg(feature = "std")]
-        let is_set = is_set || clock.is_some();
+        let lacks_clock = !HAS_CLOCK && limits.time.is_some();
+        #[cfg(feature = "std")]
+        let is_set = is_set || clock.is_some() || lacks_clock;
         Self {
             is_set,
             ticks_left: 1,
             cancel: limits.cancel.clone(),
             #[cfg(feature = "std")]
             clock,
+            #[cfg(feature = "std")]
+            lacks_clock,
         }
     }
 
@@ -59,7 +70,7 @@ impl Deadline {
         Limits {
             cancel: self.cancel.clone(),
             #[cfg(feature = "std")]
-            time: self.time_left(),
+            time: if self.lacks_clock { Some(Duration::ZERO) } else { self.time_left() },
             ..Limits::new()
         }
     }
@@ -95,9 +106,7 @@ impl Deadline {
     /// [`check`](Self::check)s, and sets the next stride.
     #[cold]
     pub fn end_stride(&mut self) -> Result<()> {
-        if self.is_cancelled() {
-            return Err(Stop::Cancelled.into());
-        }
+        self.check_without_clock()?;
         #[cfg(feature = "std")]
         if let Some(Clock { end, last_read, stride }) = &mut self.clock {
             let now = Instant::now();
@@ -113,10 +122,19 @@ impl Deadline {
         Ok(())
     }
 
-    pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() {
-            return Err(Stop::Cancelled.into());
+    #[inline]
+    fn check_without_clock(&self) -> Result<()> {
+        #[cfg(feature = "std")]
+        if !HAS_CLOCK && self.lacks_clock {
+            return Err(super::Error::invalid_input(
+                "this target has no clock for a time limit; limit the states, or use `begin` and `step`",
+            ));
         }
+        if self.is_cancelled() { Err(Stop::Cancelled.into()) } else { Ok(()) }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.check_without_clock()?;
         #[cfg(feature = "std")]
         if self.clock.as_ref().is_some_and(|clock| clock.remaining().is_zero()) {
             return Err(Stop::Time.into());

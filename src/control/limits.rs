@@ -77,6 +77,9 @@ impl Limits {
     ///
     /// The clock is read about every millisecond and at least every 64 expansions, and never without
     /// this limit. Freeing the tables, or a layer of states that own memory, comes on top.
+    ///
+    /// `wasm32-unknown-unknown` has no clock, so there a search with this limit fails with
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput).
     #[cfg(feature = "std")]
     pub fn time(mut self, time: core::time::Duration) -> Self {
         self.time = Some(time);
