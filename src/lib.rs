@@ -110,10 +110,10 @@ pub use explore::{Census, DistanceTable, Distances, Graphviz, Layer, Space};
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
-    AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeRun, Beam, BeamRun, Bfs, BfsRun, Bidirectional,
-    BidirectionalRun, CostMap, Dfs, DfsRun, Dijkstra, Fallible, IdaStar, IdaStarRun, Partial,
-    astar, astar_all, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all, dijkstra_reach,
-    idastar, try_search,
+    AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeAStarRun, Beam, BeamRun, Bfs, BfsRun,
+    Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun, Dijkstra, Fallible, IdaStar, IdaStarRun,
+    Partial, astar, astar_all, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all,
+    dijkstra_reach, idastar, try_search,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

@@ -143,7 +143,7 @@ impl<P: Weighted<Move: Clone>, H, V, O: FnMut(&Stats), I: Listener<Answer<P>>, L
     pub fn begin(
         self,
         starts: impl IntoIterator<Item = P::State>,
-    ) -> Result<AnytimeRun<P, H, V, O, I>>
+    ) -> Result<AnytimeAStarRun<P, H, V, O, I>>
     where
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
@@ -151,7 +151,7 @@ impl<P: Weighted<Move: Clone>, H, V, O: FnMut(&Stats), I: Listener<Answer<P>>, L
         let (search, driver) = self.seeded(starts)?;
         driver.check_seeding()?;
         let Self { problem, heuristic, observer, listener, .. } = self;
-        Ok(AnytimeRun { problem, heuristic, observer, listener, search, driver })
+        Ok(AnytimeAStarRun { problem, heuristic, observer, listener, search, driver })
     }
 
     fn seeded(
@@ -278,7 +278,7 @@ fn copy<S: Clone, M: Clone, C: Cost>(
 
 /// An anytime search in progress, from [`AnytimeAStar::begin`].
 #[must_use]
-pub struct AnytimeRun<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), I = ()>
+pub struct AnytimeAStarRun<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), I = ()>
 where
     P: Weighted,
     H: Heuristic<P::State, P::Move, P::Cost>,
@@ -292,9 +292,9 @@ where
     driver: Driver,
 }
 
-debug!(AnytimeRun<P, H, V, O, I> {} where P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>);
+debug!(AnytimeAStarRun<P, H, V, O, I> {} where P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>);
 
-impl<P, H, V, O, I> AnytimeRun<P, H, V, O, I>
+impl<P, H, V, O, I> AnytimeAStarRun<P, H, V, O, I>
 where
     P: Weighted<Move: Clone>,
     H: Heuristic<P::State, P::Move, P::Cost>,

@@ -16,7 +16,7 @@ mod reach;
 mod shorthands;
 
 pub use all_paths::AllPaths;
-pub use anytime_astar::{AnytimeAStar, AnytimeRun};
+pub use anytime_astar::{AnytimeAStar, AnytimeAStarRun};
 pub use astar::{AStar, AStarRun, Partial};
 pub use beam::{Beam, BeamRun};
 pub use bfs::{Bfs, BfsRun};

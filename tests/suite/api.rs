@@ -92,8 +92,12 @@ const _: () = {
         BidirectionalRun<P>,
         AStarRun<P, Manhattan>,
     )>();
-    shareable::<(AnytimeAStar<P>, AnytimeRun<P, Manhattan>, Beam<P>, BeamRun<P, ByCost<Manhattan>>)>(
-    );
+    shareable::<(
+        AnytimeAStar<P>,
+        AnytimeAStarRun<P, Manhattan>,
+        Beam<P>,
+        BeamRun<P, ByCost<Manhattan>>,
+    )>();
     shareable::<(Solver, Patterns, PatternHeuristic, PatternMemo, Gathering)>();
 };
 
