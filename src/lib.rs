@@ -21,7 +21,7 @@
 //! | To get | Call |
 //! |---|---|
 //! | a best path | [`bfs`], [`dijkstra`] or [`astar`]; in little memory, [`idastar`] |
-//! | every best path | [`astar_all`] |
+//! | every best path | [`astar_all_paths`] |
 //! | the least cost of every state | [`dijkstra_all`] |
 //! | any path, depth first | [`dfs`] |
 //! | the states around a start, nearest first | [`bfs_reach`] or [`dijkstra_reach`] |
@@ -112,7 +112,7 @@ pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, Unit
 pub use search::{
     AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeAStarRun, Beam, BeamRun, Bfs, BfsRun,
     Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun, Dijkstra, Fallible, IdaStar, IdaStarRun,
-    Partial, astar, astar_all, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all,
+    Partial, astar, astar_all_paths, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all,
     dijkstra_reach, idastar, try_search,
 };
 #[doc(no_inline)]

@@ -28,7 +28,7 @@ pub use fallible::{Fallible, try_search};
 pub use functions::{astar, bfs, count_paths, dfs, dijkstra};
 pub use ida_star::{IdaStar, IdaStarRun};
 pub use reach::{bfs_reach, dijkstra_reach};
-pub use shorthands::{astar_all, dijkstra_all, idastar};
+pub use shorthands::{astar_all_paths, dijkstra_all, idastar};
 
 use crate::control::{Path, Report};
 use crate::engine::CostedPath;

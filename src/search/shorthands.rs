@@ -39,7 +39,7 @@ pub fn idastar<S: Clone + Eq + Hash, M, C: Cost>(
 /// Those of [any search](crate::Error#how-a-search-fails).
 ///
 /// ```
-/// let best = state_space_search::astar_all(
+/// let best = state_space_search::astar_all_paths(
 ///     (0u32, 0u32),
 ///     |&(x, y), go| { go('>', (x + 1, y), 1); go('v', (x, y + 1), 1) },
 ///     |&(x, y)| x.abs_diff(3) + y.abs_diff(2),
@@ -50,7 +50,7 @@ pub fn idastar<S: Clone + Eq + Hash, M, C: Cost>(
 /// ```
 #[doc(alias = "astar_bag")]
 #[allow(clippy::type_complexity, reason = "the problem's type has no name")]
-pub fn astar_all<S: Clone + Eq + Hash, M, C: Cost>(
+pub fn astar_all_paths<S: Clone + Eq + Hash, M, C: Cost>(
     start: S,
     successors: impl Fn(&S, &mut dyn FnMut(M, S, C)),
     estimate: impl Fn(&S) -> C,
