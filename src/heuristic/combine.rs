@@ -62,8 +62,8 @@ macro_rules! combination {
             }
 
             #[inline(always)]
-            fn prefetches(&self) -> bool {
-                self.0.prefetches() || self.1.prefetches()
+            fn uses_prefetch(&self) -> bool {
+                self.0.uses_prefetch() || self.1.uses_prefetch()
             }
 
             #[inline(always)]

@@ -66,7 +66,7 @@ pub trait Heuristic<S, M, C> {
     /// [`prefetch`](Self::prefetch) for many states before it calls [`finish_update`](Self::finish_update) for
     /// any, so that their cache misses overlap.
     #[inline(always)]
-    fn prefetches(&self) -> bool {
+    fn uses_prefetch(&self) -> bool {
         false
     }
 
@@ -126,8 +126,8 @@ impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     }
 
     #[inline(always)]
-    fn prefetches(&self) -> bool {
-        (**self).prefetches()
+    fn uses_prefetch(&self) -> bool {
+        (**self).uses_prefetch()
     }
 
     #[inline(always)]

@@ -89,7 +89,7 @@ macro_rules! heuristic {
             }
 
             #[inline]
-            fn prefetches(&self) -> bool {
+            fn uses_prefetch(&self) -> bool {
                 self.table.direct_bytes() > CACHE_BYTES
             }
 

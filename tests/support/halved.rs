@@ -17,7 +17,7 @@ impl<S, M, C: Cost, H: Heuristic<S, M, C>> Heuristic<S, M, C> for Halved<H> {
         self.0.estimate(memo.as_ref().expect("the update is finished"))
     }
 
-    fn prefetches(&self) -> bool {
+    fn uses_prefetch(&self) -> bool {
         true
     }
 

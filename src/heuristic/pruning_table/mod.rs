@@ -207,7 +207,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>, C: Cost> Heuristic<P::State, P
         moves == DEAD_END
     }
 
-    fn prefetches(&self) -> bool {
+    fn uses_prefetch(&self) -> bool {
         true
     }
 

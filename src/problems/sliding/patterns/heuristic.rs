@@ -192,7 +192,7 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
         memo
     }
 
-    fn prefetches(&self) -> bool {
+    fn uses_prefetch(&self) -> bool {
         true
     }
 
