@@ -116,6 +116,7 @@ impl Permutation {
 
 /// Which powers of a move count as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Metric {
     /// All of them: on a cube, `R`, `R2` and `R'`.
     HalfTurn,
