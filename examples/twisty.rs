@@ -51,7 +51,7 @@ impl Arguments {
 
     fn run<const N: usize>(&self, definition: &Definition) -> Result<()> {
         let metric = if self.quarter_turns { Metric::QuarterTurn } else { Metric::HalfTurn };
-        let puzzle = &definition.build::<N>(metric)?;
+        let puzzle = &definition.build_wide::<N>(metric)?;
         let fits = |indexer: &dyn Indexer<Position<N>>| {
             indexer.bound() / 2 <= self.limits.memory().min(1 << 39)
         };

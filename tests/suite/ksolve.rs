@@ -13,8 +13,8 @@ fn a_move_lists_its_twists_by_piece() {
         Definition::new([Orbit::coloured("aab".chars()).orientations(3), Orbit::distinct(2)])
             .with_move("M", [Permutation::new([1, 2, 0]).twisted([1, 2, 0])])
             .with_rotation("Nv", [Permutation::default(), Permutation::new([1, 0])]);
-    let [read, expected] = [TOY.parse().unwrap(), expected]
-        .map(|it: Definition| it.build::<32>(Metric::HalfTurn).unwrap());
+    let [read, expected] =
+        [TOY.parse().unwrap(), expected].map(|it: Definition| it.build(Metric::HalfTurn).unwrap());
     for scramble in ["", "M", "M2 Nv"] {
         assert_eq!(read.scrambled(scramble).unwrap(), expected.scrambled(scramble).unwrap());
     }
@@ -71,7 +71,7 @@ proptest! {
     fn a_damaged_file_is_read_or_refused_by_line(at in 0..TOY.len(), cut in 0..4usize, text in "[0-9AB \n]{0,3}") {
         let damaged = [&TOY[..at], &text, TOY.get(at + cut..).unwrap_or("")].concat();
         match damaged.parse::<Definition>() {
-            Ok(definition) => prop_assert!(definition.build::<256>(Metric::QuarterTurn).is_ok()),
+            Ok(definition) => prop_assert!(definition.build_wide::<256>(Metric::QuarterTurn).is_ok()),
             Err(error) => prop_assert!(["line ", "the definition has no"].iter().any(|it| error.to_string().starts_with(it))),
         }
     }

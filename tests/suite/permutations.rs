@@ -54,10 +54,9 @@ fn first_counts<const N: usize>(puzzle: &PermutationPuzzle<N>, depth: u64) -> Ve
 fn published_counts_match() {
     assert_eq!(first_counts(&cube(Metric::HalfTurn), 4), [1, 18, 243, 3240, 43239]);
     assert_eq!(first_counts(&cube(Metric::QuarterTurn), 5), [1, 12, 114, 1068, 10011, 93840]);
-    let all_corners: PermutationPuzzle = corners().build(Metric::HalfTurn).unwrap();
+    let all_corners = corners().build(Metric::HalfTurn).unwrap();
     assert_eq!(first_counts(&all_corners, 4), [1, 18, 243, 2874, 28000]);
-    let pocket: PermutationPuzzle =
-        corners().only(["U", "R", "F"]).unwrap().build(Metric::HalfTurn).unwrap();
+    let pocket = corners().only(["U", "R", "F"]).unwrap().build(Metric::HalfTurn).unwrap();
     assert_eq!(
         ranked_counts(&pocket),
         [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644]
@@ -179,7 +178,7 @@ proptest! {
 
     #[test]
     fn every_strategy_counts_as_the_model_does((model, _) in models()) {
-        let (distances, puzzle) = (model.distances(), model.definition().build::<32>(model.metric).unwrap());
+        let (distances, puzzle) = (model.distances(), model.definition().build(model.metric).unwrap());
         let layers = (0..).map(|depth| distances.values().filter(|&&it| it == depth).count() as u64);
         let expected: Vec<_> = layers.take_while(|&count| count > 0).collect();
         prop_assert_eq!(&ranked_counts(&puzzle), &expected);
@@ -190,7 +189,7 @@ proptest! {
 
     #[test]
     fn pruned_and_unpruned_searches_agree((model, any) in models()) {
-        let puzzle = model.definition().build::<32>(model.metric).unwrap();
+        let puzzle = model.definition().build(model.metric).unwrap();
         let start = puzzle.arranged(permutations(&any)).unwrap();
         let distance = model.distances().get(&model.apply(&model.solved(), &any)).copied();
         let is_distinct = model.orbits.iter().all(|(colours, _)| colours.iter().collect::<HashSet<_>>().len() == colours.len());
@@ -263,8 +262,7 @@ fn an_impossible_cube_is_told_at_once() {
     );
 
     // Two faces reach only 120 of the 720 orders of their corners, which no parity explains.
-    let two_faces: PermutationPuzzle =
-        corners().only(["U", "R"]).unwrap().build(Metric::HalfTurn).unwrap();
+    let two_faces = corners().only(["U", "R"]).unwrap().build(Metric::HalfTurn).unwrap();
     assert_eq!(ranked_counts(&two_faces).iter().sum::<u64>(), 120 * 243);
     // The 243 orientations of an order take 320 bits.
     assert_eq!(two_faces.rank_indexer().unwrap().bound(), 120 * 320);
@@ -273,7 +271,7 @@ fn an_impossible_cube_is_told_at_once() {
 
 #[test]
 fn a_long_puzzle_spans_several_vectors() {
-    let puzzle = top_spin(71).build::<96>(Metric::QuarterTurn).unwrap();
+    let puzzle = top_spin(71).build_wide::<96>(Metric::QuarterTurn).unwrap();
     let path =
         answer(Bfs::new(&puzzle).solve(puzzle.scrambled("S2' F S5 F S70").unwrap())).unwrap();
     assert_eq!(puzzle.notation(path.moves()), "S F S' S' S' S' S' F S S");
@@ -300,7 +298,7 @@ fn rotations_give_the_classes_of_the_cube() {
 
 #[test]
 fn only_rotations_that_keep_the_moves_and_the_colours_count() {
-    let two_faces: PermutationPuzzle = CUBE
+    let two_faces = CUBE
         .parse::<Definition>()
         .unwrap()
         .only(["U", "R"])
@@ -326,7 +324,7 @@ fn only_rotations_that_keep_the_moves_and_the_colours_count() {
         };
         let puzzle = (0..40)
             .fold(rules, |rules, a| rules.with_move(format!("{a}s"), [swap(a)]))
-            .build::<64>(Metric::HalfTurn)
+            .build_wide::<64>(Metric::HalfTurn)
             .unwrap();
         let key = Hashed::by_key(|position: &_| puzzle.canonical(position));
         Checker::new(&puzzle, [puzzle.solved()], 1).unwrap().strategy(key).unwrap();
@@ -382,7 +380,7 @@ fn a_bad_definition_is_told_what_is_wrong() {
         ),
     ];
     for (definition, message) in cases {
-        let error = definition.build::<32>(Metric::HalfTurn).unwrap_err();
+        let error = definition.build(Metric::HalfTurn).unwrap_err();
         assert!(
             error.kind() == ErrorKind::InvalidInput && error.to_string().contains(message),
             "{error}"
@@ -402,6 +400,6 @@ fn scrambles_have_powers_and_primes() {
         let error = cube.scrambled(&format!("U {bad} F")).unwrap_err().to_string();
         assert_eq!(error, format!("there is no move {bad:?}; the moves are U D R L F B x y"));
     }
-    let foreign = top_spin(9).build::<32>(Metric::HalfTurn).unwrap().solved();
+    let foreign = top_spin(9).build(Metric::HalfTurn).unwrap().solved();
     assert_eq!(IdaStar::new(&cube).solve(foreign).unwrap_err().kind(), ErrorKind::InvalidInput);
 }

@@ -80,7 +80,7 @@ tests! {
     }
 
     fn a_cube_is_solved() {
-        let cube = include_str!("../../examples/puzzles/cube.tws").parse::<Definition>()?.build::<32>(Metric::HalfTurn)?;
+        let cube = include_str!("../../examples/puzzles/cube.tws").parse::<Definition>()?.build(Metric::HalfTurn)?;
         let table = cube.pruning_table(16 << 20)?;
         assert_eq!(length(IdaStar::new(&cube).heuristic(&table).solve(cube.scrambled("R U2 F' L D B2 R' U")?)?)?, Some(8));
         Ok(())

@@ -205,14 +205,22 @@ impl Definition {
         self.orbits.iter().map(|orbit| orbit.pieces.len()).sum()
     }
 
-    /// The puzzle, with positions of `N` bytes: a multiple of 32 that is at least the number of
-    /// [`slots`](Self::slots). The type `PermutationPuzzle` alone has 32.
+    /// The puzzle, if it has up to 32 [`slots`](Self::slots).
     ///
     /// # Errors
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a move that is no permutation of its orbits, a
     /// name that two moves share, or a size that is not supported.
-    pub fn build<const N: usize>(&self, metric: Metric) -> Result<PermutationPuzzle<N>> {
+    pub fn build(&self, metric: Metric) -> Result<PermutationPuzzle> {
+        self.build_wide(metric)
+    }
+
+    /// The puzzle, with positions of `N` bytes: a multiple of 32, up to 256, that is at least the number of slots.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`build`](Self::build).
+    pub fn build_wide<const N: usize>(&self, metric: Metric) -> Result<PermutationPuzzle<N>> {
         PermutationPuzzle::new(self, metric)
     }
 }

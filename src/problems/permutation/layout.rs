@@ -29,7 +29,7 @@ impl<const N: usize> Layout<N> {
             orbit.check().map_err(|why| Error::invalid_input(format!("orbit {number}: {why}")))?;
             if first + orbit.pieces.len() > N {
                 let hint = if orbits.iter().map(|orbit| orbit.pieces.len()).sum::<usize>() <= 256 {
-                    "; use a larger one, such as PermutationPuzzle<256>"
+                    "; use a larger one, such as build_wide::<256>"
                 } else {
                     "; the most that any holds is 256"
                 };

@@ -5,7 +5,7 @@
 //! [`PruningTable`](crate::heuristic::PruningTable), IDA* solves it optimally.
 //!
 //! ```
-//! use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation, PermutationPuzzle};
+//! use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation};
 //! use state_space_search::{Census, IdaStar, PermutationRank};
 //!
 //! // Five burnt pancakes: a flip reverses the top ones, and turns each of them over.
@@ -13,7 +13,7 @@
 //! for top in 1..=5 {
 //!     rules = rules.with_move(format!("F{top}"), [Permutation::new((0..top).rev()).twisted(vec![1; top])]);
 //! }
-//! let puzzle: PermutationPuzzle = rules.build(Metric::HalfTurn)?;
+//! let puzzle = rules.build(Metric::HalfTurn)?;
 //!
 //! let space = Census::new(&puzzle).visited(PermutationRank).run([puzzle.solved()])?;
 //! assert_eq!(space.counts(), [1, 5, 20, 80, 280, 680, 1214, 1127, 389, 40, 4]);
