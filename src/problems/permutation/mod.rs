@@ -43,5 +43,5 @@ mod twist_bitmaps;
 
 pub use definition::{Definition, Metric, Orbit, Permutation};
 pub use index::PositionRank;
-pub use puzzle::{PermutationPuzzle, Position};
+pub use puzzle::{PermutationPuzzle, Piece, Position};
 pub use turns::Turn;

@@ -22,6 +22,16 @@ use crate::{Backward, Error, Result, SearchProblem, Weighted};
 #[repr(align(32))]
 pub struct Position<const N: usize = 32>(pub(super) [u8; N]);
 
+/// What a slot holds, from [`PermutationPuzzle::pieces`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The number of its colour, in the order of the solved orbit. If all pieces differ, that is its home slot.
+    pub number: usize,
+    /// From 0, and below the orbit's [`orientations`](super::Orbit::orientations).
+    pub orientation: usize,
+}
+
 /// A puzzle built from a [`Definition`]. Its states are [`Position`]s, its moves are [`Turn`]s that cost 1,
 /// and its goal is the solved position.
 ///
@@ -79,6 +89,27 @@ impl<const N: usize> PermutationPuzzle<N> {
     pub fn arranged(&self, orbits: impl IntoIterator<Item = Permutation>) -> Result<Position<N>> {
         let shuffle = self.layout.shuffle("the position", &Vec::from_iter(orbits))?;
         Ok(Position(self.layout.shuffler.apply(&self.layout.solved, &shuffle)))
+    }
+
+    /// For each orbit, the piece in each of its slots, so that a position can be drawn.
+    ///
+    /// ```
+    /// use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation};
+    ///
+    /// let turn = Permutation::new([1, 2, 0]).twisted([0, 0, 1]);
+    /// let puzzle = Definition::new([Orbit::distinct(3).orientations(2)]).with_move("A", [turn]).build(Metric::HalfTurn)?;
+    /// let orbits = puzzle.pieces(&puzzle.scrambled("A")?);
+    /// let seen = Vec::from_iter(orbits[0].iter().map(|piece| (piece.number, piece.orientation)));
+    /// assert_eq!(seen, [(1, 0), (2, 0), (0, 1)]);
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
+    pub fn pieces(&self, position: &Position<N>) -> Vec<Vec<Piece>> {
+        let orbits = self.layout.orbits().map(|(orbit, slots)| {
+            let (bytes, stride) =
+                (position.0[slots].iter().map(|&byte| usize::from(byte)), orbit.stride());
+            bytes.map(|byte| Piece { number: byte % stride, orientation: byte / stride }).collect()
+        });
+        orbits.collect()
     }
 
     /// The names of `turns`, with spaces between them, as [`scrambled`](Self::scrambled) reads them. A turn
