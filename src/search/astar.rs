@@ -54,7 +54,8 @@ debug!(AStar < P, H, V, O, L > { limits });
 pub struct Partial<S, M, C> {
     /// No solution costs less than this.
     pub lower_bound: C,
-    /// The path to a state of the least estimate, among those reached within any limit on cost.
+    /// The path to a state of the least estimate, among those reached within any limit on cost. It may be one
+    /// move longer than a limit on depth, since that state has been reached but not expanded.
     pub path: Path<S, M, C>,
 }
 
@@ -122,7 +123,10 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     /// If no goal can be reached, puts the path to the nearest state in [`Report::partial`]. That is
     /// the state of the least estimate, and of several such the cheapest. The outcome is still
     /// unreachable. A [hopeless](crate::SearchProblem::is_hopeless) start is not searched, and so has no
-    /// nearest state.
+    /// nearest state. [`Report::into_result`] drops the path, so take it first.
+    ///
+    /// With [`max_cost`](Self::max_cost) it is the nearest of all states within that cost: as far as a
+    /// unit can get in one turn.
     ///
     /// ```
     /// use state_space_search::{AStar, FnProblem, Outcome, UnitCost};
@@ -163,14 +167,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     {
         let mut query = own_query(&self.problem, &self.heuristic);
         let (engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
-        search(
-            &mut query,
-            engine,
-            starts,
-            (&self.limits, self.wants_nearest),
-            &mut self.observer,
-            &mut self.spares,
-        )
+        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -204,14 +201,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
         let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
         let (engine, starts) = (self.engine()?, checked_starts(problem, [start]));
-        search(
-            &mut query,
-            engine,
-            starts,
-            (&self.limits, self.wants_nearest),
-            &mut self.observer,
-            &mut self.spares,
-        )
+        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
     }
 
     /// Every cheapest path from any of `starts` to a goal.
@@ -227,6 +217,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
     {
+        self.wants_nearest = false;
         let engine = self.engine()?;
         AllPaths::search(
             self.problem,
@@ -261,11 +252,11 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         V: Strategy<P>,
     {
         let (mut engine, mut driver) = (self.engine()?, Driver::new(&self.limits));
-        let Self { problem, heuristic, observer, wants_nearest, .. } = self;
+        let Self { problem, heuristic, observer, .. } = self;
         let starts = hopeful_starts(&problem, starts);
         driver.seed(|budget| engine.seed(&mut own_query(&problem, &heuristic), starts, budget));
         driver.check_seeding()?;
-        Ok(AStarRun { problem, heuristic, observer, wants_nearest, engine, driver })
+        Ok(AStarRun { problem, heuristic, observer, engine, driver })
     }
 
     #[inline(always)]
@@ -273,7 +264,10 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     where
         V: Strategy<P>,
     {
-        Ok(BestFirst::new(self.strategy.new_set(&self.problem)?, self.max_cost.checked()?))
+        let mut engine =
+            BestFirst::new(self.strategy.new_set(&self.problem)?, self.max_cost.checked()?);
+        engine.seeks_nearest = self.wants_nearest;
+        Ok(engine)
     }
 }
 
@@ -289,7 +283,6 @@ where
     problem: P,
     heuristic: H,
     observer: O,
-    wants_nearest: bool,
     engine: BestFirst<P, V::Set, H::Memo>,
     driver: Driver,
 }
@@ -306,13 +299,11 @@ where
     run_methods!(Reported<P>);
 
     fn advance(&mut self, states: u64) -> Result<Poll<Reported<P>>> {
-        let Self { problem, heuristic, observer, wants_nearest, engine, driver } = self;
+        let Self { problem, heuristic, observer, engine, driver } = self;
         let mut query = own_query(problem, heuristic);
         let step = |quota, budget: &mut _| engine.step(&mut query, quota, budget);
         match driver.drive(Pause::After(states), observer, step) {
-            Poll::Ready(end) => {
-                report(&query, engine, driver, end, *wants_nearest).map(Poll::Ready)
-            }
+            Poll::Ready(end) => report(&query, engine, driver, end).map(Poll::Ready),
             Poll::Pending => Ok(Poll::Pending),
         }
     }
@@ -331,7 +322,7 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
     mut engine: BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
     starts: impl Iterator<Item = Result<P::State>>,
-    (limits, wants_nearest): (&Limits, bool),
+    limits: &Limits,
     observer: Observer<'_>,
     spares: &mut Spares,
 ) -> Result<Reported<P>> {
@@ -339,7 +330,7 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
-    let report = report(query, &mut engine, &mut driver, end, wants_nearest)?;
+    let report = report(query, &mut engine, &mut driver, end)?;
     spares.keep(&driver.budget, |spares| engine.exchange(spares));
     Ok(report)
 }
@@ -350,14 +341,13 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
     engine: &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
     driver: &mut Driver,
     end: End,
-    wants_nearest: bool,
 ) -> Result<Reported<P>> {
     let mut report = driver.report(end, |goal| engine.take_path(problem, goal))?;
     let scan = || engine.nearest(heuristic, engine.bound);
     let nearest = match report.outcome {
         Outcome::Stopped(_) if engine.bound.is_none() => engine.fringe.nearest.map(|(_, id)| id),
         Outcome::Stopped(_) => scan(),
-        Outcome::Unreachable if wants_nearest => scan(),
+        Outcome::Unreachable if engine.seeks_nearest => scan(),
         _ => None,
     };
     if let Some(nearest) = nearest {

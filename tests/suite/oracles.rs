@@ -227,6 +227,20 @@ proptest! {
     }
 
     #[test]
+    fn the_nearest_state_within_a_cost_may_lie_beyond_the_bound((graph, starts) in graphs(30), shares: u64, most in 0..20u32) {
+        let estimate = shaky_estimate(&graph, shares);
+        let report = AStar::new(&graph).heuristic_fn(&estimate).max_cost(most).or_nearest().solve_any(starts.clone())?;
+        let best = graph.best_cost(&starts);
+        let Some(state_space_search::Partial { path, lower_bound, .. }) = report.partial else {
+            prop_assert_eq!(report.into_result()?.map(|path| path.cost()), best.filter(|&best| best <= most));
+            return Ok(());
+        };
+        let within = graph.costs_from(&starts).into_iter().enumerate().filter_map(|(node, cost)| Some((estimate(&node), cost.filter(|&cost| cost <= most)?)));
+        prop_assert_eq!(Some((estimate(path.end()), path.cost())), within.min());
+        prop_assert!(best.is_none_or(|best| most < lower_bound && lower_bound <= best && report.outcome == Outcome::Stopped(Stop::Cost)));
+    }
+
+    #[test]
     fn a_stopped_astar_gives_a_true_bound((graph, starts) in graphs(40), shares: u64, states in 1..12u64) {
         let search = AStar::new(&graph).heuristic_fn(shaky_estimate(&graph, shares));
         let report = search.limits(Limits::new().states(states)).solve_any(starts.clone())?;

@@ -110,6 +110,10 @@ pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     recent: RecentStates<P::State, P::Cost>,
     /// The search stops at a state of a greater priority, with [`Stop::Cost`].
     pub bound: Option<P::Cost>,
+    /// If so, the search goes on past the bound, through the states whose own cost is within it.
+    pub seeks_nearest: bool,
+    /// The priority of the first state that it has then left out.
+    first_left_out: Option<P::Cost>,
     /// The greatest priority popped: under [`LeastTotal`], no solution is cheaper.
     pub lower_bound: P::Cost,
     /// Under an inflated priority: the least `g + h` of the states whose successors are not all relaxed.
@@ -127,6 +131,8 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             ties_left: 0,
             recent: RecentStates::new(),
             bound,
+            seeks_nearest: false,
+            first_left_out: None,
             lower_bound: P::Cost::ZERO,
             unrelaxed: Some(P::Cost::ZERO),
         }
@@ -196,9 +202,14 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                 continue;
             }
             if entry.priority > self.lower_bound {
-                self.lower_bound = entry.priority;
-                if matches!(self.bound, Some(bound) if bound.is_below(entry.priority)) {
+                if !matches!(self.bound, Some(bound) if bound.is_below(entry.priority)) {
+                    self.lower_bound = entry.priority;
+                } else if !self.seeks_nearest {
+                    self.lower_bound = entry.priority;
                     return Err(Stop::Cost.into());
+                } else if self.bound.is_some_and(|bound| bound.is_below(cost)) {
+                    self.first_left_out.get_or_insert(entry.priority);
+                    continue;
                 }
             }
             budget.reach_depth(entry.depth as u64)?;
@@ -368,9 +379,13 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
     /// With the open list empty: fails if a state was left out for its cost alone.
     #[cold]
     fn check_complete(
-        &self,
+        &mut self,
         heuristic: &impl Heuristic<P::State, P::Move, P::Cost>,
     ) -> Result<Progress> {
+        if let Some(priority) = self.first_left_out {
+            self.lower_bound = priority;
+            return Err(Stop::Cost.into());
+        }
         let SearchTree { registry, nodes } = &self.tree;
         for state in self.fringe.overflowed.iter() {
             let is_expanded =
