@@ -112,7 +112,8 @@ impl<P: SearchProblem, V, O, I, T> Beam<P, ByCost, V, O, I, T> {
     /// Seeks the highest score at the end of a line of play. A line ends after the last of the
     /// [`turns`](Beam::turns), or sooner at a goal. One that runs out of moves before that does not count.
     ///
-    /// A score may be negative, but NaN is an error. The manual has
+    /// Call this first, since it decides which other methods there are. To seek the lowest score, negate it. A
+    /// score may be negative, but NaN is an error. The manual has
     /// [an example](crate::manual::deadlines#the-best-score).
     pub fn score<K: Cost, F: Fn(&P::State) -> K>(
         self,
