@@ -200,3 +200,12 @@ fn a_beam_takes_an_estimate_in_moves() {
         Beam::new(UnitCost(line)).heuristic_moves(|n| n.abs_diff(9).div_ceil(2)).width(1).solve(0);
     assert_eq!(answer(report).map(|found| (found.path.len(), found.lower_bound)), Some((5, 5)));
 }
+
+#[test]
+fn a_beam_with_room_for_all_expands_each_state_once() {
+    let graph = crate::support::graph::Scrambled { nodes: 1 << 12, degree: 2, seed: 5 };
+    let aimless = UnitCost(FnProblem::new(|node, go| graph.successors(node, go), |_| false));
+    let states = Census::new(&aimless).run([0]).unwrap().total();
+    let report = Beam::new(&aimless).width(1 << 12).solve(0).unwrap();
+    assert_eq!((report.outcome, report.stats.expanded), (Outcome::Unreachable, states));
+}

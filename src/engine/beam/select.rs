@@ -53,7 +53,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             return Ok(());
         }
         budget.accept(kept)?;
-        self.tree.cut(heap_bytes, budget)
+        self.tree.cut(self.width.nominal(), heap_bytes, budget)
     }
 
     /// Lists the children that could lead to a better path, and returns the best of their ranks.

@@ -61,13 +61,21 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
         self.slots.clear();
     }
 
-    /// Cuts off the branches that do not lead to the newest layer, if they have become many.
-    pub fn cut(&mut self, heap_bytes: impl Fn(&S) -> u64, budget: &mut Budget) -> Result<()> {
+    /// Cuts off the branches that do not lead to the newest layer, if they have become many for a beam of this
+    /// `width`. A thin layer must not bring that about, or a beam with room to spare would go round in circles.
+    pub fn cut(
+        &mut self,
+        width: usize,
+        heap_bytes: impl Fn(&S) -> u64,
+        budget: &mut Budget,
+    ) -> Result<()> {
         const DEAD: u32 = u32::MAX;
         let layer = self.layer();
-        let layers =
-            if self.first_listed == 0 { LAYERS_BETWEEN_CUTS } else { UNLISTED_LAYERS_BETWEEN_CUTS };
-        if layer.start < 2 * self.survivors + layers * layer.len() {
+        let allowed = match self.first_listed {
+            0 => LAYERS_BETWEEN_CUTS.saturating_mul(width.max(layer.len())),
+            _ => UNLISTED_LAYERS_BETWEEN_CUTS * layer.len(),
+        };
+        if layer.start < allowed.saturating_add(2 * self.survivors) {
             return Ok(());
         }
         let mut places: Vec<u32> = budget.filled(layer.end)?;

@@ -34,6 +34,10 @@ impl Width {
         Self { nominal, is_fixed, mark: None, seconds_a_state: None, is_stretched: None }
     }
 
+    pub fn nominal(&self) -> usize {
+        self.nominal
+    }
+
     pub fn is_fixed(&self) -> bool {
         self.is_fixed
     }
