@@ -76,9 +76,15 @@ where
     /// Those of [any search](crate::Error#how-a-search-fails), and [`Stopped`](crate::ErrorKind::Stopped)
     /// if the starts alone are too many, or at any limit but those on depth and states.
     pub fn draw(&self, starts: impl IntoIterator<Item = P::State>) -> Result<String> {
-        let (drawn, layers) = self.explore(starts)?;
-        let starts = layers.first().copied().unwrap_or(0);
-        let mut text = String::from("digraph {\n    rankdir=LR;\n    node [shape=box];\n");
+        let budget = &mut Budget::new(&self.limits);
+        let (drawn, layers) = self.explore(starts, budget)?;
+        let (starts, mut text) = (layers.first().copied().unwrap_or(0), Vec::new());
+        let mut write = |part: &str| {
+            budget.tick().and_then(|()| budget.reserve(&mut text, part.len()))?;
+            text.extend_from_slice(part.as_bytes());
+            Result::<()>::Ok(())
+        };
+        write("digraph {\n    rankdir=LR;\n    node [shape=box];\n")?;
         for id in drawn.states().ids() {
             let state = &drawn.states()[id];
             let (edges, is_cut) = self.edges(&drawn, id);
@@ -91,27 +97,30 @@ where
             let border = if self.problem.is_goal(state) { ", peripheries=2" } else { "" };
             let mark = if self.marked.0.contains(state) { MARKED } else { "" };
             let label = escaped(&(self.state_label)(state));
-            text += &format!("    {id} [label=\"{label}\"{style}{border}{mark}];\n{edges}");
+            write(&format!("    {id} [label=\"{label}\"{style}{border}{mark}];\n{edges}"))?;
         }
         let mut first = 0;
         for size in layers {
             if size > 1 {
-                let ids: String = (first..first + size).map(|id| format!(" {id};")).collect();
-                text += &format!("    {{ rank=same;{ids} }}\n");
+                write("    { rank=same;")?;
+                (first..first + size).try_for_each(|id| write(&format!(" {id};")))?;
+                write(" }\n")?;
             }
             first += size;
         }
-        Ok(text + "}\n")
+        write("}\n")?;
+        // It is made of whole strings.
+        Ok(String::from_utf8(text).unwrap_or_default())
     }
 
     /// The states to draw, and the size of each layer among them.
     fn explore(
         &self,
         starts: impl IntoIterator<Item = P::State>,
+        budget: &mut Budget,
     ) -> Result<(Drawn<P::State>, Vec<u64>)> {
         let mut space = Census::new(&self.problem).limits(self.limits.clone()).begin(starts)?;
-        let (mut drawn, budget) =
-            (Drawn::new(Hashed.new_set(&self.problem)?), &mut Budget::new(&Limits::new()));
+        let mut drawn = Drawn::new(Hashed.new_set(&self.problem)?);
         while let Some(mut layer) = space.next_layer()? {
             layer.try_for_each(|state| drawn.add(state, budget).map(drop))?;
         }

@@ -57,3 +57,16 @@ fn an_endless_space_is_cut_off_but_the_path_is_not() {
     let cancelled = Limits::new().cancel(Arc::new(true.into()));
     assert_eq!(picture().limits(cancelled).draw([0]), Err(Stop::Cancelled.into()));
 }
+
+#[test]
+fn the_text_counts_against_the_memory_limit() {
+    let line = FnProblem::new(|&n: &u32, go| go((), n + 1), |_| false);
+    let draw = |bytes| {
+        let picture = Graphviz::new(&line, |_| "x".repeat(10_000), |()| String::new());
+        picture
+            .limits(Limits::new().states(100).memory(bytes))
+            .draw([0])
+            .map(|text| text.len() / 10_000)
+    };
+    assert_eq!([draw(4_000_000), draw(500_000)], [Ok(100), Err(Stop::Memory.into())]);
+}
