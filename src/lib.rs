@@ -57,7 +57,8 @@
 //!   every run, under every strategy, with any number of threads, and under any limit that is not reached.
 //!   The exception is a [`Beam`] that fits its width to a time limit.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are
-//!   [`Error`]s, not panics. The library never prints.
+//!   [`Error`]s, not panics. Only small allocations, such as those for a message, a thread or a copy of a
+//!   path, can abort. The library never prints.
 //!
 //! # Features
 //!

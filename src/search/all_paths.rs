@@ -255,7 +255,8 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
 
     /// The paths, made one at a time, in the order of the starts and the successors. None visits a
     /// state twice, so the listing ends even where the count is infinite. No way is tried that leads
-    /// only back, so the time from one path to the next is polynomial in the number of states.
+    /// only back, so the time from one path to the next is polynomial in the number of states. The
+    /// paths are allocated like any `Vec`, outside the limits.
     pub fn paths(&self) -> impl Iterator<Item = CostedPath<P>>
     where
         P::Move: Clone,
