@@ -12,10 +12,7 @@ pub fn answer_each(input: impl Read, mut answer: impl FnMut(&[u8]) -> Result<()>
     let mut failure = None::<ErrorKind>;
     for (number, line) in (1..).zip(split_lines(as_utf8(input).map_err(unreadable)?)) {
         let line = line.map_err(unreadable)?;
-        // A spreadsheet saves an empty line as its separators.
-        let is_content = |c: &char| !c.is_whitespace() && !"\u{FEFF}\u{1A},;\"".contains(*c);
-        if String::from_utf8_lossy(&line).chars().find(is_content).is_none_or(|first| first == '#')
-        {
+        if !is_question(&String::from_utf8_lossy(&line)) {
             continue;
         }
         let Err(error) = answer(&line) else {
@@ -30,6 +27,22 @@ pub fn answer_each(input: impl Read, mut answer: impl FnMut(&[u8]) -> Result<()>
         note(format_args!("line {number}: {}", error.to_string().trim_start_matches("line 1, ")));
     }
     failure.map_or(Ok(()), |kind| Err(Error::new(kind, "not every line was answered")))
+}
+
+/// A spreadsheet saves an empty line as its separators, and a broken cell as `#N/A` or `#REF!`, which is no comment.
+fn is_question(line: &str) -> bool {
+    let line =
+        line.trim_start_matches(|c: char| c.is_whitespace() || "\u{FEFF}\u{1A},;\"".contains(c));
+    let Some(comment) = line.strip_prefix('#') else { return !line.is_empty() };
+    let is_broken = |cell: &str| {
+        cell == "N/A"
+            || cell.ends_with(['!', '?'])
+                && !cell.contains([' ', '#'])
+                && cell == cell.to_uppercase()
+    };
+    comment
+        .split_once([',', ';', '\t'])
+        .is_some_and(|(cell, _)| is_broken(cell.trim_end_matches('"')))
 }
 
 /// UTF-16, as PowerShell writes it, cannot be cut at the byte of a newline.

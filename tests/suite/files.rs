@@ -100,6 +100,14 @@ fn lines_may_end_in_any_way() {
 }
 
 #[test]
+fn a_broken_cell_does_not_turn_its_line_into_a_comment() {
+    let ended =
+        run("sliding_puzzle", &["--lines"], "#N/A,2,3,4,0,5,7,8,6\n#Note, 1\n#DIV/0!;0\n12/03");
+    ended.assert_failed(2, "line 1: column 1: stray character");
+    assert_eq!(ended.out, "error\nerror\n1\n");
+}
+
+#[test]
 fn white_space_around_a_maze_is_not_floor() {
     for maze in ["S#E\n   ", "   \nS#E", " S\n #\n E", "S \n# \nE "] {
         let (answer, notes) = first_line("maze", &["-"], maze);
