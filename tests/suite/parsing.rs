@@ -144,10 +144,14 @@ fn frames_are_ignored() {
         "1|2|3\n4||5\n7|8|6",
         "||1||2||3||\n||4||0||5||\n||7||8||6||",
     ]);
-    for (text, tiles) in [("  | 1\n2 | 3", [0, 1, 2, 3]), ("|1|2|\n|3| |", [1, 2, 3, 0])] {
+    for (text, tiles) in [
+        ("  | 1\n2 | 3", [0, 1, 2, 3]),
+        ("|1|2|\n|3| |", [1, 2, 3, 0]),
+        ("1||2\n3||0", [1, 2, 3, 0]),
+    ] {
         assert_eq!(text.parse::<SlidingBoard>().unwrap().tiles(), tiles);
     }
-    for text in ["+---+\n|*.*|\n+---+", "|*|.|*|"] {
+    for text in ["+---+\n|*.*|\n+---+", "|*|.|*|", "*|.|*|", "*||.||*"] {
         assert_eq!(text.parse(), PieceBoard::new(Shape::new(1, 3).unwrap(), 0b101));
     }
 }

@@ -7,7 +7,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use crate::problems::Shape;
-use crate::problems::text::{self, Grid, Row, Token};
+use crate::problems::text::{self, Grid, Row, Syntax, Token};
 use crate::{Error, Result};
 
 /// A board with at least one piece.
@@ -91,7 +91,9 @@ impl FromStr for PieceBoard {
 
     #[inline]
     fn from_str(input: &str) -> Result<Self> {
-        let grid = Grid::new(input, |quoted| quoted.trim().len() > 1)?;
+        let syntax =
+            Syntax { is_quoted_row: |quoted| quoted.trim().len() > 1, bars_enclose_cells: false };
+        let grid = Grid::new(input, syntax)?;
         // `1 1` is a row of pieces, and no board is small enough to have that size.
         let is_binary =
             |row: &Row| row.iter().all(|token| token.text.chars().all(|c| "01".contains(c)));

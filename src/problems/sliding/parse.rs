@@ -7,7 +7,7 @@ use core::str::FromStr;
 use super::SlidingBoard;
 use super::board::{MAX_CELLS, too_large};
 use crate::problems::Shape;
-use crate::problems::text::{self, Grid, Row, Token};
+use crate::problems::text::{self, Grid, Row, Syntax, Token};
 use crate::{Error, Result};
 
 impl SlidingBoard {
@@ -39,21 +39,30 @@ impl FromStr for SlidingBoard {
 
     #[inline]
     fn from_str(input: &str) -> Result<Self> {
-        let grid = Grid::new(input, |quoted| quoted.trim().len() > 2)?;
-        let read = |rows| board(rows, grid.is_one_row);
-        // A size is made of numbers that the tiles repeat, so no text has both readings.
-        let board = read(cells(&grid.rows))
-            .or_else(|error| text::without_size(&grid.rows, cells).map_or(Err(error), read))?;
-        // The board is whole, so a further row would be made of the next tiles.
-        let (first, columns) = (board.shape().cells(), board.shape().columns());
-        let is_next = |token: &&&Token| {
-            tile(token).is_ok_and(|tile| (first..=first + columns).contains(&tile.into()))
-        };
-        grid.check_remarks(|row| {
-            row.len() == columns && row.iter().filter(is_next).count() * 2 > columns
-        })?;
-        Ok(board)
+        // The space between two bars is the blank only if the board has no other.
+        let syntax =
+            Syntax { is_quoted_row: |quoted| quoted.trim().len() > 2, bars_enclose_cells: false };
+        parse(input, syntax)
+            .or_else(|_| parse(input, Syntax { bars_enclose_cells: true, ..syntax }))
     }
+}
+
+#[inline]
+fn parse(input: &str, syntax: Syntax) -> Result<SlidingBoard> {
+    let grid = Grid::new(input, syntax)?;
+    let read = |rows| board(rows, grid.is_one_row);
+    // A size is made of numbers that the tiles repeat, so no text has both readings.
+    let board = read(cells(&grid.rows))
+        .or_else(|error| text::without_size(&grid.rows, cells).map_or(Err(error), read))?;
+    // The board is whole, so a further row would be made of the next tiles.
+    let (first, columns) = (board.shape().cells(), board.shape().columns());
+    let is_next = |token: &&&Token| {
+        tile(token).is_ok_and(|tile| (first..=first + columns).contains(&tile.into()))
+    };
+    grid.check_remarks(|row| {
+        row.len() == columns && row.iter().filter(is_next).count() * 2 > columns
+    })?;
+    Ok(board)
 }
 
 /// Splits rows such as `103` into digits. Beyond ten cells, tiles have two digits and need spaces.

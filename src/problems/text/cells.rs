@@ -37,15 +37,19 @@ impl Token {
     }
 }
 
-/// The rows of one line that hold anything. `is_quoted_row` tells `"*..", "..*"`, which is two rows, from
-/// quoted cells.
-pub fn rows(
-    line: &str,
-    number: usize,
-    is_quoted_row: fn(&str) -> bool,
-) -> impl Iterator<Item = Row> {
-    parts(line, is_quoted_row)
-        .map(move |(column, part)| cells(part, number, column))
+/// How a puzzle reads what can be read in two ways.
+#[derive(Clone, Copy)]
+pub struct Syntax {
+    /// Tells `"*..", "..*"`, which is two rows, from quoted cells.
+    pub is_quoted_row: fn(&str) -> bool,
+    /// Whether the nothing in `| 4 |   | 5 |` is a cell. If not, a bar is a space.
+    pub bars_enclose_cells: bool,
+}
+
+/// The rows of one line that hold anything.
+pub fn rows(line: &str, number: usize, syntax: Syntax) -> impl Iterator<Item = Row> {
+    parts(line, syntax.is_quoted_row)
+        .map(move |(column, part)| cells(part, number, column, syntax))
         .filter(|row| !row.iter().all(Token::is_empty))
 }
 
@@ -66,17 +70,15 @@ fn parts(line: &str, is_quoted_row: fn(&str) -> bool) -> impl Iterator<Item = (u
     })
 }
 
-/// Between commas, semicolons, tabs or bars a cell may be empty; spaces only separate.
-fn cells(part: &str, line: usize, mut column: usize) -> Row {
+/// Between commas, semicolons or tabs a cell may be empty; spaces only separate.
+fn cells(part: &str, line: usize, mut column: usize, syntax: Syntax) -> Row {
     let is_space = |c| matches!(c, ' ' | '\t' | '"' | '|');
     let is_group = |field: &str| field.split(is_space).filter(|word| !word.is_empty()).count() > 1;
-    let delimiter = [',', ';', '\t', '|'].into_iter().find(|&c| part.trim().contains(c));
-    let delimiter = delimiter.or(part.contains('\t').then_some('\t'));
+    let is_drawn = syntax.bars_enclose_cells && part.contains('|');
+    let delimiter =
+        is_drawn.then_some('|').or([',', ';', '\t'].into_iter().find(|&c| part.contains(c)));
     // A tab before `1 2 3` is indentation, and a comma after it is punctuation.
     let has_fields = delimiter.is_some_and(|c| !part.split(c).any(is_group));
-    // Bars are drawn: the outer two are a frame, and a row has at most one empty cell, so many `||` are double lines.
-    let is_drawn = delimiter == Some('|');
-    let has_fields = has_fields && !(is_drawn && part.matches("||").count() > 1);
     let is_framed = is_drawn && part.trim().starts_with('|') && part.trim().ends_with('|');
     let (mut row, last) = (Row::new(), part.matches('|').count());
     for (at, field) in part.split(|c| Some(c) == delimiter).take(MAX_TOKENS + 1).enumerate() {

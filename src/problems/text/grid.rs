@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::cells::{self, MAX_TOKENS, Row, Token};
+use super::cells::{self, MAX_TOKENS, Row, Syntax, Token};
 use super::decode::{check_size, plain};
 use super::remarks::{is_rule, is_title, plain_frame, without_comment};
 use super::source_code::board_in_code;
@@ -20,8 +20,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// `is_quoted_row` tells `"*..", "..*"`, which is two rows, from quoted cells.
-    pub fn new(text: &str, is_quoted_row: fn(&str) -> bool) -> Result<Self> {
+    pub fn new(text: &str, syntax: Syntax) -> Result<Self> {
         check_size(text.len())?;
         let text: String = text.chars().flat_map(plain).map(plain_frame).collect();
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -35,7 +34,7 @@ impl Grid {
                 continue;
             }
             grid.is_one_row |= line.trim_end().ends_with('/');
-            for row in cells::rows(line, number, is_quoted_row) {
+            for row in cells::rows(line, number, syntax) {
                 tokens += row.len();
                 grid.rows.push(row);
                 if tokens > MAX_TOKENS {
@@ -52,7 +51,7 @@ impl Grid {
             |line: &str| line.trim_start().starts_with('#') && without_comment(line) != line;
         remarks.extend(text.split('\n').zip(1..).filter(|(line, _)| is_comment(line)));
         let remarks =
-            remarks.into_iter().flat_map(|(line, number)| cells::rows(line, number, is_quoted_row));
+            remarks.into_iter().flat_map(|(line, number)| cells::rows(line, number, syntax));
         grid.remarks = remarks.collect();
         drop_margins(&mut grid.rows);
         strip_decimals(&mut grid.rows);

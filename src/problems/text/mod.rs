@@ -9,7 +9,7 @@ mod grid;
 mod remarks;
 mod source_code;
 
-pub(super) use cells::{Row, Token};
+pub(super) use cells::{Row, Syntax, Token};
 pub(super) use decode::decode;
 #[cfg(feature = "std")]
 pub(super) use decode::read;
