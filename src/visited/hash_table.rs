@@ -11,6 +11,9 @@ use crate::control::{Budget, Result};
 use crate::memory::cpu::prefetch;
 use crate::memory::{Spares, Zeroable, Zeroed};
 
+/// A table of this many entries is several times the size of any cache.
+const HUGE_ENTRIES: u64 = 1 << 24;
+
 /// One cache line. It begins with a tag, a byte of the hash, for each entry, and a byte that counts
 /// the entries. It ends with the entries: twelve of up to four bytes, or seven of up to eight.
 #[repr(C, align(64))]
@@ -73,6 +76,10 @@ impl<E> HashTable<E> {
     /// The average entries a bucket at which the table is full. Beyond it, many buckets overflow.
     const LOAD: u64 = if size_of::<E>() <= 4 { 9 } else { 5 };
 
+    /// A huge table waits for memory whatever its load. Six wide entries a bucket take 15% less memory on the
+    /// 3x4 puzzle, and 2% more time.
+    const HUGE_LOAD: u64 = if size_of::<E>() <= 4 { 9 } else { 6 };
+
     pub fn new() -> Self {
         Self { buckets: Zeroed::default(), room: 0, entries: PhantomData }
     }
@@ -110,8 +117,9 @@ impl<E> HashTable<E> {
     pub fn reset(&mut self, least: u64, entries: u64, budget: &mut Budget) -> Result<()> {
         assert!(Self::SUITS);
         self.room = 0;
-        self.buckets.reset(least.div_ceil(Self::LOAD), entries.div_ceil(Self::LOAD), budget)?;
-        self.room = self.buckets.len() as u64 * Self::LOAD;
+        let load = if entries > HUGE_ENTRIES { Self::HUGE_LOAD } else { Self::LOAD };
+        self.buckets.reset(least.div_ceil(load), entries.div_ceil(load), budget)?;
+        self.room = self.buckets.len() as u64 * load;
         Ok(())
     }
 
