@@ -75,8 +75,8 @@ impl Limits {
     /// Stops once `time` has passed on the wall clock since the query began, pauses between the
     /// steps of a stepped search included.
     ///
-    /// The clock is read about every millisecond and at least every 64 expansions, and never without
-    /// this limit. Freeing the tables, or a layer of states that own memory, comes on top.
+    /// A search ends about a millisecond late, or at most 64 expansions late if they suddenly become slow. It
+    /// reads no clock without this limit. Freeing the tables, or a layer of states that own memory, comes on top.
     ///
     /// `wasm32-unknown-unknown` has no clock, so there a search with this limit fails with
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput).

@@ -43,6 +43,17 @@ pub fn prefetch<T>(_address: *const T) {
     }
 }
 
+/// A count that goes up about once a cycle, where the processor has one. It is quicker to read than the clock.
+#[cfg(feature = "std")]
+#[inline(always)]
+pub fn cycles() -> Option<u64> {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: every x86-64 processor has the instruction, and it touches no memory.
+    return Some(unsafe { core::arch::x86_64::_rdtsc() });
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
+    None
+}
+
 /// Returns `closure`. An argument is the one place where a closure can take `#[inline(always)]`,
 /// which makes a callback part of the loop that calls it, [`tuned`] or not.
 #[inline(always)]
