@@ -126,7 +126,7 @@ impl<P: SearchProblem, O: FnMut(&Stats)> Cluster<P, O> {
     setter!(observer -> Cluster<P, F> { problem, limits, site, listen_on, timeout, folder });
 
     /// Makes this the process numbered `process`, from 0, of one for each address. It listens on its
-    /// own address alone, and only until all have met. Each process is one worker.
+    /// own address alone, unless [`listen`](Self::listen) says otherwise, and only until all have met. Each process is one worker.
     pub fn hosts(self, addresses: impl IntoIterator<Item = SocketAddr>, process: usize) -> Self {
         self.named_hosts(addresses, process)
     }
