@@ -1,6 +1,8 @@
 //! Clusters of real processes and real sockets, on loopback.
 #![cfg(feature = "cluster")]
 
+#[path = "support/programs.rs"]
+mod programs;
 mod support;
 
 use std::io::Write;
@@ -9,11 +11,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::Duration;
 
+use programs::{Ended, Running, eventually, run, start};
 use proptest::prelude::*;
 use state_space_search::cluster::{Cluster, Encode};
 use state_space_search::*;
 use support::graph::{Chain, graphs};
-use support::programs::{Ended, Running, eventually, run, start};
 use support::{agreed, answer, replay, seeded, sliding};
 
 /// Free ports below those that the system gives to outgoing connections.

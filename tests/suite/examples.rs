@@ -1,10 +1,10 @@
 //! The examples, as a user runs them.
 
-use crate::census::known;
+use crate::support::counts::known;
 use state_space_search::problems::Direction;
 use state_space_search::problems::sliding::SlidingBoard;
 
-use crate::support::programs::{run, start};
+use crate::programs::{run, start};
 
 #[test]
 fn the_judges_get_only_their_number() {

@@ -1,6 +1,6 @@
 //! The examples, on files as people keep them.
 
-use crate::support::programs::run;
+use crate::programs::run;
 
 #[path = "../../examples/cli/memory.rs"]
 mod memory;

@@ -1,4 +1,4 @@
-//! The tests of the public API, as one program so that it is linked once.
+//! The tests of the puzzles, the files and the examples, as one program so that it is linked once.
 #![allow(
     clippy::clone_on_copy,
     reason = "`each!` runs one body on strategies that are `Copy` and on some that are not"
@@ -7,33 +7,16 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/programs.rs"]
+mod programs;
 
-mod any_order;
-mod anytime;
-mod api;
-mod automata;
-mod batches;
-mod beam;
 mod boards;
-mod cases;
 mod census;
-mod checker;
-mod closures;
-mod costs;
-mod depth_first;
 mod examples;
 mod files;
 mod heuristics;
 mod ksolve;
-mod limits;
-mod oracles;
 mod parsing;
-mod path_counts;
 mod permutations;
-mod pictures;
-mod pruning_tables;
 mod ranks;
-mod reach;
-mod steady;
-mod stepping;
 mod tables;

@@ -6,7 +6,7 @@ use state_space_search::problems::pieces::PieceConnection;
 use state_space_search::problems::sliding::{Patterns, SlidingBoard, SlidingPuzzle};
 use state_space_search::*;
 
-use crate::census::known;
+use crate::support::counts::known;
 use crate::support::graph::{Chain, Graph};
 use crate::support::{answer, sliding};
 

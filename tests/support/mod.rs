@@ -1,11 +1,11 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod counts;
 pub mod graph;
 pub mod halved;
 #[path = "../../examples/models/mod.rs"]
 pub mod models;
-pub mod programs;
 
 use std::fmt::Debug;
 

@@ -8,7 +8,7 @@ use state_space_search::problems::sliding::{Patterns, SlidingBoard, Solver};
 use state_space_search::*;
 
 use crate::cases::everywhere;
-use crate::census::known;
+use crate::support::counts::known;
 use crate::support::graph::{Chain, Graph, Scrambled};
 use crate::support::{agreed, outcome, sliding};
 

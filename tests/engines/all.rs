@@ -1,0 +1,29 @@
+//! The tests of every search on small problems, as one program so that it is linked once.
+#![allow(
+    clippy::clone_on_copy,
+    reason = "`each!` runs one body on strategies that are `Copy` and on some that are not"
+)]
+
+#[macro_use]
+#[path = "../support/mod.rs"]
+mod support;
+
+mod any_order;
+mod anytime;
+mod api;
+mod automata;
+mod batches;
+mod beam;
+mod cases;
+mod checker;
+mod closures;
+mod costs;
+mod depth_first;
+mod limits;
+mod oracles;
+mod path_counts;
+mod pictures;
+mod pruning_tables;
+mod reach;
+mod steady;
+mod stepping;
