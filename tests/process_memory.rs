@@ -8,7 +8,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use state_space_search::*;
-use support::answer;
 use support::graph::Scrambled;
 
 static TURN: Mutex<()> = Mutex::new(());
@@ -129,6 +128,6 @@ fn a_large_table_is_resident_only_where_it_is_used() {
         .visited(Bitset::by(400_000_000, |&n: &u64| n * 400_000))
         .build()
         .unwrap();
-    assert_eq!(table.distance(&0), Ok(answer(Bfs::new(chain).distance(0))));
+    assert_eq!(table.distance(&0), Ok(support::answer(Bfs::new(chain).distance(0))));
     assert!(resident_mib() - before < 30, "{before} MiB, then {}", resident_mib());
 }

@@ -131,7 +131,9 @@ impl<const N: usize> Shuffler<N> {
     /// For each slot, the byte of its source, untwisted.
     #[inline(always)]
     pub fn gather(&self, bytes: &[u8; N], &sources: &[u8; N]) -> [u8; N] {
-        Self { moduli: [0; N], ..*self }.apply(bytes, &Shuffle { sources, twists: [0; N] })
+        let mut untwisted = self.clone();
+        untwisted.moduli = [0; N];
+        untwisted.apply(bytes, &Shuffle { sources, twists: [0; N] })
     }
 
     /// The shuffle that does `first` and then `second`.
