@@ -124,6 +124,7 @@ fn cells(rows: &[Row]) -> Vec<Row> {
 
 /// Whether `remark` is laid out as the last row is, and has a character of the board's or only two kinds of
 /// character, as `oo*oO` and `#####` have but no word does.
+#[inline]
 fn could_be_row(remark: &[&Token], rows: &[Row]) -> bool {
     let Some(last) = rows.last() else { return false };
     let length = |token: &Token| token.text.chars().count();
@@ -138,6 +139,7 @@ fn could_be_row(remark: &[&Token], rows: &[Row]) -> bool {
         && (marks.len() <= 2 || own.iter().any(|mark| marks.contains(mark)))
 }
 
+#[inline]
 fn is_piece(token: &Token) -> Result<bool> {
     match token.text.as_str() {
         "*" | "1" => Ok(true),

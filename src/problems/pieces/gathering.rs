@@ -51,6 +51,7 @@ struct Goal {
     column_profile: usize,
 }
 
+#[inline]
 fn profiles(shape: Shape, pieces: u64) -> [Profile; 2] {
     let mut counts = [alloc::vec![0; shape.rows()], alloc::vec![0; shape.columns()]];
     for cell in Combinations::items(pieces)
@@ -120,6 +121,7 @@ impl Gathering {
 
 /// A group of `pieces` fills neighbouring rows and neighbouring columns, `pieces + 1` of them at
 /// most and enough to hold it.
+#[inline]
 fn closing_up(rows: &Profile, columns: &Profile, pieces: usize) -> u32 {
     let (vertical, sideways) = (span_costs(rows, pieces), span_costs(columns, pieces));
     let spans =
@@ -155,10 +157,12 @@ fn span_costs(profile: &Profile, pieces: usize) -> Vec<u32> {
 impl Heuristic<u64, Step, u32> for Gathering {
     type Memo = u32;
 
+    #[inline]
     fn evaluate(&self, &pieces: &u64) -> u32 {
         self.between(pieces, 0, u32::MAX)
     }
 
+    #[inline]
     fn update(&self, &parent: &u32, _: &Step, &pieces: &u64) -> u32 {
         self.between(pieces, parent.saturating_sub(1), parent.saturating_add(1))
     }

@@ -8,6 +8,7 @@ const LEN: usize = 33;
 
 /// The least sum of steps, by the Hungarian method: each piece in turn is added along a cheapest
 /// augmenting path, under prices that keep every reduced cost at zero or more.
+#[inline]
 pub(super) fn cheapest_matching(shape: Shape, pieces: u64, targets: u64) -> u32 {
     // A piece that is on a target may as well stay there.
     let list = |cells: u64| {

@@ -55,6 +55,7 @@ impl SlidingBoard {
     /// # Errors
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) unless each tile and the blank is there once.
+    #[inline]
     pub fn new(shape: Shape, tiles: &[u8]) -> Result<Self> {
         let cells = shape.cells();
         if tiles.len() != cells {

@@ -145,6 +145,7 @@ fn is_square(cells: usize) -> bool {
 }
 
 /// The shape of a board that is written as one line with no breaks between its rows.
+#[inline]
 fn flat_shape(cells: usize) -> Result<Shape> {
     match (cells, (2..cells).rfind(|rows| cells.is_multiple_of(*rows) && rows * rows <= cells)) {
         _ if is_square(cells) => Shape::new(cells.isqrt(), cells.isqrt()),

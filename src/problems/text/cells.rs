@@ -24,11 +24,13 @@ impl Token {
         Error::invalid_input(format!("line {}, column {}: {what}", self.line, self.column))
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
     }
 
     /// Each character as a token of its own. An empty cell stays one.
+    #[inline]
     pub fn characters(&self) -> impl Iterator<Item = Token> {
         let each = self.text.chars().zip(self.column..);
         each.map(|(c, column)| Token { text: c.into(), line: self.line, column })
@@ -47,6 +49,7 @@ pub struct Syntax {
 }
 
 /// The rows of one line that hold anything.
+#[inline]
 pub fn rows(line: &str, number: usize, syntax: Syntax) -> impl Iterator<Item = Row> {
     parts(line, syntax.is_quoted_row)
         .map(move |(column, part)| cells(part, number, column, syntax))
@@ -54,6 +57,7 @@ pub fn rows(line: &str, number: usize, syntax: Syntax) -> impl Iterator<Item = R
 }
 
 /// The rows within a line, each with the column where it begins.
+#[inline]
 fn parts(line: &str, is_quoted_row: fn(&str) -> bool) -> impl Iterator<Item = (usize, &str)> {
     // Semicolons end rows where they stand between groups of cells, as in `[1 2; 3 0]`.
     let is_group = |part: &str| part.split([' ', ',']).filter(|cell| !cell.is_empty()).count() > 1;
@@ -71,6 +75,7 @@ fn parts(line: &str, is_quoted_row: fn(&str) -> bool) -> impl Iterator<Item = (u
 }
 
 /// Between commas, semicolons or tabs a cell may be empty; spaces only separate.
+#[inline]
 fn cells(part: &str, line: usize, mut column: usize, syntax: Syntax) -> Row {
     let is_space = |c| matches!(c, ' ' | '\t' | '"' | '|');
     let is_group = |field: &str| field.split(is_space).filter(|word| !word.is_empty()).count() > 1;

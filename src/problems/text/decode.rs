@@ -7,6 +7,7 @@ use crate::{Error, Result};
 
 const MAX_BYTES: usize = 1 << 20;
 
+#[inline]
 pub fn check_size(bytes: usize) -> Result<()> {
     if bytes > MAX_BYTES {
         return Err(Error::invalid_input("the input is over 1 MiB, far too long for one board"));
@@ -27,6 +28,7 @@ pub fn read(input: impl std::io::Read) -> Result<alloc::vec::Vec<u8>> {
 }
 
 /// UTF-8, UTF-16 in either byte order, or else Latin-1 with the ellipsis of Windows-1252.
+#[inline]
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     check_size(bytes.len())?;
     let unit: fn([u8; 2]) -> u16 = match bytes {
@@ -46,6 +48,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 /// The plain character that `c` stands for, and how many of them.
+#[inline]
 pub fn plain(c: char) -> core::iter::RepeatN<char> {
     let (plain, count) = match c {
         '…' => ('.', 3),

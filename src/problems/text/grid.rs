@@ -20,6 +20,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    #[inline]
     pub fn new(text: &str, syntax: Syntax) -> Result<Self> {
         check_size(text.len())?;
         let text: String = text.chars().flat_map(plain).map(plain_frame).collect();
@@ -73,6 +74,7 @@ impl Grid {
 }
 
 /// Indented JSON gives each cell a line of its own. Within one list, those lines are one row.
+#[inline]
 fn join_listed_cells(text: &str) -> String {
     let is_listed = |list: &str| {
         list.contains(',')
@@ -88,6 +90,7 @@ fn join_listed_cells(text: &str) -> String {
 }
 
 /// A spreadsheet may write every 7 as 7.0.
+#[inline]
 fn strip_decimals(rows: &mut [Row]) {
     let is_whole =
         |text: &str| text.strip_suffix(".0").is_some_and(|digits| digits.parse::<u8>().is_ok());
@@ -100,6 +103,7 @@ fn strip_decimals(rows: &mut [Row]) {
 
 /// Removes the empty cells that are margins: columns at either side that hold nothing, and the
 /// comma at the end of all lines but the last.
+#[inline]
 fn drop_margins(rows: &mut [Row]) {
     let margin = rows.iter().map(|row| row.iter().take_while(|token| token.is_empty()).count());
     let left = margin.min().unwrap_or(0);
@@ -116,6 +120,7 @@ fn drop_margins(rows: &mut [Row]) {
 
 /// The rows after a first one that gives their size, as `3`, `3 4` or `3x4`, each cut into its cells by
 /// `cells`. A size that does not fit the rest is no size. Two numbers also fold a single line into rows.
+#[inline]
 pub fn without_size(rows: &[Row], cells: fn(&[Row]) -> Vec<Row>) -> Option<Vec<Row>> {
     let (first, rest) = rows.split_first().filter(|(_, rest)| !rest.is_empty())?;
     let words = first.iter().flat_map(|token| token.text.split(['x', 'X', '×']));
@@ -134,6 +139,7 @@ pub fn without_size(rows: &[Row], cells: fn(&[Row]) -> Vec<Row>) -> Option<Vec<R
 }
 
 /// The common length of the rows.
+#[inline]
 pub fn rectangle(rows: &[Row]) -> Result<usize> {
     // The odd row out is the one to blame, even if it is the first.
     let votes = |len: &usize| rows.iter().filter(|row| row.len() == *len).count();

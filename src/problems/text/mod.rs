@@ -2,6 +2,8 @@
 //!
 //! [`decode`] finds the encoding, `source_code` and `remarks` tell what is not the board, `cells` cuts
 //! a line into rows and cells, and [`Grid`] puts these together. Each puzzle gives the cells their meaning.
+//!
+//! Every function here is generic or `#[inline]`, so that only a program that reads a board compiles it.
 
 mod cells;
 mod decode;

@@ -1,16 +1,19 @@
 //! The lines that are about a board, and not of it: titles, comments and frames.
 
 /// Whether the word is what a programming language prints for no value.
+#[inline]
 pub fn is_null(word: &str) -> bool {
     ["none", "null", "nil", "nan"].iter().any(|null| word.eq_ignore_ascii_case(null))
 }
 
 /// The characters that cells of either puzzle are written in.
+#[inline]
 pub fn is_cell_character(c: char) -> bool {
     c.is_ascii_digit() || c == '*' || c == '.'
 }
 
 /// Whether most of the line's words are cells, as in `oops,0,3`.
+#[inline]
 pub fn is_mostly_cells(line: &str) -> bool {
     let words = line.split(|c| " \t,;[]|\"".contains(c)).filter(|word| !word.is_empty());
     let is_cell =
@@ -19,6 +22,7 @@ pub fn is_mostly_cells(line: &str) -> bool {
 }
 
 /// `#` begins a comment, except in rows such as `#..#` and a spreadsheet's `#N/A,0,3`.
+#[inline]
 pub fn without_comment(line: &str) -> &str {
     let Some((before, after)) = line.split_once('#') else { return line };
     let is_drawing = after.chars().all(|c| "#.* ".contains(c)) && line.contains(['.', '*']);
@@ -28,6 +32,7 @@ pub fn without_comment(line: &str) -> &str {
 }
 
 /// Words rather than cells.
+#[inline]
 pub fn is_title(line: &str) -> bool {
     let count = |test: fn(char) -> bool| line.chars().filter(|&c| test(c)).count();
     let mut letters = line.chars().filter(|c| c.is_alphabetic() && !matches!(c, 'x' | 'X'));
@@ -41,6 +46,7 @@ pub fn is_title(line: &str) -> bool {
 }
 
 /// A line of a frame, such as `+---+` or Markdown's `|:-:|`. One dash alone may be a cell.
+#[inline]
 pub fn is_rule(line: &str) -> bool {
     line.chars().all(|c| "+-=_:| \t".contains(c))
         && line.matches(['-', '=', '_', '+']).count() > 1
@@ -48,6 +54,7 @@ pub fn is_rule(line: &str) -> bool {
 }
 
 /// The ASCII for a box-drawing character, and any other character as it is.
+#[inline]
 pub fn plain_frame(c: char) -> char {
     match c {
         '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' => '|',

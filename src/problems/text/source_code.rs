@@ -26,11 +26,13 @@ struct Open {
     has_code: bool,
 }
 
+#[inline]
 fn is_name(c: char) -> bool {
     c.is_alphanumeric() || "_!.".contains(c)
 }
 
 /// The board alone, with its lines and columns unchanged; or `None` if the text is not source code.
+#[inline]
 pub fn board_in_code(text: &str) -> Result<Option<String>> {
     let code: Vec<_> =
         text.split('\n').map(|line| line.split("//").next().unwrap_or(line)).collect();
@@ -57,6 +59,7 @@ pub fn board_in_code(text: &str) -> Result<Option<String>> {
 }
 
 /// Whether a bracket after this text is code, and not part of a title such as `Puzzle (3, 3)`.
+#[inline]
 fn introduces_a_value(before: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or(before);
     before.trim_end().ends_with('=')
@@ -65,6 +68,7 @@ fn introduces_a_value(before: &str) -> bool {
 }
 
 /// Blanks each name that stands directly before a bracket. No byte moves.
+#[inline]
 fn without_constructors(code: &str) -> String {
     let mut bare = String::new();
     for piece in code.split_inclusive(['[', '(', '{']) {
@@ -82,6 +86,7 @@ fn without_constructors(code: &str) -> String {
 }
 
 /// The lists that lie in no other, in the order of the text.
+#[inline]
 fn outermost_lists(code: &str) -> Vec<List> {
     let (mut lists, mut stack) = (Vec::<List>::new(), Vec::<Open>::new());
     for (at, c) in code.char_indices() {

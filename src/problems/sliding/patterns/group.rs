@@ -73,6 +73,7 @@ impl Indexer<u64> for Group {
         Some(index)
     }
 
+    #[inline]
     fn bitmap_moves(&self) -> Option<&dyn BitmapMoves> {
         Some(&*self.pattern)
     }

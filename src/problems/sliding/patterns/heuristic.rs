@@ -149,6 +149,7 @@ impl PatternHeuristic {
         memo.sums[at] + after - before
     }
 
+    #[inline]
     fn place(table: &Table, view: &View, board: &SlidingBoard) -> Place {
         let Group { pattern, homes, .. } = table.problem();
         let (mut occupied, mut order, mut len) = (0u32, 0, 0);

@@ -86,6 +86,7 @@ impl Pattern {
         Ok(pattern)
     }
 
+    #[inline]
     fn list_blocks(&mut self, budget: &mut Budget) -> Result<()> {
         let cells = self.shape.cells();
         let sets = Combinations::new(cells, self.tiles)?;
@@ -123,6 +124,7 @@ impl Pattern {
     }
 
     /// The first table is the identity. A vertical move passes fewer tiles than there are columns.
+    #[inline]
     fn list_turns(&mut self, budget: &mut Budget) -> Result<()> {
         let (tiles, mut tables) = (self.tiles, 1);
         let places = (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to)));
@@ -209,6 +211,7 @@ impl Pattern {
 
 /// For each cell, which of `blocks` has it in its region. Occupied cells count as the largest region, so that
 /// placements which cut off the same corners have the same map.
+#[inline]
 fn region_map(blocks: &[Block]) -> [u8; 32] {
     let largest = (0..blocks.len()).max_by_key(|&number| blocks[number].region.count_ones());
     let mut map = [largest.unwrap_or(0) as u8; 32];
@@ -229,6 +232,7 @@ impl BitmapMoves for Pattern {
     }
 
     /// Each move out of the block, undone, is a move into it.
+    #[inline]
     fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
         let mut has_written = false;
         self.shifts(block, |Shift { block, from_place, to_place, .. }| {
