@@ -1,1 +1,2 @@
-#![doc = include_str!("../docs/from-pathfinding.md")]
+// Only doctests read the page, since it lies outside this package and `cargo package` would miss it.
+#![cfg_attr(doctest, doc = include_str!("../docs/from-pathfinding.md"))]
