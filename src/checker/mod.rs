@@ -235,6 +235,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
                 let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
                 let evaluated = remaining(&heuristic, &memos[to])?;
                 let mut halves = heuristic.begin_update(memo, &step, &next);
+                heuristic.prefetch(&mut halves);
                 heuristic.finish_update(&mut halves, &next);
                 let whole = heuristic.update(memo, &step, &next);
                 for (method, updated) in [("update", whole), ("finish_update", halves)] {

@@ -73,9 +73,9 @@ macro_rules! combination {
             }
 
             #[inline(always)]
-            fn prefetch(&self, memo: &Self::Memo) {
-                self.0.prefetch(&memo.0);
-                self.1.prefetch(&memo.1);
+            fn prefetch(&self, memo: &mut Self::Memo) {
+                self.0.prefetch(&mut memo.0);
+                self.1.prefetch(&mut memo.1);
             }
 
             #[inline(always)]

@@ -79,8 +79,11 @@ pub trait Heuristic<S, M, C> {
 
     /// Passes the entries that an unfinished memo needs to [`prefetch`](super::prefetch). The fewer
     /// instructions it takes, the more of the loads overlap.
+    ///
+    /// It is called a few states after `begin_update`. So if an entry is found through another table,
+    /// `begin_update` can prefetch that table, and this method can read it and note the result in `memo`.
     #[inline(always)]
-    fn prefetch(&self, memo: &Self::Memo) {
+    fn prefetch(&self, memo: &mut Self::Memo) {
         let _ = memo;
     }
 
@@ -136,7 +139,7 @@ impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     }
 
     #[inline(always)]
-    fn prefetch(&self, memo: &H::Memo) {
+    fn prefetch(&self, memo: &mut H::Memo) {
         (**self).prefetch(memo);
     }
 

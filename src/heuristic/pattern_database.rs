@@ -101,7 +101,7 @@ macro_rules! heuristic {
             }
 
             #[inline]
-            fn prefetch(&self, index: &Option<u32>) {
+            fn prefetch(&self, index: &mut Option<u32>) {
                 self.table.prefetch(index.unwrap_or(0).into());
             }
 

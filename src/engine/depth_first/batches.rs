@@ -158,12 +158,14 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
             needs_check |=
                 generate(problem, heuristic, (parent, place.index), self.bound, children, budget)?;
             if children.nodes.len() >= prefetched + PREFETCH_GROUP {
-                children.nodes[prefetched..].iter().for_each(|node| heuristic.prefetch(&node.memo));
+                children.nodes[prefetched..]
+                    .iter_mut()
+                    .for_each(|node| heuristic.prefetch(&mut node.memo));
                 prefetched = children.nodes.len();
             }
             expanded += 1;
         }
-        children.nodes[prefetched..].iter().for_each(|node| heuristic.prefetch(&node.memo));
+        children.nodes[prefetched..].iter_mut().for_each(|node| heuristic.prefetch(&mut node.memo));
         self.waiting[last] = waiting;
         budget.stats.expanded += expanded;
         budget.stats.generated += children.nodes.len() as u64;

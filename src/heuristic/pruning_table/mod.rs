@@ -217,7 +217,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>, C: Cost> Heuristic<P::State, P
     }
 
     #[inline(always)]
-    fn prefetch(&self, &hash: &u64) {
+    fn prefetch(&self, &mut hash: &mut u64) {
         if let Some(level) = self.deepest() {
             level.filter.prefetch(hash);
         }

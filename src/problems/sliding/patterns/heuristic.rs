@@ -44,14 +44,36 @@ pub struct PatternMemo {
     pending: [Pending; 2],
 }
 
-/// The group that has moved in a view, or [`NO_GROUP`], in the low byte. Its new index is above that.
+/// The group that has moved in a view, or [`NO_GROUP`], in the low byte. Above that is the group's new index,
+/// or at first what it takes to find the index, since that is a cache miss of its own.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pending(u64);
 
 impl Pending {
+    const LACKS_INDEX: u64 = 1 << 63;
+
+    #[inline(always)]
+    fn unindexed(group: usize, placement: u32, blank: u8, order: u16) -> Self {
+        let parts = u64::from(placement) << 32 | u64::from(order) << 16 | u64::from(blank) << 8;
+        Self(Self::LACKS_INDEX | parts | group as u64)
+    }
+
     #[inline(always)]
     fn group(self) -> usize {
         usize::from(self.0 as u8)
+    }
+
+    /// The index in the group's table, which is noted if it has to be found.
+    #[inline(always)]
+    fn index(&mut self, table: &Table) -> u64 {
+        if self.0 & Self::LACKS_INDEX != 0 {
+            let parts = self.0 ^ Self::LACKS_INDEX;
+            let (placement, blank, order) =
+                ((parts >> 32) as u32, (parts >> 8) as u8, (parts >> 16) as u16);
+            let index = table.problem().pattern.index_at(placement, blank.into(), order);
+            self.0 = index << 8 | self.group() as u64;
+        }
+        self.0 >> 8
     }
 }
 
@@ -124,24 +146,26 @@ impl PatternHeuristic {
             (view.cells[usize::from(slide.from % 32)], view.cells[usize::from(slide.to % 32)]);
         let pattern = &table.problem().pattern;
         let shift = pattern.shift(before.occupied(), from.into(), to.into());
-        let (order, index) = pattern.follow(shift, before.order());
+        pattern.prefetch_placement(shift.placement);
+        let order = pattern.follow(shift, before.order());
         let change = before.0 ^ Place::new(shift.occupied, order, before.moves()).0;
         let patched = core::array::from_fn(|other| {
             Place(places[other].0 ^ change & u64::from(other == group).wrapping_neg())
         });
-        (patched, Pending(index << 8 | group as u64))
+        (patched, Pending::unindexed(group, shift.placement, from, order))
     }
 
     /// The table to read, and the index there.
     #[inline(always)]
-    fn entry(&self, pending: &Pending) -> Option<(&Table, u64)> {
-        Some((self.tables.get(pending.group())?, pending.0 >> 8))
+    fn entry(&self, pending: &mut Pending) -> Option<(&Table, u64)> {
+        let table = self.tables.get(pending.group())?;
+        Some((table, pending.index(table)))
     }
 
     /// Looks up the distance that one view waits for, and returns the view's new sum.
     #[inline(always)]
     fn finish(&self, at: usize, memo: &mut PatternMemo) -> u16 {
-        let Some((table, index)) = self.entry(&memo.pending[at]) else { return memo.sums[at] };
+        let Some((table, index)) = self.entry(&mut memo.pending[at]) else { return memo.sums[at] };
         let place = &mut memo.places[at][memo.pending[at].group() % MAX_GROUPS];
         let (before, after) =
             (place.moves(), table.distance_near(index, place.moves().into()).unwrap_or(0) as u16);
@@ -204,8 +228,8 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
     }
 
     #[inline(always)]
-    fn prefetch(&self, memo: &PatternMemo) {
-        for pending in &memo.pending {
+    fn prefetch(&self, memo: &mut PatternMemo) {
+        for pending in &mut memo.pending {
             if let Some((table, index)) = self.entry(pending) {
                 table.prefetch(index);
             }

@@ -7,6 +7,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use crate::heuristic::prefetch;
 use crate::problems::grid::{Masks, lowest};
 use crate::problems::sliding::bit_parallel::{merge, scatter};
 use crate::problems::sliding::nibbles::move_item;
@@ -40,7 +41,7 @@ pub struct Pattern {
     turn_at: [[u32; MAX_TILES]; MAX_TILES],
 }
 
-/// The blocks of one set of occupied cells. It is small, so that these stay in the processor's caches.
+/// The blocks of one set of occupied cells. On 5x5 they all take 1.4 MB, so most reads miss the nearer caches.
 #[derive(Clone, Copy, Default)]
 struct Placement {
     first_block: u32,
@@ -53,11 +54,12 @@ struct Block {
     region: u32,
 }
 
-/// What a move does to a block, and to the order.
+/// What a move does to the cells occupied, to the blank and to the order.
 #[derive(Clone, Copy)]
 pub struct Shift {
     pub occupied: u32,
-    block: usize,
+    pub placement: u32,
+    blank: usize,
     from_place: usize,
     to_place: usize,
 }
@@ -145,16 +147,31 @@ impl Pattern {
         Ok(())
     }
 
+    /// The rank of a set of cells.
     #[inline(always)]
-    fn block(&self, occupied: u32, blank: usize) -> usize {
+    fn placement(&self, occupied: u32) -> u32 {
         let (high, low) = (occupied >> self.split, occupied % (1 << self.split));
-        let rank = self.high_ranks[high as usize] + self.low_ranks[low as usize];
-        let Placement { first_block, region_map } = self.placements[rank as usize];
+        self.high_ranks[high as usize] + self.low_ranks[low as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_placement(&self, placement: u32) {
+        self.placements.get(placement as usize).inspect(|&entry| prefetch(entry));
+    }
+
+    #[inline(always)]
+    fn block(&self, placement: u32, blank: usize) -> usize {
+        let Placement { first_block, region_map } = self.placements[placement as usize];
         first_block as usize + usize::from(self.region_maps[region_map as usize][blank % 32])
     }
 
+    #[inline(always)]
+    pub fn index_at(&self, placement: u32, blank: usize, order: u16) -> u64 {
+        self.block(placement, blank) as u64 * self.block_len as u64 + u64::from(order)
+    }
+
     pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {
-        self.block(occupied, blank) as u64 * self.block_len as u64 + u64::from(order)
+        self.index_at(self.placement(occupied), blank, order)
     }
 
     /// A tile moves between two neighbouring cells.
@@ -165,18 +182,17 @@ impl Pattern {
             |occupied: u32, cell: usize| (occupied % (1 << cell)).count_ones() as usize % MAX_TILES;
         Shift {
             occupied,
-            block: self.block(occupied, from),
+            placement: self.placement(occupied),
+            blank: from,
             from_place: place(before, from),
             to_place: place(occupied, to),
         }
     }
 
-    /// The order and the index after a shift.
+    /// The order after a shift.
     #[inline(always)]
-    pub fn follow(&self, shift: Shift, order: u16) -> (u16, u64) {
-        let order = self.turns
-            [self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)];
-        (order, shift.block as u64 * self.block_len as u64 + u64::from(order))
+    pub fn follow(&self, shift: Shift, order: u16) -> u16 {
+        self.turns[self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)]
     }
 
     fn shifts(&self, block: usize, mut emit: impl FnMut(Shift)) {
@@ -196,7 +212,9 @@ impl Pattern {
     pub fn successors(&self, index: u64, mut emit: impl FnMut(u64)) {
         let (block, order) =
             (index / self.block_len as u64, (index % self.block_len as u64) as u16);
-        self.shifts(block as usize, |shift| emit(self.follow(shift, order).1));
+        self.shifts(block as usize, |shift| {
+            emit(self.index_at(shift.placement, shift.blank, self.follow(shift, order)))
+        });
     }
 
     pub fn bound(&self) -> u64 {
@@ -235,8 +253,8 @@ impl BitmapMoves for Pattern {
     #[inline]
     fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
         let mut has_written = false;
-        self.shifts(block, |Shift { block, from_place, to_place, .. }| {
-            let Some(words) = layer.block(block) else { return };
+        self.shifts(block, |Shift { placement, blank, from_place, to_place, .. }| {
+            let Some(words) = layer.block(self.block(placement, blank)) else { return };
             has_written = true;
             match self.turn_at[to_place][from_place] as usize {
                 0 => merge(successors, words),
