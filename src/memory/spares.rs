@@ -12,10 +12,15 @@ use crate::control::Budget;
 /// on allocating, and an idle searcher should stay small.
 const MAX_KEPT_BYTES: u64 = 64 << 20;
 
+/// Most searchers answer one query, and stocking the spares takes a sixth of a search of ten states. So a
+/// first query that held less than this keeps nothing.
+const MIN_FIRST_BYTES: u64 = 16 << 10;
+
 /// The containers of an engine, emptied. An engine's `exchange` method swaps each of its containers
 /// with the next spare, always in the same order: once as a query begins and once as it ends.
 #[derive(Debug, Default)]
 pub struct Spares {
+    has_served: bool,
     is_stocked: bool,
     blocks: Shelf<Block>,
     pub(super) segments: Shelf<Vec<Block>>,
@@ -37,6 +42,9 @@ impl Spares {
     /// full by each query, so it can be kept under a memory limit. The rest cannot.
     #[inline]
     pub(crate) fn keep(&mut self, budget: &Budget, exchange: impl FnOnce(&mut Self)) {
+        if !core::mem::replace(&mut self.has_served, true) && budget.held() < MIN_FIRST_BYTES {
+            return;
+        }
         self.rewind();
         exchange(self);
         self.is_stocked = true;
