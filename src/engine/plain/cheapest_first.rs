@@ -75,13 +75,25 @@ pub(crate) fn cheapest_first_reach<S: Clone + Eq + Hash, M, C: Cost>(
     mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
 ) -> impl Iterator<Item = Result<(S, C)>> {
     let (mut budget, mut waiting) = (Budget::new(&Limits::new()), Waiting::new(C::ZERO));
-    // No path is returned, so the moves are not stored.
-    let mut successors = move |state: &S, go: &mut dyn FnMut((), S, C)| {
-        successors(state, &mut |_, to, price| go((), to, price));
-    };
     lazily(NodeMap::new(start, Way::at_start(()), &mut budget), move |map| {
-        let blind = (|_: &S| (), |()| C::ZERO);
-        let id = next_goal(map, &mut waiting, &mut successors, blind, |_| true, &mut budget)?;
+        let id = next_goal(
+            map,
+            &mut waiting,
+            // No path is returned, so the moves are not stored.
+            #[inline(always)]
+            |state, go| {
+                successors(
+                    state,
+                    &mut inlined3(
+                        #[inline(always)]
+                        |_, to, price| go((), to, price),
+                    ),
+                );
+            },
+            (|_: &S| (), |()| C::ZERO),
+            |_| true,
+            &mut budget,
+        )?;
         Ok(id.map(|id| (map.nodes[id].state.clone(), map.nodes[id].data.cost)))
     })
 }
