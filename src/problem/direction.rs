@@ -75,6 +75,21 @@ impl<P: Backward> Direction<P> for Backwards {
     }
 }
 
+/// The successors of `state`, less those that its `last` move makes pointless. Unlike [`Forwards`], this
+/// suits a search that does not meet the states layer by layer.
+#[inline(always)]
+pub(crate) fn successors_of<P: SearchProblem>(
+    problem: &P,
+    state: &P::State,
+    last: Option<&P::Move>,
+    emit: impl FnMut(P::Move, P::State),
+) {
+    match last {
+        Some(last) => problem.successors_after(state, last, emit),
+        None => problem.successors(state, emit),
+    }
+}
+
 /// The goals, as the starts of a search against the moves. The first is an error if the problem is not
 /// reversible and has left out `predecessors`, which would pass for a proof that nothing leads there.
 pub(crate) fn checked_goals<P: Backward>(problem: &P) -> impl Iterator<Item = Result<P::State>> {

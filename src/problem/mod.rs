@@ -15,7 +15,7 @@ use crate::control::Result;
 pub use closures::FnProblem;
 pub use cost::Cost;
 pub(crate) use cost::{MaxCost, allow_overflow, checked_cost};
-pub(crate) use direction::{Backwards, Direction, Forwards, checked_goals};
+pub(crate) use direction::{Backwards, Direction, Forwards, checked_goals, successors_of};
 pub use emit::Emit;
 pub use forward::UnitCost;
 

@@ -8,7 +8,7 @@ use super::tree::Node;
 use crate::control::{Budget, Result};
 use crate::engine::layered::OneThread;
 use crate::memory::cpu::{inlined, tuned};
-use crate::problem::SearchProblem;
+use crate::problem::{SearchProblem, successors_of};
 
 pub type NodeOf<P, R> =
     Node<<P as SearchProblem>::State, <P as SearchProblem>::Move, <R as Ranking<P>>::Memo>;
@@ -96,10 +96,7 @@ impl<P: SearchProblem, R: Ranking<P>> Children<P, R> {
                 },
             );
             // Undoing a move can be the best way to spend a turn.
-            match last {
-                Some(last) if R::IS_BOUND => problem.successors_after(from, last, emit),
-                _ => problem.successors(from, emit),
-            }
+            successors_of(problem, from, last.as_ref().filter(|_| R::IS_BOUND), emit);
             budget.stats.expanded += 1;
             budget.stats.generated += generated;
             failure.take().map_or(Ok(()), Err)?;

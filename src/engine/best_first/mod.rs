@@ -25,7 +25,7 @@ use crate::control::{Budget, Error, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::cpu::{inlined, prefetch};
 use crate::memory::{SegmentedVec, Spares};
-use crate::problem::{Cost, Weighted};
+use crate::problem::{Cost, Weighted, successors_of};
 use crate::visited::{Registered, StateRegistry, VisitedSet, check_covered};
 
 /// The most expansions in a step, so that the driver gets its turn.
@@ -306,10 +306,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                 successors.push(Successor { token, state, edge }, heap_bytes, budget);
             },
         );
-        match &entry.last {
-            Some(last) => problem.successors_after(from, last, emit),
-            None => problem.successors(from, emit),
-        }
+        successors_of(problem, from, entry.last.as_ref(), emit);
         budget.stats.expanded += 1;
         budget.stats.generated += generated;
         successors.check()

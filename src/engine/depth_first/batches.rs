@@ -10,7 +10,7 @@ use super::{Bound, Threshold};
 use crate::control::{Budget, Error, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3, tuned};
-use crate::problem::{Cost, Weighted, checked_cost};
+use crate::problem::{Cost, Weighted, checked_cost, successors_of};
 
 /// The successors in a batch. Fewer leave the processor waiting for memory, and more push the
 /// entries that were prefetched out of its first cache.
@@ -247,9 +247,6 @@ fn generate<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
             }
         },
     );
-    match &parent.step {
-        Some(last) => problem.successors_after(&parent.state, last, emit),
-        None => problem.successors(&parent.state, emit),
-    }
+    successors_of(problem, &parent.state, parent.step.as_ref(), emit);
     failure.map_or(Ok(needs_check), Err)
 }

@@ -35,7 +35,7 @@ use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, inlined3, tuned};
-use crate::problem::{Cost, Weighted, allow_overflow, checked_cost};
+use crate::problem::{Cost, Weighted, allow_overflow, checked_cost, successors_of};
 use crate::visited::{VisitedSet, check_covered};
 
 /// The most expansions in a step, so that the driver gets its turn.
@@ -327,10 +327,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                 }
             },
         );
-        match last {
-            Some(last) => problem.successors_after(parent, last, emit),
-            None => problem.successors(parent, emit),
-        }
+        successors_of(problem, parent, last, emit);
         tally.generated += generated;
         failure.map_or(Ok(end), Err)
     }

@@ -8,7 +8,7 @@ use super::filter::Filter;
 use crate::control::{Budget, Error, Result};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3, tuned};
-use crate::problem::Backward;
+use crate::problem::{Backward, successors_of};
 use crate::visited::Key;
 
 /// The hashes that are prefetched before any is inserted. That is more misses than a core can overlap.
@@ -135,10 +135,7 @@ impl<P: Backward, K: Key<P::State>> Fill<'_, P, K> {
                         }
                     },
                 );
-                match last {
-                    Some(last) => problem.successors_after(state, last, emit),
-                    None => problem.successors(state, emit),
-                }
+                successors_of(problem, state, last, emit);
             },
         );
         failure.map_or(Ok(()), Err)
