@@ -3,6 +3,7 @@
 use core::task::Poll;
 
 use crate::control::{Budget, Error, Limits, Observer, Report, Result};
+use crate::visited::{VisitedSet, check_covered};
 
 /// The observer is called after about this many expansions: some milliseconds of a fast problem.
 const REPORT_EVERY: u64 = 1 << 16;
@@ -31,6 +32,18 @@ pub(crate) enum Pause {
 
 /// How a search ended: with a goal's number, with none, or at a limit or an error.
 pub(crate) type End = Result<Option<u64>>;
+
+/// What every engine does with a start as it is seeded. The starts may be endless, so the limits are polled.
+#[inline]
+pub(crate) fn accept_start<S>(
+    set: &impl VisitedSet<S>,
+    start: Result<S>,
+    budget: &mut Budget,
+) -> Result<S> {
+    let start = start?;
+    budget.tick()?;
+    check_covered(set, &start).map(|()| start)
+}
 
 /// A run of an engine: its budget, and how it ended.
 #[derive(Debug)]

@@ -22,10 +22,10 @@ pub use ranking::{ByCost, ByScore};
 use tree::{BeamTree, NO_PARENT, Node};
 use width::Width;
 
-use super::driver::{End, Progress};
+use super::driver::{End, Progress, accept_start};
 use crate::control::{Budget, Error, Listener, Path, Report, Result, Stop};
 use crate::problem::SearchProblem;
-use crate::visited::{VisitedSet, check_covered};
+use crate::visited::VisitedSet;
 
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 1 << 14;
@@ -114,9 +114,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         budget: &mut Budget,
     ) -> End {
         for start in starts {
-            let start = start?;
-            budget.tick()?;
-            check_covered(&self.set, &start)?;
+            let start = accept_start(&self.set, start, budget)?;
             budget.charge(problem.heap_bytes(&start))?;
             budget.push(&mut self.starts, start)?;
         }

@@ -18,7 +18,7 @@ use tree::{Node, Way};
 pub(crate) use tree::{SearchTree, Status};
 
 use super::CostedPath;
-use super::driver::{End, Progress};
+use super::driver::{End, Progress, accept_start};
 use super::recent::RecentStates;
 use super::successors::{Successor, Successors};
 use crate::control::{Budget, Error, Result, Stop};
@@ -26,7 +26,7 @@ use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::cpu::{inlined, prefetch};
 use crate::memory::{SegmentedVec, Spares};
 use crate::problem::{Cost, Weighted, successors_of};
-use crate::visited::{Registered, StateRegistry, VisitedSet, check_covered};
+use crate::visited::{Registered, StateRegistry, VisitedSet};
 
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 4096;
@@ -157,9 +157,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
     ) -> End {
         let SearchTree { registry, nodes } = &mut self.tree;
         for start in starts {
-            let start = start?;
-            budget.tick()?;
-            check_covered(registry.set(), &start)?;
+            let start = accept_start(registry.set(), start, budget)?;
             let (memo, estimate) = evaluate_start(&mut query.is_goal, query.heuristic, &start)?;
             let Registered::New(id) = registry.add(start, budget)? else { continue };
             budget.charge(query.problem.heap_bytes(&registry.states()[id]))?;

@@ -29,14 +29,14 @@ pub(crate) use team::{IdaStarThreading, Team};
 pub(crate) use threshold::Threshold;
 
 use super::CostedPath;
-use super::driver::{End, Progress};
+use super::driver::{End, Progress, accept_start};
 use super::replay::priced;
 use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, inlined3, tuned};
 use crate::problem::{Cost, Weighted, allow_overflow, checked_cost, successors_of};
-use crate::visited::{VisitedSet, check_covered};
+use crate::visited::VisitedSet;
 
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 4096;
@@ -112,9 +112,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         budget: &mut Budget,
     ) -> End {
         for start in starts {
-            let start = start?;
-            budget.tick()?;
-            check_covered(self.seen.set(), &start)?;
+            let start = accept_start(self.seen.set(), start, budget)?;
             // A start that is listed twice is dropped here, or else when its turn comes.
             if !self.path.checks_cycles() || self.seen.insert(problem, &start, budget)? {
                 budget.charge(problem.heap_bytes(&start))?;

@@ -50,11 +50,11 @@ pub(crate) use {
     dedup::Candidates,
 };
 
-use super::driver::{End, Progress};
+use super::driver::{End, Progress, accept_start};
 use crate::control::{Budget, Result};
 use crate::memory::SegmentedVec;
 use crate::problem::{Direction, SearchProblem};
-use crate::visited::{VisitedSet, check_covered};
+use crate::visited::VisitedSet;
 
 /// Where a search by layers keeps its current layer, the next one so far, and the states seen.
 pub(crate) trait LayerStore<P: SearchProblem> {
@@ -131,9 +131,7 @@ impl<L, D> LayeredSearch<L, D> {
     {
         let mut goal = None;
         for start in starts {
-            let start = start?;
-            budget.tick()?;
-            check_covered(self.store.set(), &start)?;
+            let start = accept_start(self.store.set(), start, budget)?;
             // After a goal the rest are only checked, so that a bad start is an error anywhere.
             if goal.is_none() && self.store.add_start(problem, start, budget)? {
                 budget.accept(1)?;
