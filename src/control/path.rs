@@ -95,6 +95,11 @@ impl<S, M, C> Path<S, M, C> {
         self.states
     }
 
+    /// The states, owned, and the cost: `let (states, cost) = path.into_pair()`.
+    pub fn into_pair(self) -> (Vec<S>, C) {
+        (self.states, self.cost)
+    }
+
     /// The same path with each state transformed, such as from a packed form to a readable one.
     pub fn map_states<T>(self, transform: impl FnMut(S) -> T) -> Path<T, M, C> {
         let states = self.states.into_iter().map(transform).collect();
