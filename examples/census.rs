@@ -67,8 +67,9 @@ impl Arguments {
             return Ok(fits);
         }
         // The first layers of a large space may be counted sooner than its table is touched.
-        let trial =
-            Census::new(space).limits(self.census.limits().states(1 << 22)).run(space.starts())?;
+        // It has the types of `count`, so that the engine is not compiled once more.
+        let trial = Census::new(space.clone()).threads(1);
+        let trial = trial.limits(self.census.limits().states(1 << 22)).run(space.starts())?;
         Ok(trial.stop() == Some(Stop::States))
     }
 

@@ -40,17 +40,13 @@ impl<S: Clone, M, V: VisitedSet<S>, X, D> LayeredSearch<AnyLayers<S, M, V, X>, D
             (indexer.bound(), moves.map(|moves| moves.block_words()))
         });
         let mut search = Self::new(match sizes {
-            None => AnyLayers::Lists(ListLayers::new(set, expander, Paths::Unneeded)),
-            Some((bound, None)) => {
+            Some((bound, None)) if const { !V::READS_STORED } => {
                 AnyLayers::TwoBit(TwoBitLayers::new(set, expander, bound, budget)?)
             }
-            Some((bound, Some(words))) => AnyLayers::Bitmaps(BitmapLayers::new(
-                problem,
-                set,
-                expander,
-                (bound, words),
-                budget,
-            )?),
+            Some((bound, Some(words))) if const { !V::READS_STORED } => AnyLayers::Bitmaps(
+                BitmapLayers::new(problem, set, expander, (bound, words), budget)?,
+            ),
+            _ => AnyLayers::Lists(ListLayers::new(set, expander, Paths::Unneeded)),
         });
         search.seed(problem, starts, |_| false, budget).map(|_| search)
     }
@@ -84,12 +80,14 @@ impl<S: Clone, M, V: VisitedSet<S>, X> AnyLayers<S, M, V, X> {
     }
 }
 
+/// The guards keep a hashed search from compiling the stores that it cannot use.
 macro_rules! with_store {
     ($any:expr, $store:ident => $body:expr) => {
         match $any {
             AnyLayers::Lists($store) => $body,
-            AnyLayers::TwoBit($store) => $body,
-            AnyLayers::Bitmaps($store) => $body,
+            AnyLayers::TwoBit($store) if const { !V::READS_STORED } => $body,
+            AnyLayers::Bitmaps($store) if const { !V::READS_STORED } => $body,
+            _ => unreachable!("a set that reads the stored states gets lists"),
         }
     };
 }
