@@ -203,7 +203,9 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Spa
             self.counts.len().saturating_sub(1) as u64,
             self.counts.last().map_or(0, |&size| size),
         );
-        Layer { depth, size, states: Box::new(engine.flat_map(|engine| engine.store.layer::<P>())) }
+        let mut states = engine.flat_map(|engine| engine.store.layer::<P>());
+        // Boxing `states` itself would compile `nth` for it as well, through every level of its nesting.
+        Layer { depth, size, states: Box::new(core::iter::from_fn(move || states.next())) }
     }
 
     /// The work done so far.

@@ -50,9 +50,7 @@ impl<V, X> TwoBitLayers<V, X> {
 
     /// The indices of the current layer.
     pub fn layer(&self) -> impl Iterator<Item = IndexWord> {
-        let Planes { current, .. } = &self.planes;
-        let blocks = current.groups(0).flat_map(|group| current.blocks(group));
-        blocks.flat_map(|block| self.planes.index_words(block))
+        self.planes.layer()
     }
 }
 
@@ -193,6 +191,12 @@ impl Planes {
     #[inline(always)]
     fn only_in(word: usize, shift: u32) -> usize {
         (word & !word.rotate_left(HALF)) >> shift & LOW
+    }
+
+    #[inline]
+    fn layer(&self) -> impl Iterator<Item = IndexWord> {
+        let blocks = self.current.groups(0).flat_map(|group| self.current.blocks(group));
+        blocks.flat_map(|block| self.index_words(block))
     }
 
     /// The current layer's part of a block, two words at a time.
