@@ -1,0 +1,97 @@
+//! The test of a heuristic.
+
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use super::Checker;
+use crate::control::{Error, Result};
+use crate::heuristic::{Heuristic, remaining};
+use crate::problem::{Cost, SearchProblem, Weighted};
+use crate::search::Dijkstra;
+
+impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
+    /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
+    /// explored, and that `update` and its two halves agree with `evaluate`.
+    ///
+    /// # Errors
+    ///
+    /// The first fault found.
+    pub fn heuristic<H: Heuristic<P::State, P::Move, P::Cost>>(&self, heuristic: H) -> Result<()>
+    where
+        P: Weighted,
+    {
+        let all = self.table.states();
+        let memos: Vec<_> = all.iter(all.ids()).map(|state| heuristic.evaluate(state)).collect();
+        let mut reversed = Reversed(all.ids().map(|_| Vec::new()).collect());
+        for ((id, state), memo) in (0..).zip(self.states()).zip(&memos) {
+            for (step, next) in self.successors(state) {
+                let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
+                let evaluated = remaining(&heuristic, &memos[to])?;
+                let mut halves = heuristic.begin_update(memo, &step, &next);
+                heuristic.prefetch(&mut halves);
+                heuristic.finish_update(&mut halves, &next);
+                let whole = heuristic.update(memo, &step, &next);
+                for (method, updated) in [("update", whole), ("finish_update", halves)] {
+                    let updated = remaining(&heuristic, &updated)?;
+                    ensure!(
+                        updated
+                            .zip(evaluated)
+                            .map_or(updated == evaluated, |(a, b)| is_close(a, b)),
+                        "from {state:?} to {next:?}, {method} estimates {updated:?} but evaluate {evaluated:?}"
+                    );
+                }
+                reversed.0[to].push((id, self.problem.cost(state, &step, &next)));
+            }
+        }
+        let goals = all.ids().filter(|&id| self.problem.is_goal(&all[id]));
+        let costs = Dijkstra::new(reversed).costs(goals)?;
+        for id in costs.states() {
+            let (state, Some(cost)) = (&all[*id], costs.cost(id)) else { continue };
+            match remaining(&heuristic, &memos[*id as usize])? {
+                Some(estimate) => {
+                    ensure!(
+                        !cost.is_below(estimate),
+                        "the heuristic overestimates at {state:?}: {estimate:?}, but a goal is {cost:?} away"
+                    );
+                }
+                None => {
+                    ensure!(
+                        false,
+                        "the heuristic calls {state:?} a dead end, but a goal is {cost:?} away"
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_close<C: Cost>(a: C, b: C) -> bool {
+    !a.is_below(b) && !b.is_below(a)
+}
+
+/// For each state's number, the numbers of the states with a move to it, and what those cost.
+struct Reversed<C>(Vec<Vec<(u64, C)>>);
+
+impl<C: Cost> SearchProblem for Reversed<C> {
+    type State = u64;
+    type Move = C;
+
+    fn successors(&self, &id: &u64, mut emit: impl FnMut(C, u64)) {
+        self.0[id as usize].iter().for_each(|&(from, cost)| emit(cost, from));
+    }
+
+    fn is_goal(&self, _: &u64) -> bool {
+        false
+    }
+}
+
+impl<C: Cost> Weighted for Reversed<C> {
+    type Cost = C;
+
+    fn cost(&self, _: &u64, &cost: &C, _: &u64) -> C {
+        cost
+    }
+}
