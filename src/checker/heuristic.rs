@@ -2,7 +2,7 @@
 
 use alloc::format;
 use alloc::vec::Vec;
-use core::fmt::Debug;
+use core::fmt::{Arguments, Debug};
 use core::hash::Hash;
 
 use super::Checker;
@@ -13,7 +13,7 @@ use crate::search::Dijkstra;
 
 impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
-    /// explored, and that `update` and its two halves agree with `evaluate`.
+    /// explored, and that `update` and its two halves agree with `evaluate`, move after move.
     ///
     /// # Errors
     ///
@@ -24,24 +24,11 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     {
         let all = self.table.states();
         let memos: Vec<_> = all.iter(all.ids()).map(|state| heuristic.evaluate(state)).collect();
+        self.updates(&heuristic, &memos)?;
         let mut reversed = Reversed(all.ids().map(|_| Vec::new()).collect());
-        for ((id, state), memo) in (0..).zip(self.states()).zip(&memos) {
+        for (id, state) in (0..).zip(self.states()) {
             for (step, next) in self.successors(state) {
                 let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
-                let evaluated = remaining(&heuristic, &memos[to])?;
-                let mut halves = heuristic.begin_update(memo, &step, &next);
-                heuristic.prefetch(&mut halves);
-                heuristic.finish_update(&mut halves, &next);
-                let whole = heuristic.update(memo, &step, &next);
-                for (method, updated) in [("update", whole), ("finish_update", halves)] {
-                    let updated = remaining(&heuristic, &updated)?;
-                    ensure!(
-                        updated
-                            .zip(evaluated)
-                            .map_or(updated == evaluated, |(a, b)| is_close(a, b)),
-                        "from {state:?} to {next:?}, {method} estimates {updated:?} but evaluate {evaluated:?}"
-                    );
-                }
                 reversed.0[to].push((id, self.problem.cost(state, &step, &next)));
             }
         }
@@ -61,6 +48,55 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
                         false,
                         "the heuristic calls {state:?} a dead end, but a goal is {cost:?} away"
                     );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks each move twice in each way: from the memo that `evaluate` gave, and from one that was
+    /// handed down from a start as in a search. Only the second shows what an update spoils for the next.
+    fn updates<H: Heuristic<P::State, P::Move, P::Cost>>(
+        &self,
+        heuristic: &H,
+        evaluated: &[H::Memo],
+    ) -> Result<()>
+    where
+        P: Weighted,
+    {
+        for method in ["update", "finish_update"] {
+            let mut inherited: Vec<Option<H::Memo>> = evaluated.iter().map(|_| None).collect();
+            for (id, state) in self.states().enumerate() {
+                for (step, next) in self.successors(state) {
+                    let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
+                    let expected = remaining(heuristic, &evaluated[to])?;
+                    let update = |parent: &H::Memo, origin: Arguments| {
+                        let memo = if method == "update" {
+                            heuristic.update(parent, &step, &next)
+                        } else {
+                            let mut memo = heuristic.begin_update(parent, &step, &next);
+                            heuristic.prefetch(&mut memo);
+                            heuristic.finish_update(&mut memo, &next);
+                            memo
+                        };
+                        let found = remaining(heuristic, &memo)?;
+                        ensure!(
+                            found.zip(expected).map_or(found == expected, |(a, b)| is_close(a, b)),
+                            "from {state:?} to {next:?}, {method} estimates {found:?} but evaluate {expected:?}{origin}"
+                        );
+                        Ok(memo)
+                    };
+                    let mut memo = update(&evaluated[id], format_args!(""))?;
+                    if let Some(parent) = &inherited[id] {
+                        memo = update(
+                            parent,
+                            format_args!(", if {method} also made the memo of {state:?}"),
+                        )?;
+                    }
+                    // No search expands a dead end, so its memo need not serve as a parent's.
+                    if expected.is_some() && remaining(heuristic, &evaluated[id])?.is_some() {
+                        inherited[to].get_or_insert(memo);
+                    }
                 }
             }
         }

@@ -157,6 +157,44 @@ fn the_checker_compares_the_halves_with_the_whole() {
 }
 
 #[test]
+fn the_checker_updates_from_memos_that_were_themselves_updated() {
+    /// The memo counts down to the goal, and a faulty update spoils only what the next one reads.
+    struct Spoiling(&'static str);
+    impl Spoiling {
+        fn next(&self, method: &str, &(_, left): &(u32, u32)) -> (u32, u32) {
+            (left - 1, if method == self.0 { 9 } else { left - 1 })
+        }
+    }
+    impl Heuristic<u32, (), u32> for Spoiling {
+        type Memo = (u32, u32);
+        fn evaluate(&self, n: &u32) -> (u32, u32) {
+            (5 - n, 5 - n)
+        }
+        fn update(&self, parent: &(u32, u32), (): &(), _: &u32) -> (u32, u32) {
+            self.next("update", parent)
+        }
+        fn begin_update(&self, parent: &(u32, u32), (): &(), _: &u32) -> (u32, u32) {
+            self.next("finish_update", parent)
+        }
+        fn estimate(&self, memo: &(u32, u32)) -> u32 {
+            memo.0
+        }
+    }
+    let chain =
+        FnProblem::new(|&n: &u32, go| (n + 1..6).take(1).for_each(|n| go((), n)), |&n| n == 5);
+    let checker = Checker::new(state_space_search::UnitCost(chain), [0], 10).unwrap();
+    assert_eq!(checker.heuristic(Spoiling("")), Ok(()));
+    for method in ["update", "finish_update"] {
+        assert_eq!(
+            checker.heuristic(Spoiling(method)).unwrap_err().to_string(),
+            format!(
+                "from 1 to 2, {method} estimates Some(8) but evaluate Some(3), if {method} also made the memo of 1"
+            )
+        );
+    }
+}
+
+#[test]
 fn a_rare_cycle_does_not_reach_the_limit_on_cost() {
     let steps = |&n: &u64, go: &mut dyn FnMut((), u64)| match n {
         ..32_767 => (1..=2).for_each(|child| go((), 2 * n + child)),
