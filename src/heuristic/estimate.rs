@@ -64,7 +64,33 @@ pub trait Heuristic<S, M, C> {
     ///
     /// If so, [`IdaStar`](crate::IdaStar) calls [`begin_update`](Self::begin_update) and
     /// [`prefetch`](Self::prefetch) for many states before it calls [`finish_update`](Self::finish_update) for
-    /// any, so that their cache misses overlap.
+    /// any, so that their cache misses overlap. On several threads it does so whatever this says. The other
+    /// searches call [`update`](Self::update).
+    ///
+    /// The three are called once each and in that order, though a memo may be dropped unfinished. Together they
+    /// must do what `update` does, which [`Checker::heuristic`](crate::Checker::heuristic) tests.
+    ///
+    /// ```
+    /// use state_space_search::{Checker, FnProblem, Heuristic, UnitCost, heuristic};
+    ///
+    /// /// An estimate for each state. The memo is a state and, once it is read, its entry.
+    /// struct Table(Vec<u32>);
+    ///
+    /// impl Heuristic<usize, (), u32> for Table {
+    ///     type Memo = (usize, u32);
+    ///     fn evaluate(&self, &state: &usize) -> (usize, u32) { (state, self.0[state]) }
+    ///     fn estimate(&self, &(_, entry): &(usize, u32)) -> u32 { entry }
+    ///
+    ///     fn uses_prefetch(&self) -> bool { true }
+    ///     fn begin_update(&self, _: &(usize, u32), _: &(), &child: &usize) -> (usize, u32) { (child, 0) }
+    ///     fn prefetch(&self, memo: &mut (usize, u32)) { heuristic::prefetch(&self.0[memo.0]) }
+    ///     fn finish_update(&self, memo: &mut (usize, u32), _: &usize) { memo.1 = self.0[memo.0] }
+    /// }
+    ///
+    /// let ring = FnProblem::new(|&n: &usize, go| go((), (n + 1) % 4), |&n| n == 3);
+    /// Checker::new(UnitCost(ring), [0], 4)?.heuristic(Table(vec![3, 2, 1, 0]))?;
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
     #[inline(always)]
     fn uses_prefetch(&self) -> bool {
         false
