@@ -172,7 +172,8 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
     /// take the place of the problem's own goal and of the heuristic, so one searcher can serve
-    /// queries with any goals. It keeps its buffers between them.
+    /// queries with any goals. It keeps its buffers between them, unless there is a memory limit or
+    /// a query held over 64 MiB.
     ///
     /// # Errors
     ///
