@@ -44,7 +44,7 @@ pub fn bfs_reach<S: Clone + Eq + Hash, M>(
 /// # Errors
 ///
 /// An item may be an error of [any search](crate::Error#how-a-search-fails), and is then the last. If
-/// the cost of some state overflows, all other states come first.
+/// the cost of some state overflows, all other states come first; but with pairs as costs, the error comes at once.
 ///
 /// ```
 /// // On an endless line, a step to the right costs 2 and a step to the left costs 5.
