@@ -113,7 +113,7 @@ pub struct LimitFlags {
     /// Stop after this time
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// Stop before the tables pass this size [default: the memory available, where that is known]
+    /// Stop before the tables pass this size [default: nine tenths of the memory available, where that is known]
     #[arg(long, value_name = "MIB")]
     memory_limit: Option<u64>,
 }
