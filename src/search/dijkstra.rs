@@ -169,7 +169,7 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
         }
     }
 
-    /// As [`costs`](Self::costs), but no limit is an error. The map holds the cheapest states, as far
+    /// As [`costs`](Self::costs), but a limit gives no error. The map holds the cheapest states, as far
     /// as the search has settled them, and [`CostMap::stop`] names the limit. If the limit comes while
     /// the hash table grows, that is finished first, beyond the limit.
     ///
