@@ -24,14 +24,28 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     {
         let all = self.table.states();
         let memos: Vec<_> = all.iter(all.ids()).map(|state| heuristic.evaluate(state)).collect();
-        self.updates(&heuristic, &memos)?;
-        let mut reversed = Reversed(all.ids().map(|_| Vec::new()).collect());
-        for (id, state) in (0..).zip(self.states()) {
+        let (mut edges, mut reversed) =
+            (Vec::new(), Reversed(all.ids().map(|_| Vec::new()).collect()));
+        for (from, state) in self.states().enumerate() {
             for (step, next) in self.successors(state) {
                 let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
-                reversed.0[to].push((id, self.problem.cost(state, &step, &next)));
+                reversed.0[to].push((from as u64, self.problem.cost(state, &step, &next)));
+                edges.push(Edge { from, state, step, to, next });
             }
         }
+        check_updates(&heuristic, &memos, &edges, "update", H::update)?;
+        check_updates(
+            &heuristic,
+            &memos,
+            &edges,
+            "finish_update",
+            |heuristic, parent, step, next| {
+                let mut memo = heuristic.begin_update(parent, step, next);
+                heuristic.prefetch(&mut memo);
+                heuristic.finish_update(&mut memo, next);
+                memo
+            },
+        )?;
         let goals = all.ids().filter(|&id| self.problem.is_goal(&all[id]));
         let costs = Dijkstra::new(reversed).costs(goals)?;
         for id in costs.states() {
@@ -53,55 +67,48 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         }
         Ok(())
     }
+}
 
-    /// Checks each move twice in each way: from the memo that `evaluate` gave, and from one that was
-    /// handed down from a start as in a search. Only the second shows what an update spoils for the next.
-    fn updates<H: Heuristic<P::State, P::Move, P::Cost>>(
-        &self,
-        heuristic: &H,
-        evaluated: &[H::Memo],
-    ) -> Result<()>
-    where
-        P: Weighted,
-    {
-        for method in ["update", "finish_update"] {
-            let mut inherited: Vec<Option<H::Memo>> = evaluated.iter().map(|_| None).collect();
-            for (id, state) in self.states().enumerate() {
-                for (step, next) in self.successors(state) {
-                    let to = self.table.find(&next).ok_or_else(Error::unrepeatable)? as usize;
-                    let expected = remaining(heuristic, &evaluated[to])?;
-                    let update = |parent: &H::Memo, origin: Arguments| {
-                        let memo = if method == "update" {
-                            heuristic.update(parent, &step, &next)
-                        } else {
-                            let mut memo = heuristic.begin_update(parent, &step, &next);
-                            heuristic.prefetch(&mut memo);
-                            heuristic.finish_update(&mut memo, &next);
-                            memo
-                        };
-                        let found = remaining(heuristic, &memo)?;
-                        ensure!(
-                            found.zip(expected).map_or(found == expected, |(a, b)| is_close(a, b)),
-                            "from {state:?} to {next:?}, {method} estimates {found:?} but evaluate {expected:?}{origin}"
-                        );
-                        Ok(memo)
-                    };
-                    let mut memo = update(&evaluated[id], format_args!(""))?;
-                    if let Some(parent) = &inherited[id] {
-                        memo = update(
-                            parent,
-                            format_args!(", if {method} also made the memo of {state:?}"),
-                        )?;
-                    }
-                    // No search expands a dead end, so its memo need not serve as a parent's.
-                    if expected.is_some() && remaining(heuristic, &evaluated[id])?.is_some() {
-                        inherited[to].get_or_insert(memo);
-                    }
-                }
-            }
+/// A move from `state` to `next`, whose numbers are `from` and `to`.
+struct Edge<'a, S, M> {
+    from: usize,
+    state: &'a S,
+    step: M,
+    to: usize,
+    next: S,
+}
+
+/// Checks `update` twice on each edge: from the memo that `evaluate` gave, and from one that was handed
+/// down from a start as in a search. Only the second shows what an update spoils for the next.
+fn check_updates<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
+    heuristic: &H,
+    evaluated: &[H::Memo],
+    edges: &[Edge<S, M>],
+    method: &str,
+    update: impl Fn(&H, &H::Memo, &M, &S) -> H::Memo,
+) -> Result<()> {
+    let mut inherited: Vec<Option<H::Memo>> = evaluated.iter().map(|_| None).collect();
+    for &Edge { from, state, ref step, to, ref next } in edges {
+        let expected = remaining(heuristic, &evaluated[to])?;
+        let checked = |parent: &H::Memo, origin: Arguments| {
+            let memo = update(heuristic, parent, step, next);
+            let found = remaining(heuristic, &memo)?;
+            ensure!(
+                found.zip(expected).map_or(found == expected, |(a, b)| is_close(a, b)),
+                "from {state:?} to {next:?}, {method} estimates {found:?} but evaluate {expected:?}{origin}"
+            );
+            Ok(memo)
+        };
+        let mut memo = checked(&evaluated[from], format_args!(""))?;
+        if let Some(parent) = &inherited[from] {
+            memo = checked(parent, format_args!(", if {method} also made the memo of {state:?}"))?;
         }
-        Ok(())
+        // No search expands a dead end, so its memo need not serve as a parent's.
+        if expected.is_some() && remaining(heuristic, &evaluated[from])?.is_some() {
+            inherited[to].get_or_insert(memo);
+        }
     }
+    Ok(())
 }
 
 fn is_close<C: Cost>(a: C, b: C) -> bool {
