@@ -115,8 +115,9 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
             nodes: Buffer::new(),
             slots: Slots { slots: Zeroed::default(), mask: 0, tag_mask: 0, shift: 0 },
         };
-        map.nodes.push(Node { state, step: None, parent: 0, data }, budget)?;
         map.grow(budget)?;
+        map.slots.add_all(&[lattice_hash(&state)], 0);
+        map.nodes.push(Node { state, step: None, parent: 0, data }, budget)?;
         Ok(map)
     }
 
