@@ -31,6 +31,11 @@ impl<T> Buffer<T> {
         self.len
     }
 
+    /// What has been charged for it.
+    pub fn bytes(&self) -> u64 {
+        self.capacity as u64 * size_of::<T>() as u64
+    }
+
     #[inline(always)]
     pub fn push(&mut self, item: T, budget: &mut Budget) -> Result<()> {
         if self.len == self.capacity {

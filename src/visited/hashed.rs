@@ -1,10 +1,10 @@
 //! The strategy of a hash table.
 
 use core::fmt;
-use core::hash::{BuildHasher, Hash};
+use core::hash::Hash;
 
 use super::hash_table::{HashTable, Vacancy};
-use super::{Batching, Insertion, Internal, Stored, Strategy, VisitedSet};
+use super::{Batching, Insertion, Internal, Key, Stored, Strategy, VisitedSet};
 use crate::control::{Budget, Error, ErrorKind, Result};
 use crate::memory::Spares;
 use crate::problem::SearchProblem;
@@ -38,47 +38,11 @@ impl Hashed {
 
 /// The strategy of [`Hashed::by_key`].
 #[derive(Clone, Copy)]
-pub struct HashedBy<F>(F);
+pub struct HashedBy<F>(pub(super) F);
 
 impl<F> fmt::Debug for HashedBy<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("HashedBy").finish_non_exhaustive()
-    }
-}
-
-/// What part of a state is hashed and compared.
-pub trait Key<S> {
-    fn hash(&self, state: &S) -> u64;
-    fn same(&self, a: &S, b: &S) -> bool;
-}
-
-/// The last multiplication spreads packed states, whose few changing bits foldhash leaves in clumps.
-#[inline(always)]
-pub(crate) fn hash_of(key: &impl Hash) -> u64 {
-    foldhash::fast::FixedState::default().hash_one(key).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-}
-
-impl<S: Eq + Hash> Key<S> for Hashed {
-    #[inline(always)]
-    fn hash(&self, state: &S) -> u64 {
-        hash_of(state)
-    }
-
-    #[inline(always)]
-    fn same(&self, a: &S, b: &S) -> bool {
-        a == b
-    }
-}
-
-impl<S, K: Eq + Hash, F: Fn(&S) -> K> Key<S> for HashedBy<F> {
-    #[inline(always)]
-    fn hash(&self, state: &S) -> u64 {
-        hash_of(&self.0(state))
-    }
-
-    #[inline(always)]
-    fn same(&self, a: &S, b: &S) -> bool {
-        self.0(a) == self.0(b)
     }
 }
 
@@ -287,6 +251,11 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
     #[inline(always)]
     fn prefetch(&self, token: u64) {
         self.ids.prefetch(token);
+    }
+
+    #[inline(always)]
+    fn key(&self, _: Internal) -> Option<&impl Key<S>> {
+        Some(&self.key)
     }
 
     #[inline]

@@ -36,6 +36,7 @@ mod hash_table;
 mod hashed;
 mod indexed;
 mod indexer;
+mod key;
 mod permutation_rank;
 mod registry;
 mod set;
@@ -43,15 +44,13 @@ mod slot_map;
 
 pub use bitmap::{Bitmap, BitmapMoves};
 pub use bitset::{Bitset, BitsetIndex, FnIndexer};
-#[cfg(feature = "std")]
-pub(crate) use hashed::Key;
 pub(crate) use hashed::LOOKAHEAD;
-pub(crate) use hashed::hash_of;
 pub use hashed::{Hashed, HashedBy, HashedSet};
 pub use indexed::{AnyIndexed, DenseStrategy, Indexed, IndexedSet};
 pub use indexer::Indexer;
 pub(crate) use indexer::check_covered;
 use indexer::{checked_indices, out_of_range};
+pub(crate) use key::{Key, hash_of};
 pub use permutation_rank::{PermutationIndexer, PermutationRank, RankIndex};
 pub(crate) use registry::{Registered, StateRegistry};
 pub(crate) use set::{Batching, Internal, mixed_token};

@@ -3,8 +3,8 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::Indexer;
 use super::indexer::NoIndexer;
+use super::{Indexer, Key};
 use crate::control::{Budget, Result};
 use crate::memory::{SegmentedVec, Spares};
 use crate::problem::SearchProblem;
@@ -132,6 +132,13 @@ pub trait VisitedSet<S> {
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
         None::<&NoIndexer>
+    }
+
+    /// The key, if this is one of our hashed sets. A small search may then use it with a table of its own.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn key(&self, _: Internal) -> Option<&impl Key<S>> {
+        None::<&core::convert::Infallible>
     }
 
     /// [`reserve`](Self::reserve) for a search by batches, which needs no slots. From then on the set

@@ -7,6 +7,7 @@ use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Limits, Path, Result};
 use crate::engine::lazily;
 use crate::engine::successors::{Successor, Successors};
+use crate::memory::cpu::inlined;
 use crate::visited::LOOKAHEAD;
 
 /// ```text
@@ -68,8 +69,17 @@ fn expand<S: Clone + Eq + Hash, M>(
     budget: &mut Budget,
 ) -> Result<Option<usize>> {
     if const { !needs_drop::<S>() } && map.is_cached() {
-        let first_new = map.nodes.len();
-        map.add_successors(*parent, successors, &mut gathered.error, budget)?;
+        let (first_new, from) = (map.nodes.len(), map.nodes[*parent].state.clone());
+        successors(
+            &from,
+            &mut inlined(
+                #[inline(always)]
+                |step, to| {
+                    map.add_successor((*parent, Some(step), to), &mut gathered.error, budget)
+                },
+            ),
+        );
+        gathered.check()?;
         *parent += 1;
         return Ok((first_new..map.nodes.len()).find(|&id| is_goal(&map.nodes[id].state)));
     }

@@ -3,7 +3,9 @@
 //! A random hash makes a third of all look-ups go on to a second slot, unpredictably. Without those
 //! mispredictions, a search of a grid takes a third less time.
 
-use core::hash::{BuildHasher, Hash, Hasher};
+use core::hash::{BuildHasher, Hasher};
+
+use crate::visited::Key;
 
 /// As fractions of 2^64, this and its square are 1/p and 1/p^2 to nine digits, where p is the plastic
 /// number. So `(x, y)` hashes to `x / p^2 + y / p` modulo 1, and such sums keep their distance from
@@ -12,9 +14,9 @@ const MULTIPLIER: u64 = 0xC13F_A9A9_7DC7_1207;
 
 /// Only its high bits are good.
 #[inline(always)]
-pub(super) fn lattice_hash(state: &impl Hash) -> u64 {
+pub(super) fn lattice_hash<S>(key: &impl Key<S>, state: &S) -> u64 {
     let mut hasher = LatticeHasher(0);
-    state.hash(&mut hasher);
+    key.feed(state, &mut hasher);
     hasher.0
 }
 
@@ -67,7 +69,7 @@ mod tests {
             let cells =
                 (0..1 << (2 * bits)).map(|cell: i32| ((cell >> bits) - 9, cell % (1 << bits)));
             let slots: BTreeSet<u64> =
-                cells.map(|cell| lattice_hash(&cell) >> (62 - 2 * bits)).collect();
+                cells.map(|cell| lattice_hash(&crate::Hashed, &cell) >> (62 - 2 * bits)).collect();
             assert!(slots.len() * 100 >= 97 << (2 * bits), "{bits} {}", slots.len());
         }
     }

@@ -6,8 +6,8 @@ use super::hasher::lattice_hash;
 use crate::control::{Budget, Error, Path, Result};
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::cpu::{inlined, prefetch};
-use crate::memory::{Buffer, Zeroed, try_with_capacity};
-use crate::visited::{LOOKAHEAD, hash_of};
+use crate::memory::{Buffer, Spares, Zeroed, try_with_capacity};
+use crate::visited::{Hashed, Key, LOOKAHEAD, hash_of};
 
 /// Up to this many states the map lies in the cache, and a successor is worth a glance at once.
 const CACHED_STATES: usize = 1 << 16;
@@ -32,11 +32,13 @@ pub(super) struct Node<S, M, D> {
 }
 
 /// Linear probing, at most half full.
-pub(super) struct NodeMap<S, M, D> {
+pub(super) struct NodeMap<S, M, D, K = Hashed> {
     pub nodes: Buffer<Node<S, M, D>>,
     slots: Slots,
+    key: K,
 }
 
+#[derive(Default)]
 struct Slots {
     /// A power of two of them. One is 0 if empty. Otherwise the bits of `mask` are a node's number
     /// plus 1, and the rest are its tag: some more bits of its hash.
@@ -111,14 +113,37 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
     /// A map whose node 0 is the start.
     #[inline(always)]
     pub fn new(state: S, data: D, budget: &mut Budget) -> Result<Self> {
-        let mut map = Self {
-            nodes: Buffer::new(),
-            slots: Slots { slots: Zeroed::default(), mask: 0, tag_mask: 0, shift: 0 },
-        };
-        map.grow(budget)?;
-        map.slots.add_all(&[lattice_hash(&state)], 0);
-        map.nodes.push(Node { state, step: None, parent: 0, data }, budget)?;
+        let mut map = Self::empty(Hashed);
+        map.add_start(state, data, budget)?;
         Ok(map)
+    }
+}
+
+impl<S: Clone, M, D, K: Key<S>> NodeMap<S, M, D, K> {
+    /// Nothing may be looked up until it has a start.
+    #[inline(always)]
+    pub fn empty(key: K) -> Self {
+        Self { nodes: Buffer::new(), slots: Slots::default(), key }
+    }
+
+    /// Adds a node that has no move, unless its state is there already.
+    #[inline(always)]
+    pub fn add_start(&mut self, state: S, data: D, budget: &mut Budget) -> Result<()> {
+        if self.nodes.is_empty() {
+            self.grow(budget)?;
+        }
+        self.add_if_new(Node { state, step: None, parent: 0, data }, budget)
+    }
+
+    /// What has been charged for it.
+    pub fn bytes(&self) -> u64 {
+        self.nodes.bytes() + self.slots.slots.bytes()
+    }
+
+    /// Must come before the first start or after the last use.
+    pub fn exchange(&mut self, spares: &mut Spares) {
+        self.nodes.exchange(spares);
+        self.slots.slots.exchange(spares);
     }
 
     #[inline(always)]
@@ -130,7 +155,7 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
     /// Otherwise the slot is on its way to the cache by the time [`find`](Self::find) needs it.
     #[inline(always)]
     pub fn glance(&self, state: &S) -> (u64, Option<&D>) {
-        let (hash, nodes) = (lattice_hash(state), &*self.nodes);
+        let (hash, nodes) = (lattice_hash(&self.key, state), &*self.nodes);
         if nodes.len() >= CACHED_STATES {
             self.slots.prefetch(hash);
             return (hash, None);
@@ -138,7 +163,7 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
         let id = self.slots.number(self.slots.home(hash), hash);
         (
             hash,
-            if id < nodes.len() && nodes[id].state == *state {
+            if id < nodes.len() && self.key.same(&nodes[id].state, state) {
                 Some(&nodes[id].data)
             } else {
                 None
@@ -167,38 +192,32 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
         gathered.check()
     }
 
-    /// Adds the new successors of node `id` at once. It copies that state, and saves a second look-up for
-    /// each new one, which is a sixth of the time on a maze. `failure` is a place for an error meanwhile.
+    /// Adds a successor of node `parent` at once, if it is new. The caller expands a copy of that node's state, and
+    /// saves a second look-up, which is a sixth of the time on a maze. A callback cannot fail, so an error
+    /// goes to `failure`, and later successors are dropped.
     #[inline(always)]
-    pub fn add_successors(
+    pub fn add_successor(
         &mut self,
-        id: usize,
-        successors: &mut impl FnMut(&S, &mut dyn FnMut(M, S)),
+        (parent, step, state): (usize, Option<M>, S),
         failure: &mut Option<Error>,
         budget: &mut Budget,
-    ) -> Result<()>
-    where
+    ) where
         D: Default,
     {
-        let parent = self.nodes[id].state.clone();
-        let mut emit = inlined(
-            #[inline(always)]
-            |step, state| {
-                let hash = lattice_hash(&state);
-                // A table that has failed to grow has no slots.
-                if failure.is_none()
-                    && let Err(vacancy) = self.find(hash, &state)
-                {
-                    let node =
-                        Node { state, step: Some(step), parent: id as u32, data: D::default() };
-                    _ = self
-                        .add(vacancy, hash, node, budget)
-                        .map_err(|error| *failure = Some(error));
-                }
-            },
-        );
-        successors(&parent, &mut emit);
-        if failure.is_some() { failure.take().map_or(Ok(()), Err) } else { Ok(()) }
+        // A table that has failed to grow has no slots.
+        if failure.is_none() {
+            let node = Node { state, step, parent: parent as u32, data: D::default() };
+            _ = self.add_if_new(node, budget).map_err(|error| *failure = Some(error));
+        }
+    }
+
+    #[inline(always)]
+    fn add_if_new(&mut self, node: Node<S, M, D>, budget: &mut Budget) -> Result<()> {
+        let hash = lattice_hash(&self.key, &node.state);
+        if let Err(vacancy) = self.find(hash, &node.state) {
+            self.add(vacancy, hash, node, budget)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -206,7 +225,7 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
         let (mut at, mut probes, nodes) = (self.slots.home(hash), 0, &*self.nodes);
         while self.slots.slots[at] != 0 {
             let id = self.slots.number(at, hash);
-            if id < nodes.len() && nodes[id].state == *state {
+            if id < nodes.len() && self.key.same(&nodes[id].state, state) {
                 return Ok(id);
             }
             probes += 1;
@@ -241,7 +260,7 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
         while id < nodes.len() {
             let mut count = 0;
             while count < LOOKAHEAD && id < nodes.len() {
-                hashes[count] = lattice_hash(&nodes[id].state);
+                hashes[count] = lattice_hash(&self.key, &nodes[id].state);
                 self.slots.prefetch(hashes[count]);
                 (count, id) = (count + 1, id + 1);
             }
@@ -255,7 +274,7 @@ impl<S: Clone + Eq + Hash, M, D> NodeMap<S, M, D> {
     #[inline]
     pub fn take_path(&mut self, last: usize, mut visit: impl FnMut(&D)) -> Result<Path<S, M>> {
         let (nodes, mut moves, mut id) = (&mut *self.nodes, 0, last);
-        while id != 0 {
+        while nodes[id].step.is_some() {
             (id, moves) = (nodes[id].parent as usize, moves + 1);
         }
         let (mut states, mut steps) = (try_with_capacity(moves + 1)?, try_with_capacity(moves)?);

@@ -1,0 +1,72 @@
+//! What part of a state is hashed and compared.
+
+use core::convert::Infallible;
+use core::hash::{BuildHasher, Hash, Hasher};
+
+use super::{Hashed, HashedBy};
+
+/// The whole state for [`Hashed`], and what its function returns for [`HashedBy`].
+pub trait Key<S> {
+    fn feed(&self, state: &S, hasher: &mut impl Hasher);
+    fn same(&self, a: &S, b: &S) -> bool;
+
+    #[inline(always)]
+    fn hash(&self, state: &S) -> u64 {
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        self.feed(state, &mut hasher);
+        // This spreads packed states, whose few changing bits foldhash leaves in clumps.
+        hasher.finish().wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn hash_of(value: &(impl Eq + Hash)) -> u64 {
+    Key::hash(&Hashed, value)
+}
+
+impl<S: Eq + Hash> Key<S> for Hashed {
+    #[inline(always)]
+    fn feed(&self, state: &S, hasher: &mut impl Hasher) {
+        state.hash(hasher);
+    }
+
+    #[inline(always)]
+    fn same(&self, a: &S, b: &S) -> bool {
+        a == b
+    }
+}
+
+impl<S, K: Eq + Hash, F: Fn(&S) -> K> Key<S> for HashedBy<F> {
+    #[inline(always)]
+    fn feed(&self, state: &S, hasher: &mut impl Hasher) {
+        self.0(state).hash(hasher);
+    }
+
+    #[inline(always)]
+    fn same(&self, a: &S, b: &S) -> bool {
+        self.0(a) == self.0(b)
+    }
+}
+
+impl<S, K: Key<S>> Key<S> for &K {
+    #[inline(always)]
+    fn feed(&self, state: &S, hasher: &mut impl Hasher) {
+        (**self).feed(state, hasher);
+    }
+
+    #[inline(always)]
+    fn same(&self, a: &S, b: &S) -> bool {
+        (**self).same(a, b)
+    }
+}
+
+/// The key of a set that has none.
+impl<S> Key<S> for Infallible {
+    fn feed(&self, _: &S, _: &mut impl Hasher) {
+        match *self {}
+    }
+
+    fn same(&self, _: &S, _: &S) -> bool {
+        match *self {}
+    }
+}
