@@ -1,5 +1,6 @@
 //! Breadth-first search: the fewest moves.
 
+use core::mem::needs_drop;
 use core::task::Poll;
 
 use super::{AllPaths, Solved};
@@ -11,11 +12,12 @@ use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
 use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Paths, Threading};
+use crate::engine::plain::{Opening, suits_opening};
 use crate::engine::replay::GivenRoute;
 use crate::heuristic::NoHeuristic;
 use crate::memory::Spares;
 use crate::problem::{Forwards, SearchProblem, UnitCost, fn_mut, hopeful_starts};
-use crate::visited::{Hashed, Strategy};
+use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
 
 type Layers<P, V, T> = ListLayers<
     <P as SearchProblem>::State,
@@ -24,6 +26,10 @@ type Layers<P, V, T> = ListLayers<
     <T as Threading<P, V>>::Expander,
 >;
 type Engine<P, V, T> = LayeredSearch<Layers<P, V, T>, Forwards>;
+
+/// Builds the path to the goal that a search has found, if the answer needs more than its length.
+type TakePath<'a, P> =
+    &'a mut dyn FnMut() -> Result<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;
 
 /// Breadth-first search: a path with the fewest moves.
 ///
@@ -57,6 +63,7 @@ pub struct Bfs<P, V = Hashed, O = fn(&Stats), T = OneThread> {
     observer: O,
     threads: T,
     spares: Spares,
+    opening_spares: Spares,
 }
 
 debug!(Bfs < P, V, O, T > { limits });
@@ -64,8 +71,15 @@ debug!(Bfs < P, V, O, T > { limits });
 impl<P: SearchProblem> Bfs<P> {
     /// A searcher for `problem`, which may be a reference.
     pub fn new(problem: P) -> Self {
-        let (limits, spares) = (Limits::new(), Spares::default());
-        Self { problem, strategy: Hashed, limits, observer: ignore, threads: OneThread, spares }
+        Self {
+            problem,
+            strategy: Hashed,
+            limits: Limits::new(),
+            observer: ignore,
+            threads: OneThread,
+            spares: Spares::default(),
+            opening_spares: Spares::default(),
+        }
     }
 }
 
@@ -96,10 +110,10 @@ impl Bfs<()> {
 }
 
 impl<P, V, O, T> Bfs<P, V, O, T> {
-    setter!(visited -> Bfs<P, W, O, T> { problem, limits, observer, threads, spares });
+    setter!(visited -> Bfs<P, W, O, T> { problem, limits, observer, threads, spares, opening_spares });
     setter!(limits);
-    setter!(observer -> Bfs<P, V, F, T> { problem, strategy, limits, threads, spares });
-    setter!(threads -> Bfs<P, V, O, Threads> { problem, strategy, limits, observer, spares });
+    setter!(observer -> Bfs<P, V, F, T> { problem, strategy, limits, threads, spares, opening_spares });
+    setter!(threads -> Bfs<P, V, O, Threads> { problem, strategy, limits, observer, spares, opening_spares });
 }
 
 impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
@@ -129,7 +143,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        self.search(starts, Paths::Recorded, ListLayers::take_path)
+        self.search(starts, Paths::Recorded, |path, _| path())
     }
 
     /// The fewest moves from `start` to a goal. It saves the four bytes a state that a path needs.
@@ -158,7 +172,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        self.search(starts, Paths::Unneeded, |_, _, _, moves| Ok(moves))
+        self.search(starts, Paths::Unneeded, |_, moves| Ok(moves))
     }
 
     /// Begins a search that is then run a little at a time, such as once a frame of a game.
@@ -198,33 +212,64 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         })
     }
 
-    /// Runs a whole query. `answer` gets the goal's number and its distance.
+    /// Runs a whole query, which begins with an [`Opening`] where it can. `answer` gets the goal's distance.
     fn search<A>(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
         paths: Paths,
-        mut answer: impl FnMut(&mut Layers<P, V, T>, &P, u64, u64) -> Result<A>,
+        answer: impl Fn(TakePath<'_, P>, u64) -> Result<A>,
     ) -> Result<Report<A>>
     where
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let (mut engine, mut driver) = (self.engine(paths)?, Driver::new(&self.limits));
+        let (mut driver, starts) = (Driver::new(&self.limits), starts.into_iter());
+        if const { V::Set::READS_STORED && T::IS_SERIAL && !needs_drop::<P::State>() }
+            && suits_opening(&starts, &driver.budget)
+            && let Some(key) = self.strategy.new_set(&self.problem)?.key(Internal)
+        {
+            let (mut opening, starts) = (Opening::new(key), hopeful_starts(&self.problem, starts));
+            self.opening_spares.lend(|spares| opening.exchange(spares));
+            let end = opening.run(&self.problem, starts, &mut self.observer, &mut driver.budget);
+            if !matches!(end, Ok(None)) || opening.is_exhausted() {
+                let moves = driver.budget.stats.depth;
+                let report =
+                    driver.report(end, |goal| answer(&mut || opening.take_path(goal), moves));
+                self.opening_spares.keep(&driver.budget, |spares| opening.exchange(spares));
+                return report;
+            }
+            let mut engine = self.engine(paths)?;
+            self.spares.lend(|spares| engine.store.exchange(spares));
+            driver.seed(|budget| engine.take_over(&self.problem, opening, budget).map(|()| None));
+            return self.finish(&mut engine, &mut driver, answer);
+        }
+        let mut engine = self.engine(paths)?;
         self.seed(&mut engine, starts, &mut driver);
+        self.finish(&mut engine, &mut driver, answer)
+    }
+
+    /// Runs a seeded engine to its end.
+    fn finish<A>(
+        &mut self,
+        engine: &mut Engine<P, V, T>,
+        driver: &mut Driver,
+        answer: impl Fn(TakePath<'_, P>, u64) -> Result<A>,
+    ) -> Result<Report<A>>
+    where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
         let problem = &self.problem;
         let report = loop {
             let end = driver.finish(&mut self.observer, |quota, budget| {
                 engine.step(problem, |state| problem.is_goal(state), quota, budget)
             });
             let moves = driver.budget.stats.depth;
-            match driver.report(end, |goal| answer(&mut engine.store, problem, goal, moves)) {
+            match driver.report(end, |goal| {
+                answer(&mut || engine.store.take_path(problem, goal, moves), moves)
+            }) {
                 Err(error) if engine.store.is_astray(&error) => {
-                    restart::<P, V, T>(
-                        problem,
-                        &mut engine,
-                        self.strategy.new_set(problem)?,
-                        &mut driver,
-                    );
+                    restart::<P, V, T>(problem, engine, self.strategy.new_set(problem)?, driver);
                 }
                 report => break report,
             }

@@ -20,6 +20,7 @@ mod closures;
 mod costs;
 mod depth_first;
 mod limits;
+mod opening;
 mod oracles;
 mod path_counts;
 mod pictures;

@@ -114,11 +114,18 @@ pub trait Threading<P: SearchProblem, V: Strategy<P>>: Sealed {
     fn expander(&self, problem: &P, strategy: &V) -> Result<Self::Expander>;
 }
 
-pub trait Sealed {}
+pub trait Sealed {
+    const IS_SERIAL: bool;
+}
 
-impl Sealed for OneThread {}
+impl Sealed for OneThread {
+    const IS_SERIAL: bool = true;
+}
+
 #[cfg(feature = "parallel")]
-impl Sealed for Threads {}
+impl Sealed for Threads {
+    const IS_SERIAL: bool = false;
+}
 
 /// The default [`Threading`]: all work is done on the calling thread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -96,6 +96,12 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
         Ok(true)
     }
 
+    /// Appends a state that is known to be new, and does not tell the set.
+    #[inline(always)]
+    pub fn append(&mut self, state: S, budget: &mut Budget) -> Result<()> {
+        self.states.push(state, budget)
+    }
+
     /// Appends those of the candidates that are new.
     #[inline]
     pub fn insert_all<P: SearchProblem<State = S>>(

@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 
 use super::history::History;
 use super::tree::NO_PARENT;
-use super::{Expander, Frontier, LayerStore, TreeLayers};
+use super::{Expander, Frontier, LayerStore, LayeredSearch, TreeLayers};
 use crate::control::{Budget, Error, Path, Result};
+use crate::engine::plain::Opening;
 use crate::engine::replay::{follow, nth_neighbour};
 use crate::memory::{SegmentedVec, Spares, try_push};
 use crate::problem::{Direction, Forwards, SearchProblem};
-use crate::visited::VisitedSet;
+use crate::visited::{Key, VisitedSet};
 
 /// Batches begin at a layer this wide. Below it, their fixed cost outweighs what they save.
 const BATCHED_WIDTH: u64 = 64;
@@ -147,6 +148,24 @@ impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
     fn check_arrival(&self, end: &S, id: u64) -> Result<()> {
         let has_arrived = self.frontier().set().same(end, &self.frontier().states()[id]);
         if has_arrived { Ok(()) } else { Err(Error::unrepeatable()) }
+    }
+}
+
+impl<S: Clone, M, V: VisitedSet<S>, X> LayeredSearch<ListLayers<S, M, V, X>, Forwards> {
+    /// Goes on from the layer where `opening` has stopped, in place of [`seed`](Self::seed).
+    pub fn take_over<P: SearchProblem<State = S, Move = M>>(
+        &mut self,
+        problem: &P,
+        opening: Opening<S, M, impl Key<S>>,
+        budget: &mut Budget,
+    ) -> Result<()>
+    where
+        X: Expander<P, V>,
+    {
+        (self.layer, self.found) = (0..opening.layer().start, opening.layer().end);
+        self.store.tree.take_over(opening, budget)?;
+        self.next_layer(problem, budget);
+        Ok(())
     }
 }
 

@@ -4,11 +4,12 @@ use core::mem::needs_drop;
 
 use super::{Frontier, LayerStore};
 use crate::control::{Budget, Error, Path, Result};
+use crate::engine::plain::Opening;
 use crate::engine::recent::RecentStates;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::{SegmentedVec, Spares, try_with_capacity};
 use crate::problem::{Direction, SearchProblem};
-use crate::visited::{LOOKAHEAD, VisitedSet};
+use crate::visited::{Key, LOOKAHEAD, VisitedSet};
 
 /// The parent of a start.
 pub(super) const NO_PARENT: u32 = u32::MAX;
@@ -34,6 +35,24 @@ impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
     pub fn new(set: V) -> Self {
         let (links, successors) = (SegmentedVec::new(), Successors::new());
         Self { frontier: Frontier::new(set), links, successors, recent: RecentStates::new() }
+    }
+
+    /// Copies the states of `opening`, in place of any starts. The visited set takes them in when it builds its
+    /// first table.
+    pub fn take_over(
+        &mut self,
+        opening: Opening<S, M, impl Key<S>>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let first_waiting = opening.layer().start;
+        opening.hand_over(budget, |state, edge, budget| {
+            if self.links.end() == first_waiting {
+                self.frontier.next_layer();
+            }
+            let (parent, step) = edge.unzip();
+            self.frontier.append(state, budget)?;
+            self.links.push(Link { parent: parent.unwrap_or(NO_PARENT), step }, budget)
+        })
     }
 
     /// Whether the move to state `id` is in the tree.

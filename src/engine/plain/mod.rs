@@ -4,15 +4,19 @@
 //! [`NodeMap`](node_map::NodeMap). That takes about a third fewer instructions a state, and a
 //! fraction of the time to compile. Every move is kept, so a path needs no second look at any
 //! successors, and the closures may change as they are called.
+//!
+//! A `Bfs` builder begins on the same map, in an [`Opening`].
 
 mod breadth_first;
 mod cheapest_first;
 mod depth_first;
 mod hasher;
 mod node_map;
+mod opening;
 mod path_count;
 
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
 pub(crate) use cheapest_first::{cheapest_first, cheapest_first_reach};
 pub(crate) use depth_first::depth_first;
+pub(crate) use opening::{Opening, suits_opening};
 pub(crate) use path_count::path_count;
