@@ -17,6 +17,9 @@ const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 
+/// Room for these levels is made at once. They serve most costs, and growing takes a twentieth of a tiny search.
+const FIRST_LEVELS: usize = 3;
+
 /// After this many entries of one key, the ties of the next are put in order. Where they are so many,
 /// A* spends most of its time on the last key, and taking the deepest first cuts that to a third.
 const MANY_TIES: u32 = 256;
@@ -72,6 +75,7 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         debug_assert!(key >= self.floor);
         let bucket = bucket_of(key, self.floor);
         if bucket >= self.tops.len() {
+            self.tops.reserve(FIRST_LEVELS * BUCKETS, budget)?;
             self.tops.extend_to((bucket | (BUCKETS - 1)) + 1, NONE, budget)?;
         }
         let (mut at, slot) = (self.first_free, Slot { entry, next: self.tops[bucket] });
