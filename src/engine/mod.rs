@@ -15,6 +15,7 @@ pub(crate) mod driver;
 pub(crate) mod executor;
 pub(crate) mod layered;
 mod lazily;
+pub(crate) mod opening;
 pub(crate) mod plain;
 mod recent;
 pub(crate) mod replay;

@@ -6,14 +6,15 @@ use super::{AllPaths, CostedPath};
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Query};
+use crate::engine::best_first::{BestFirst, LeastTotal, Opening, Query};
 use crate::engine::driver::{End, Pause};
+use crate::engine::opening::{can_open, should_open};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
 use crate::problem::{
     Cost, MaxCost, SearchProblem, Weighted, checked_starts, fn_mut, hopeful_starts,
 };
-use crate::visited::{Hashed, Strategy, VisitedSet};
+use crate::visited::{Hashed, Internal, Key, Strategy, VisitedSet};
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
 ///
@@ -166,8 +167,9 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         V: Strategy<P>,
     {
         let mut query = own_query(&self.problem, &self.heuristic);
-        let (engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
-        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
+        let (mut engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
+        let Self { strategy, limits, observer, spares, .. } = self;
+        search(&mut query, (&mut engine, strategy), starts, limits, observer, spares)
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -201,8 +203,9 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     {
         let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
         let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
-        let (engine, starts) = (self.engine()?, checked_starts(problem, [start]));
-        search(&mut query, engine, starts, &self.limits, &mut self.observer, &mut self.spares)
+        let (mut engine, starts) = (self.engine()?, checked_starts(problem, [start]));
+        let Self { strategy, limits, observer, spares, .. } = self;
+        search(&mut query, (&mut engine, strategy), starts, limits, observer, spares)
     }
 
     /// Every cheapest path from any of `starts` to a goal.
@@ -303,10 +306,11 @@ where
         let Self { problem, heuristic, observer, engine, driver } = self;
         let mut query = own_query(problem, heuristic);
         let step = |quota, budget: &mut _| engine.step(&mut query, quota, budget);
-        match driver.drive(Pause::After(states), observer, step) {
-            Poll::Ready(end) => report(&query, engine, driver, end).map(Poll::Ready),
-            Poll::Pending => Ok(Poll::Pending),
-        }
+        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+            return Ok(Poll::Pending);
+        };
+        report(heuristic, engine, driver, end, |engine, id| engine.take_path(problem, id))
+            .map(Poll::Ready)
     }
 }
 
@@ -319,31 +323,62 @@ pub(super) fn own_query<'a, P: Weighted, H>(
     Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority: LeastTotal }
 }
 
-fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
+/// Runs a whole query, which begins with an [`Opening`] where it can.
+fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>(
     query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
-    mut engine: BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
+    (engine, strategy): (&mut BestFirst<P, V::Set, H::Memo>, &V),
     starts: impl Iterator<Item = Result<P::State>>,
     limits: &Limits,
     observer: Observer<'_>,
     spares: &mut Spares,
 ) -> Result<Reported<P>> {
-    let mut driver = Driver::new(limits);
+    let (driver, problem) = (&mut Driver::new(limits), query.problem);
+    if const { can_open::<P::State, V::Set>() }
+        && engine.bound.is_none()
+        && should_open(&starts, &driver.budget)
+        && let Some(key) = strategy.new_set(problem)?.key(Internal).filter(|key| key.is_whole())
+    {
+        let mut opening = Opening::new(key);
+        spares.lend(|spares| opening.exchange(engine, spares));
+        let end = opening.run(engine, query, starts, &mut driver.budget);
+        let report = if matches!(end, Ok(None)) && !opening.is_conclusive(engine) {
+            driver.seed(|budget| opening.hand_over(engine, budget).map(|()| None));
+            finish(query, engine, driver, observer)
+        } else {
+            report(query.heuristic, engine, driver, end, |engine, id| {
+                opening.take_path(problem, engine.tree.registry.set(), id)
+            })
+        };
+        spares.keep(&driver.budget, |spares| opening.exchange(engine, spares));
+        return report;
+    }
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
-    let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
-    let report = report(query, &mut engine, &mut driver, end)?;
+    let report = finish(query, engine, driver, observer);
     spares.keep(&driver.budget, |spares| engine.exchange(spares));
-    Ok(report)
+    report
+}
+
+/// Runs a seeded engine to its end.
+fn finish<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
+    query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
+    engine: &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
+    driver: &mut Driver,
+    observer: Observer<'_>,
+) -> Result<Reported<P>> {
+    let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
+    report(query.heuristic, engine, driver, end, |engine, id| engine.take_path(query.problem, id))
 }
 
 #[inline]
-fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
-    &Query { problem, heuristic, .. }: &Query<'_, P, H, impl Sized>,
-    engine: &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
+fn report<P: Weighted, V: VisitedSet<P::State>, H: Heuristic<P::State, P::Move, P::Cost>>(
+    heuristic: &H,
+    engine: &mut BestFirst<P, V, H::Memo>,
     driver: &mut Driver,
     end: End,
+    mut path_to: impl FnMut(&mut BestFirst<P, V, H::Memo>, u64) -> Result<CostedPath<P>>,
 ) -> Result<Reported<P>> {
-    let mut report = driver.report(end, |goal| engine.take_path(problem, goal))?;
+    let mut report = driver.report(end, |goal| path_to(engine, goal))?;
     let scan = || engine.nearest(heuristic, engine.bound);
     let nearest = match report.outcome {
         Outcome::Stopped(_) if engine.bound.is_none() => engine.fringe.nearest.map(|(_, id)| id),
@@ -352,7 +387,7 @@ fn report<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
         _ => None,
     };
     if let Some(nearest) = nearest {
-        let path = driver.guard(|_| engine.take_path(problem, nearest))?;
+        let path = driver.guard(|_| path_to(engine, nearest))?;
         report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
     }
     Ok(report)

@@ -1,6 +1,5 @@
 //! Breadth-first search: the fewest moves.
 
-use core::mem::needs_drop;
 use core::task::Poll;
 
 use super::{AllPaths, Solved};
@@ -11,8 +10,8 @@ use crate::engine::best_first::BestFirst;
 use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Paths, Threading};
-use crate::engine::plain::{Opening, suits_opening};
+use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Opening, Paths, Threading};
+use crate::engine::opening::{can_open, should_open};
 use crate::engine::replay::GivenRoute;
 use crate::heuristic::NoHeuristic;
 use crate::memory::Spares;
@@ -224,8 +223,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         T: Threading<P, V>,
     {
         let (mut driver, starts) = (Driver::new(&self.limits), starts.into_iter());
-        if const { V::Set::READS_STORED && T::IS_SERIAL && !needs_drop::<P::State>() }
-            && suits_opening(&starts, &driver.budget)
+        if const { can_open::<P::State, V::Set>() && T::IS_SERIAL }
+            && should_open(&starts, &driver.budget)
             && let Some(key) = self.strategy.new_set(&self.problem)?.key(Internal)
         {
             let (mut opening, starts) = (Opening::new(key), hopeful_starts(&self.problem, starts));

@@ -10,6 +10,12 @@ pub trait Key<S> {
     fn feed(&self, state: &S, hasher: &mut impl Hasher);
     fn same(&self, a: &S, b: &S) -> bool;
 
+    /// Whether only equal states are the same.
+    #[inline(always)]
+    fn is_whole(&self) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn hash(&self, state: &S) -> u64 {
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
@@ -34,6 +40,11 @@ impl<S: Eq + Hash> Key<S> for Hashed {
     fn same(&self, a: &S, b: &S) -> bool {
         a == b
     }
+
+    #[inline(always)]
+    fn is_whole(&self) -> bool {
+        true
+    }
 }
 
 impl<S, K: Eq + Hash, F: Fn(&S) -> K> Key<S> for HashedBy<F> {
@@ -57,6 +68,11 @@ impl<S, K: Key<S>> Key<S> for &K {
     #[inline(always)]
     fn same(&self, a: &S, b: &S) -> bool {
         (**self).same(a, b)
+    }
+
+    #[inline(always)]
+    fn is_whole(&self) -> bool {
+        (**self).is_whole()
     }
 }
 

@@ -89,6 +89,12 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
         self.insert(self.set.token(&state)?, state, budget)
     }
 
+    /// Numbers a state that is known to be new. A hashed set learns of it in [`rebuild_set`](Self::rebuild_set).
+    #[inline(always)]
+    pub fn append(&mut self, state: S, budget: &mut Budget) -> Result<()> {
+        self.states.push(state, budget)
+    }
+
     /// Stores `state` in the place of one that counts as the same.
     #[inline(always)]
     pub fn replace(&mut self, id: u64, state: S) {
@@ -111,16 +117,17 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     /// growing then, it finishes that without limits.
     #[cold]
     pub fn recover(&mut self) -> Result<()> {
-        let Some(first) = self.states.get(0).filter(|_| self.is_half_grown && V::READS_STORED)
-        else {
-            return Ok(());
-        };
+        if self.is_half_grown && V::READS_STORED {
+            self.rebuild_set(&mut Budget::new(&Limits::new()))?;
+        }
+        Ok(())
+    }
+
+    /// Has a set that reads the stored states make its table anew.
+    pub fn rebuild_set(&mut self, budget: &mut Budget) -> Result<()> {
+        let Some(first) = self.states.get(0) else { return Ok(()) };
         self.set.expire_table(Internal);
-        self.set.reserve(
-            &[self.set.token(first)?],
-            Stored::all(&self.states),
-            &mut Budget::new(&Limits::new()),
-        )
+        self.set.reserve(&[self.set.token(first)?], Stored::all(&self.states), budget)
     }
 
     /// The number of the state with this token, if the flat table has it.

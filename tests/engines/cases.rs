@@ -269,7 +269,8 @@ fn a_broken_problem_is_an_error() {
     let calls = std::cell::Cell::new(0);
     let fickle =
         |&n: &u32, go: &mut dyn FnMut((), u32)| go((), n + calls.replace(calls.get() + 1) + 1);
-    let error = Dijkstra::new(UnitCost(FnProblem::new(fickle, |&n| n == 6))).solve(0).unwrap_err();
+    let search = Dijkstra::new(UnitCost(FnProblem::new(fickle, |&n| n == 6)));
+    let error = search.visited(Hashed::by_key(|&n: &u32| n)).solve(0).unwrap_err();
     assert!(error.to_string().contains("same moves"));
 }
 

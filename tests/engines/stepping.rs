@@ -26,6 +26,12 @@ macro_rules! stepped {
     }};
 }
 
+/// A run has no opening, and so holds other tables than a whole search.
+fn without_bytes<T, U>(mut report: Report<T, U>) -> Report<T, U> {
+    report.stats.peak_bytes = 0;
+    report
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -37,7 +43,7 @@ proptest! {
         prop_assert_eq!(stepped!(deepened().begin(starts()), quota).outcome, deepened().solve_any(starts())?.outcome);
         each!(strategy in [Hashed, graph.dense()] => {
             let guided = || AStar::new(&graph).heuristic_fn(estimate).visited(strategy.clone()).limits(limits());
-            prop_assert_eq!(stepped!(guided().begin(starts()), quota), guided().solve_any(starts())?);
+            prop_assert_eq!(without_bytes(stepped!(guided().begin(starts()), quota)), without_bytes(guided().solve_any(starts())?));
             let both_ways = || Bidirectional::new(&graph).visited(strategy.clone());
             prop_assert_eq!(stepped!(both_ways().begin(starts()), quota).outcome, both_ways().solve_any(starts())?.outcome);
             let deep = || Dfs::new(&graph).visited(strategy.clone()).limits(limits());
@@ -52,10 +58,10 @@ proptest! {
 #[test]
 fn steps_do_not_change_the_path_of_a_large_search() {
     let graph = Scrambled { nodes: 1 << 16, degree: 3, seed: 11 };
-    let whole = AStar::new(graph).solve(0).unwrap();
+    let whole = without_bytes(AStar::new(graph).solve(0).unwrap());
     assert!(whole.stats.expanded > 20_000);
     for quota in [1, 1000] {
-        assert_eq!(stepped!(AStar::new(graph).begin([0]), quota), whole);
+        assert_eq!(without_bytes(stepped!(AStar::new(graph).begin([0]), quota)), whole);
     }
 }
 

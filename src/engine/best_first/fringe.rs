@@ -2,9 +2,9 @@
 
 use super::open_list::{Entry, OpenList};
 use super::{Priority, Query};
-use crate::control::{Budget, Result};
-use crate::memory::{Buffer, SegmentedVec};
-use crate::problem::{Cost, SearchProblem, allow_overflow, checked_cost};
+use crate::control::{Budget, Result, Stop};
+use crate::memory::Buffer;
+use crate::problem::{Cost, SearchProblem, Weighted, allow_overflow, checked_cost};
 
 pub(crate) struct Fringe<S, C, L> {
     pub(super) open: OpenList<C, L>,
@@ -30,7 +30,7 @@ impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
         query: &Query<'_, impl SearchProblem<State = S>, impl Sized, impl Sized, impl Priority<C>>,
         entry: Entry<C, L>,
         estimate: Option<C>,
-        states: &SegmentedVec<S>,
+        state: impl FnOnce() -> S,
         budget: &mut Budget,
     ) -> Result<()> {
         let Some(estimate) = estimate else { return Ok(()) };
@@ -44,13 +44,34 @@ impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
         match query.priority.of(entry.priority, estimate) {
             Some(priority) => self.open.push(Entry { priority, ..entry }, budget),
             // The sum overflows, through no fault of a move's price.
-            None => self.pass_over(query.problem, states[entry.id as u64].clone(), C::ZERO, budget),
+            None => self.pass_over(query.problem, state(), C::ZERO, budget),
+        }
+    }
+
+    /// The cost of the way to `state` by `step`, from a state that has been reached at cost `g`. There is none if the
+    /// move cannot be taken.
+    #[inline(always)]
+    pub(super) fn price<P: Weighted<State = S, Cost = C>>(
+        &mut self,
+        problem: &P,
+        (from, g): (&S, C),
+        step: &P::Move,
+        state: S,
+        budget: &mut Budget,
+    ) -> Result<Option<(C, S)>> {
+        if budget.is_cancelled() {
+            return Err(Stop::Cancelled.into());
+        }
+        let price = problem.cost(from, step, &state);
+        match g.checked_add(price) {
+            Some(cost) if price >= C::ZERO => Ok(Some((cost, state))),
+            _ => self.pass_over(problem, state, price, budget).map(|()| None),
         }
     }
 
     /// Deals with a state whose last move's `price` is invalid, is infinite, or overflows the sum.
     #[cold]
-    pub(super) fn pass_over(
+    fn pass_over(
         &mut self,
         problem: &impl SearchProblem<State = S>,
         state: S,

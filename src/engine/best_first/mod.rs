@@ -8,12 +8,14 @@ mod anytime;
 mod binary_heap;
 mod fringe;
 mod open_list;
+mod opening;
 mod radix_heap;
 mod tree;
 
 pub(crate) use anytime::Inflated;
 use fringe::Fringe;
 pub(crate) use open_list::{Entry, OpenList, Ties};
+pub(crate) use opening::Opening;
 use tree::{Node, Way};
 pub(crate) use tree::{SearchTree, Status};
 
@@ -168,7 +170,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             let way = Way { cost: P::Cost::ZERO, parent: id as u32, status: Status::Open };
             nodes.push(Node { way, memo }, budget)?;
             let entry = Entry { priority: P::Cost::ZERO, id: id as u32, depth: 0, last: None };
-            self.fringe.add(query, entry, estimate, registry.states(), budget)?;
+            self.fringe.add(query, entry, estimate, || registry.states()[id].clone(), budget)?;
         }
         Ok(None)
     }
@@ -270,18 +272,12 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
         let emit = inlined(
             #[inline(always)]
             |step, state| {
-                if budget.is_cancelled() {
-                    return successors.fail(Stop::Cancelled.into());
-                }
                 generated += 1;
-                let price = problem.cost(from, &step, &state);
-                let cost = match cost.checked_add(price) {
-                    Some(cost) if price >= P::Cost::ZERO => cost,
-                    _ => {
-                        return fringe
-                            .pass_over(problem, state, price, budget)
-                            .unwrap_or_else(|error| successors.fail(error));
-                    }
+                let (cost, state) = match fringe.price(problem, (from, cost), &step, state, budget)
+                {
+                    Ok(Some(priced)) => priced,
+                    Ok(None) => return,
+                    Err(error) => return successors.fail(error),
                 };
                 let token = match registry.set().token(&state) {
                     Ok(token) => token,
@@ -362,7 +358,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             };
             // The priority is `g` here; `Fringe::add` combines it with the estimate.
             let entry = Entry { priority: cost, id: id as u32, depth, last };
-            self.fringe.add(query, entry, estimate, registry.states(), budget)?;
+            self.fringe.add(query, entry, estimate, || registry.states()[id].clone(), budget)?;
         }
         if nodes.end() >= CACHED_STATES {
             let stalled = budget.stats.expanded - self.fringe.nearest_since;

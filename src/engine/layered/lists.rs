@@ -4,9 +4,8 @@ use alloc::vec::Vec;
 
 use super::history::History;
 use super::tree::NO_PARENT;
-use super::{Expander, Frontier, LayerStore, LayeredSearch, TreeLayers};
+use super::{Expander, Frontier, LayerStore, LayeredSearch, Opening, TreeLayers};
 use crate::control::{Budget, Error, Path, Result};
-use crate::engine::plain::Opening;
 use crate::engine::replay::{follow, nth_neighbour};
 use crate::memory::{SegmentedVec, Spares, try_push};
 use crate::problem::{Direction, Forwards, SearchProblem};

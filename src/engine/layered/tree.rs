@@ -2,9 +2,8 @@
 
 use core::mem::needs_drop;
 
-use super::{Frontier, LayerStore};
+use super::{Frontier, LayerStore, Opening};
 use crate::control::{Budget, Error, Path, Result};
-use crate::engine::plain::Opening;
 use crate::engine::recent::RecentStates;
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::{SegmentedVec, Spares, try_with_capacity};

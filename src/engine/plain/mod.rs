@@ -5,18 +5,17 @@
 //! fraction of the time to compile. Every move is kept, so a path needs no second look at any
 //! successors, and the closures may change as they are called.
 //!
-//! A `Bfs` builder begins on the same map, in an [`Opening`].
+//! A builder's search begins on the same map, in an [`opening`](super::opening).
 
 mod breadth_first;
 mod cheapest_first;
 mod depth_first;
 mod hasher;
 mod node_map;
-mod opening;
 mod path_count;
 
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
 pub(crate) use cheapest_first::{cheapest_first, cheapest_first_reach};
 pub(crate) use depth_first::depth_first;
-pub(crate) use opening::{Opening, suits_opening};
+pub(crate) use node_map::{Node, NodeMap};
 pub(crate) use path_count::path_count;

@@ -24,7 +24,7 @@ const RESERVED_NODES: usize = 1 << 18;
 const PROBES_AT_HOME: u32 = 16;
 
 /// A state, and how it was reached. A start has no move.
-pub(super) struct Node<S, M, D> {
+pub(crate) struct Node<S, M, D> {
     pub state: S,
     pub step: Option<M>,
     pub parent: u32,
@@ -32,7 +32,7 @@ pub(super) struct Node<S, M, D> {
 }
 
 /// Linear probing, at most half full.
-pub(super) struct NodeMap<S, M, D, K = Hashed> {
+pub(crate) struct NodeMap<S, M, D, K = Hashed> {
     pub nodes: Buffer<Node<S, M, D>>,
     slots: Slots,
     key: K,
@@ -50,7 +50,7 @@ struct Slots {
 }
 
 /// Where a state that was not found belongs.
-pub(super) struct Vacancy(usize);
+pub(crate) struct Vacancy(usize);
 
 impl Slots {
     #[inline(always)]

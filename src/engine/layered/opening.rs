@@ -1,10 +1,10 @@
-//! The first layers of a [`Bfs`](crate::Bfs) under a hashed strategy.
+//! The [opening](crate::engine::opening) of a breadth-first search.
 
 use core::ops::Range;
 
-use super::node_map::{Node, NodeMap};
 use crate::control::{Budget, Observer, Path, Result};
 use crate::engine::driver::End;
+use crate::engine::plain::{Node, NodeMap};
 use crate::memory::Spares;
 use crate::problem::{Direction, Forwards, SearchProblem};
 use crate::visited::Key;
@@ -15,16 +15,8 @@ const MAX_WIDTH: usize = 256;
 /// It also takes over shortly before the map would grow from half a megabyte to two.
 const MAX_STATES: usize = (1 << 14) - 2 * MAX_WIDTH;
 
-/// Whether a search should begin with an [`Opening`]. The states are held twice while they are handed over,
-/// so there must be few starts and no limit on memory.
-#[inline(always)]
-pub(crate) fn suits_opening(starts: &impl Iterator, budget: &Budget) -> bool {
-    matches!(starts.size_hint(), (_, Some(..MAX_WIDTH))) && !budget.limits_memory()
-}
-
-/// The loop of [`bfs`](crate::bfs), with limits and statistics. Most searches end within it, in about half the
-/// time that the layered engine takes to set up and to go from one thin layer to the next. It copies each state
-/// that it expands, and so is not for states that own memory.
+/// The loop of [`bfs`](crate::bfs), with limits and statistics. It takes about half the time that the layered engine
+/// does on a small search, whose time goes to setting up and to passing from one thin layer to the next.
 pub(crate) struct Opening<S, M, K> {
     map: NodeMap<S, M, (), K>,
     /// The numbers of the current layer's states.

@@ -1,0 +1,25 @@
+//! When a builder's search begins with an opening: a short loop on the [`NodeMap`](super::plain::NodeMap) of the
+//! closure functions, which hands its states over to the engine if they become many.
+//!
+//! Most searches end within it, and so never pay for what the engines do to hold large ones.
+
+use core::mem::needs_drop;
+
+use crate::control::Budget;
+use crate::visited::VisitedSet;
+
+/// An opening holds a few megabytes at most, unless some state has thousands of successors.
+const AMPLE_BYTES: u64 = 64 << 20;
+
+const MAX_STARTS: usize = 256;
+
+/// Whether to compile an opening at all. It copies states, and reserves room for thousands of them.
+pub(crate) const fn can_open<S, V: VisitedSet<S>>() -> bool {
+    V::READS_STORED && !needs_drop::<S>() && size_of::<S>() <= 64
+}
+
+/// Whether to run it. The states are held twice while they are handed over, so memory must be ample.
+#[inline(always)]
+pub(crate) fn should_open(starts: &impl Iterator, budget: &Budget) -> bool {
+    matches!(starts.size_hint(), (_, Some(..MAX_STARTS))) && budget.room() >= AMPLE_BYTES
+}
