@@ -52,6 +52,7 @@ fn show_progress() -> Box<dyn FnMut(TableProgress)> {
         bar.set_position(progress.done);
         if progress.done == progress.total {
             bar.finish_and_clear();
+            shown = None;
         }
     })
 }

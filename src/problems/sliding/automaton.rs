@@ -148,6 +148,7 @@ fn rule_out(
 }
 
 /// A puzzle with its automaton.
+#[derive(Clone, Copy)]
 pub(super) struct Pruned<'a, W>(pub &'a SlidingPuzzle<W>, pub &'a Automaton);
 
 impl<W: Word> SearchProblem for Pruned<'_, W> {

@@ -32,6 +32,7 @@ mod patterns;
 mod puzzle;
 mod solver;
 mod tiles;
+mod views;
 
 pub use bit_parallel::TileBitmaps;
 pub use board::{SlidingBoard, Unsolvable};

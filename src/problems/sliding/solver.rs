@@ -6,6 +6,7 @@ use super::automaton::{Automaton, Pruned};
 use super::large::LargePuzzle;
 use super::patterns::Plan;
 use super::tiles::check_packs;
+use super::views::choose_views;
 use super::{
     LinearConflict, PatternHeuristic, Patterns, Slide, SlidingBoard, SlidingPuzzle, TableProgress,
     Tiles, Word,
@@ -41,14 +42,13 @@ pub struct Solver<O = fn(&Stats), B = fn(TableProgress)> {
     pub(super) observer: O,
     table_observer: B,
     method: Method,
+    /// The visits that are left until the method is improved, if it can be.
+    trial: Option<u64>,
 }
 
 enum Method {
-    /// Linear conflict, for this many more visits.
-    Trial(u64),
+    LinearConflict,
     Tables(PatternHeuristic, Automaton),
-    /// Linear conflict for good: no tables fit.
-    Plain,
 }
 
 /// The group size of the tables that are built for one run.
@@ -93,9 +93,13 @@ impl Solver {
         let cells = goal.shape().cells() as u64;
         let entries: u64 =
             (1..=cells).rev().take(QUICK_GROUPS).product::<u64>() * (cells / 6).max(1);
-        let (plan, method) =
-            (Patterns::new(goal, QUICK_GROUPS).plan, Method::Trial(entries / ENTRIES_A_VISIT));
-        Self { plan, observer: |_| {}, table_observer: |_| {}, method }
+        Self {
+            plan: Patterns::new(goal, QUICK_GROUPS).plan,
+            observer: |_| {},
+            table_observer: |_| {},
+            method: Method::LinearConflict,
+            trial: Some(entries / ENTRIES_A_VISIT),
+        }
     }
 }
 
@@ -108,6 +112,10 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
 
     /// Keeps the tables in `folder` between runs. Since they are then built only once, they are
     /// larger: for 4x4, 374 MiB.
+    ///
+    /// For 5x5 they begin at 185 MiB. Once the boards have taken about half a minute, tables for three more ways to
+    /// group the tiles are added, which makes 730 MiB. Each board then gets the groups that suit it best, which on
+    /// average takes a quarter of the time. The solver goes on without those that it cannot fit or save.
     #[cfg(feature = "std")]
     pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.plan.folder = Some(folder.into());
@@ -116,7 +124,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             17..=20 => 7,
             _ => QUICK_GROUPS,
         };
-        if let Method::Trial(visits) = &mut self.method
+        if let (Method::LinearConflict, Some(visits)) = (&self.method, &mut self.trial)
             && self.plan.is_saved()
         {
             *visits /= BUILDING_OVER_LOADING;
@@ -133,17 +141,14 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
 
     /// Calls `observer` with the statistics of the running search, as [`IdaStar`] does.
     pub fn observer<F: FnMut(&Stats)>(self, observer: F) -> Solver<F, B> {
-        Solver {
-            observer,
-            plan: self.plan,
-            table_observer: self.table_observer,
-            method: self.method,
-        }
+        let Self { plan, table_observer, method, trial, .. } = self;
+        Solver { plan, observer, table_observer, method, trial }
     }
 
     /// Calls `table_observer` now and then while tables are built.
     pub fn table_observer<F: FnMut(TableProgress)>(self, table_observer: F) -> Solver<O, F> {
-        Solver { table_observer, plan: self.plan, observer: self.observer, method: self.method }
+        let Self { plan, observer, method, trial, .. } = self;
+        Solver { plan, observer, table_observer, method, trial }
     }
 
     /// A shortest way from `board` to the goal. A board of another shape is an error.
@@ -175,42 +180,60 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         board: &SlidingBoard,
         budget: &mut Budget,
     ) -> Result<Option<Solution>> {
-        let (start, conflicts) = (puzzle.state(board)?, || LinearConflict::new(puzzle.goal()));
-        if let Method::Trial(visits) = &mut self.method {
-            let (allowed, left) = (*visits, budget.states_left());
-            let limits = budget.remaining().states(allowed.min(left));
-            let report =
-                search(puzzle, conflicts(), start, limits, &self.plan, &mut self.observer)?;
-            budget.add_stats(&report.stats);
-            *visits -= report.stats.stored;
-            if report.outcome != Outcome::Stopped(Stop::States) || left <= allowed {
-                return Ok(report.into_result()?);
-            }
-            self.method = self.make_tables(puzzle, budget)?;
-        }
-        let report = match &self.method {
-            Method::Tables(tables, automaton) => {
+        let start = puzzle.state(board)?;
+        loop {
+            budget.release(budget.held());
+            if self.trial != Some(0) {
+                let report = self.search(puzzle, start, budget)?;
+                budget.add_stats(&report.stats);
+                self.trial = self.trial.map(|visits| visits - report.stats.stored);
+                if report.outcome != Outcome::Stopped(Stop::States) || budget.states_left() == 0 {
+                    return Ok(report.into_result()?);
+                }
+                self.trial = Some(0);
+            } else if let Method::Tables(tables, automaton) = &mut self.method {
                 budget.charge(tables.bytes() + automaton.bytes())?;
-                search(
-                    Pruned(puzzle, automaton),
-                    tables,
-                    start,
-                    budget.remaining(),
-                    &self.plan,
-                    &mut self.observer,
-                )?
+                match self.plan.extend(tables, budget, &mut self.table_observer) {
+                    Err(error) if !lacks_memory(&error) && error.kind() != ErrorKind::Io => {
+                        return Err(error);
+                    }
+                    _ => self.trial = None,
+                }
+            } else {
+                self.method = self.make_tables(puzzle, budget)?;
+                let has_tables = matches!(self.method, Method::Tables(..));
+                self.trial = self.plan.visits_until_more().filter(|_| has_tables);
             }
-            _ => search(
-                puzzle,
-                conflicts(),
-                start,
-                budget.remaining(),
-                &self.plan,
-                &mut self.observer,
-            )?,
+        }
+    }
+
+    /// Searches by the present method, as far as its trial allows.
+    fn search<W: Word>(
+        &mut self,
+        puzzle: &SlidingPuzzle<W>,
+        start: Tiles<W>,
+        budget: &mut Budget,
+    ) -> Result<Report<Solution>> {
+        let Self { plan, observer, method, trial, .. } = self;
+        let limits = |budget: &Budget| match *trial {
+            Some(visits) => budget.remaining().states(visits.min(budget.states_left())),
+            None => budget.remaining(),
         };
-        budget.add_stats(&report.stats);
-        Ok(report.into_result()?)
+        let Method::Tables(tables, automaton) = method else {
+            return search(
+                puzzle,
+                LinearConflict::new(puzzle.goal()),
+                start,
+                limits(budget),
+                plan,
+                observer,
+            );
+        };
+        budget.charge(tables.bytes() + automaton.bytes())?;
+        if const { W::CELLS > 16 } {
+            choose_views(Pruned(puzzle, automaton), tables, start, budget)?;
+        }
+        search(Pruned(puzzle, automaton), &*tables, start, limits(budget), plan, observer)
     }
 
     /// The largest tables that fit. None of their memory stays charged.
@@ -237,7 +260,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
                 return method;
             }
         }
-        Ok(Method::Plain)
+        Ok(Method::LinearConflict)
     }
 }
 

@@ -8,7 +8,7 @@ use core::fmt;
 use super::PatternHeuristic;
 use super::group::Group;
 use super::heuristic::{MAX_GROUPS, Table};
-use super::layout::groups;
+use super::layout::{groups, more_partitions};
 use super::pattern::{MAX_TILES, Pattern};
 use crate::problems::sliding::SlidingBoard;
 use crate::problems::sliding::tiles::check_packs;
@@ -34,6 +34,10 @@ pub struct Patterns<O = fn(TableProgress)> {
     pub(in super::super) plan: Plan,
     observer: O,
 }
+
+/// The further partitions are built after this many visits, which take about as long as building them does.
+#[cfg(feature = "std")]
+const VISITS_BEFORE_MORE: u64 = 200_000_000;
 
 /// Everything but the observer.
 #[derive(Clone, Debug)]
@@ -129,14 +133,42 @@ impl Plan {
             );
             return Err(Error::invalid_input(message));
         }
-        let held = budget.held();
-        let mut all = Vec::<Group>::new();
-        for homes in groups(&self.goal, size) {
-            let pattern =
-                match all.iter().find(|other| other.homes.count_ones() == homes.count_ones()) {
-                    Some(other) => other.pattern.clone(),
-                    None => Arc::new(Pattern::new(shape, homes.count_ones() as usize, budget)?),
-                };
+        let mut heuristic = PatternHeuristic::new(&self.goal);
+        self.add_partition(&mut heuristic, groups(&self.goal, size), budget, observer)?;
+        Ok(heuristic)
+    }
+
+    /// Adds those further partitions that `heuristic` lacks. An error leaves it with the ones before.
+    #[inline]
+    pub fn extend(
+        &self,
+        heuristic: &mut PatternHeuristic,
+        budget: &mut Budget,
+        observer: &mut dyn FnMut(TableProgress),
+    ) -> Result<()> {
+        more_partitions(&self.goal)
+            .skip(heuristic.tables().len() / MAX_GROUPS - 1)
+            .try_for_each(|groups| self.add_partition(heuristic, groups, budget, observer))
+    }
+
+    #[inline]
+    fn add_partition(
+        &self,
+        heuristic: &mut PatternHeuristic,
+        groups: Vec<u32>,
+        budget: &mut Budget,
+        observer: &mut dyn FnMut(TableProgress),
+    ) -> Result<()> {
+        let (held, mut all) = (budget.held(), Vec::<Group>::new());
+        for homes in groups {
+            let mut others = heuristic.tables().iter().map(Table::problem).chain(&all);
+            let pattern = match others.find(|other| other.homes.count_ones() == homes.count_ones())
+            {
+                Some(other) => other.pattern.clone(),
+                None => {
+                    Arc::new(Pattern::new(self.goal.shape(), homes.count_ones() as usize, budget)?)
+                }
+            };
             all.push(Group::new(pattern, &self.goal, homes));
         }
         let (mut done, total) = (0, all.iter().map(|group| group.pattern.states()).sum());
@@ -154,7 +186,8 @@ impl Plan {
             observer(TableProgress { done, total });
             tables.push(table);
         }
-        Ok(PatternHeuristic::new(&self.goal, tables, budget.held() - held))
+        heuristic.add(tables, budget.held() - held);
+        Ok(())
     }
 
     fn table(&self, group: &Group, limits: Limits, observer: impl FnMut(&Stats)) -> Result<Table> {
@@ -176,15 +209,28 @@ impl Plan {
         folder.join(Group::name(&self.goal, homes) + ".table")
     }
 
-    /// Whether the folder has a file for every table.
+    #[cfg(feature = "std")]
+    fn has_files(&self, groups: Vec<u32>) -> bool {
+        let has_all = |folder| groups.iter().all(|&homes| self.file(folder, homes).exists());
+        self.folder.as_deref().is_some_and(has_all)
+    }
+
+    /// Whether the folder has a file for every table of the first partition.
     #[cfg(feature = "std")]
     pub fn is_saved(&self) -> bool {
-        let has_all = |folder| {
-            groups(&self.goal, self.group_size)
-                .into_iter()
-                .all(|homes| self.file(folder, homes).exists())
-        };
-        check_packs(self.goal.shape()).is_ok() && self.folder.as_deref().is_some_and(has_all)
+        check_packs(self.goal.shape()).is_ok()
+            && self.has_files(groups(&self.goal, self.group_size))
+    }
+
+    /// The visits after which to [`extend`](Self::extend) the tables, if ever. That takes a folder to keep them in.
+    #[inline]
+    pub fn visits_until_more(&self) -> Option<u64> {
+        #[cfg(feature = "std")]
+        if self.folder.is_some() {
+            let is_saved = self.has_files(more_partitions(&self.goal).next()?);
+            return Some(if is_saved { 0 } else { VISITS_BEFORE_MORE });
+        }
+        None
     }
 }
 

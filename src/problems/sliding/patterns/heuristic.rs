@@ -21,15 +21,20 @@ pub type Table = DistanceTable<Group, Indexed<Group>>;
 /// On a board with another number of cells than its goal, it estimates 0.
 pub struct PatternHeuristic {
     goal: SlidingBoard,
+    /// Partition by partition. If there are several, each has [`MAX_GROUPS`] tables.
     tables: Vec<Table>,
+    /// The one or two that are in use, and those of every partition.
     views: Vec<View>,
+    all_views: Vec<View>,
     bytes: u64,
 }
 
-/// The board itself, or its mirror image.
+/// The board itself or its mirror image, under one partition.
+#[derive(Clone, Copy)]
 struct View {
     cells: [u8; 32],
-    /// By tile: the cell where its image belongs, and that cell's group.
+    first_table: usize,
+    /// By tile: the cell where its image belongs, and the number of the table for that cell's group.
     homes: [u8; 32],
     groups: [u8; 32],
 }
@@ -106,20 +111,42 @@ impl Place {
 }
 
 impl PatternHeuristic {
+    /// It has no tables yet.
+    pub(super) fn new(goal: &SlidingBoard) -> Self {
+        Self { goal: *goal, tables: Vec::new(), views: Vec::new(), all_views: Vec::new(), bytes: 0 }
+    }
+
+    /// Adds the tables of a partition, which take `bytes`, and its views.
     #[inline]
-    pub(super) fn new(goal: &SlidingBoard, tables: Vec<Table>, bytes: u64) -> Self {
+    pub(super) fn add(&mut self, tables: Vec<Table>, bytes: u64) {
+        let first_table = self.tables.len();
+        debug_assert_eq!(first_table % MAX_GROUPS, 0);
         let view = |cells: [u8; 32]| {
-            let homes: [u8; 32] = core::array::from_fn(|tile| cells[goal.cell_of(tile as u8)]);
+            let homes: [u8; 32] = core::array::from_fn(|tile| cells[self.goal.cell_of(tile as u8)]);
             let group =
                 |home: u8| tables.iter().position(|table| table.problem().homes >> home & 1 == 1);
-            View { cells, homes, groups: homes.map(|home| group(home).unwrap_or(0) as u8) }
+            let groups = homes.map(|home| (first_table + group(home).unwrap_or(0)) as u8);
+            View { cells, first_table, homes, groups }
         };
-        let views = [Some(core::array::from_fn(|cell| cell as u8)), reflection(goal)]
-            .into_iter()
-            .flatten()
-            .map(view)
-            .collect();
-        Self { goal: *goal, tables, views, bytes }
+        let images = [Some(core::array::from_fn(|cell| cell as u8)), reflection(&self.goal)];
+        self.all_views.extend(images.into_iter().flatten().map(view));
+        self.views = self.all_views.iter().take(2).copied().collect();
+        self.tables.extend(tables);
+        self.bytes += bytes;
+    }
+
+    pub(super) fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// The pairs of views that it could use, by their numbers. It begins with the first.
+    pub(in super::super) fn view_pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        (1..self.all_views.len()).flat_map(|second| (0..second).map(move |first| [first, second]))
+    }
+
+    /// No older memo may be used after this.
+    pub(in super::super) fn use_views(&mut self, pair: [usize; 2]) {
+        self.views.copy_from_slice(&pair.map(|number| self.all_views[number]));
     }
 
     /// The memory that its tables take.
@@ -137,8 +164,8 @@ impl PatternHeuristic {
     ) -> ([Place; MAX_GROUPS], Pending) {
         let (places, unmoved) = (&parent.places[at], Pending(NO_GROUP.into()));
         let Some(view) = self.views.get(at) else { return (*places, unmoved) };
-        let group = usize::from(view.groups[usize::from(slide.tile % 32)]) % MAX_GROUPS;
-        let before = places[group];
+        let group = usize::from(view.groups[usize::from(slide.tile % 32)]);
+        let before = places[group % MAX_GROUPS];
         let Some(table) = self.tables.get(group).filter(|_| before.occupied() != 0) else {
             return (*places, unmoved);
         };
@@ -150,7 +177,7 @@ impl PatternHeuristic {
         let order = pattern.follow(shift, before.order());
         let change = before.0 ^ Place::new(shift.occupied, order, before.moves()).0;
         let patched = core::array::from_fn(|other| {
-            Place(places[other].0 ^ change & u64::from(other == group).wrapping_neg())
+            Place(places[other].0 ^ change & u64::from(other == group % MAX_GROUPS).wrapping_neg())
         });
         (patched, Pending::unindexed(group, shift.placement, from, order))
     }
@@ -202,7 +229,7 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
             {
                 places
                     .iter_mut()
-                    .zip(&self.tables)
+                    .zip(&self.tables[view.first_table..])
                     .for_each(|(place, table)| *place = Self::place(table, view, &board));
                 *sum = places.iter().map(|place| place.moves()).sum();
             }

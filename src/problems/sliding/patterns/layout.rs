@@ -33,6 +33,33 @@ pub fn groups(goal: &SlidingBoard, size: usize) -> Vec<u32> {
     walk.chunks(size).map(|cells| cells.iter().map(|cell| 1 << cell).sum()).collect()
 }
 
+/// More ways to split a 5x5 board whose blank belongs at the top left, a letter for each group. Among ten compact
+/// ones, these add most to [`groups`]: on Korf's 50 boards, all ten together spare only another tenth of the visits.
+const MORE_PARTITIONS: [&[u8; 29]; 3] = [
+    b".aabb/aaabb/ccabb/ccddd/ccddd",
+    b".dddc/dddcc/aabbc/aabbc/aabbc",
+    b".cddd/ccddd/cbbaa/cbbaa/cbbaa",
+];
+
+/// The [`groups`] of six of each further partition; there are none but for 5x5. A picture is flipped towards the
+/// goal's blank, whose cell then changes places with the corner.
+#[inline]
+pub fn more_partitions(goal: &SlidingBoard) -> impl Iterator<Item = Vec<u32>> {
+    let (shape, blank) = (goal.shape(), goal.cell_of(0));
+    let flipped = |place: usize, blank: usize| if blank > 2 { 4 - place } else { place };
+    let letter = move |picture: &[u8; 29], cell: usize| {
+        picture[flipped(cell / 5, blank / 5) * 6 + flipped(cell % 5, blank % 5)]
+    };
+    MORE_PARTITIONS.into_iter().filter(move |_| shape == Shape::square(5)).map(move |picture| {
+        let group_of = |cell| match letter(picture, cell) {
+            b'.' => letter(picture, blank),
+            group => group,
+        };
+        let cells = |group| (0..25).filter(move |&cell| cell != blank && group_of(cell) == group);
+        (b'a'..=b'd').map(|group| cells(group).map(|cell| 1 << cell).sum()).collect()
+    })
+}
+
 /// A mirror image of the board, cell by cell, that leaves the goal's blank where it is. A position
 /// and its image, with the tiles renamed to match, are equally far from the goal.
 pub fn reflection(goal: &SlidingBoard) -> Option<[u8; 32]> {
@@ -56,4 +83,22 @@ pub fn reflection(goal: &SlidingBoard) -> Option<[u8; 32]> {
         .iter()
         .map(image)
         .find(|image: &[u8; 32]| usize::from(image[blank]) == blank)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_partition_has_every_tile_once_wherever_the_blank_belongs() {
+        for blank in 0..25 {
+            let goal =
+                SlidingBoard::from_fn(Shape::square(5), |cell| ((cell + 25 - blank) % 25) as u8);
+            assert_eq!(more_partitions(&goal).count(), 3);
+            for groups in more_partitions(&goal).chain([groups(&goal, 6)]) {
+                assert!(groups.iter().all(|group| group.count_ones() == 6));
+                assert_eq!(groups.iter().fold(1 << blank, |all, group| all | group), (1 << 25) - 1);
+            }
+        }
+    }
 }
