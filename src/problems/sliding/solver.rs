@@ -182,32 +182,40 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     ) -> Result<Option<Solution>> {
         let start = puzzle.state(board)?;
         loop {
-            budget.release(budget.held());
-            if self.trial != Some(0) {
-                let report = self.search(puzzle, start, budget)?;
-                budget.add_stats(&report.stats);
-                self.trial = self.trial.map(|visits| visits - report.stats.stored);
-                if report.outcome != Outcome::Stopped(Stop::States) || budget.states_left() == 0 {
-                    return Ok(report.into_result()?);
-                }
-                self.trial = Some(0);
-            } else if let Method::Tables(tables, automaton) = &mut self.method {
-                budget.charge(tables.bytes() + automaton.bytes())?;
-                match self.plan.extend(tables, budget, &mut self.table_observer) {
-                    Err(error) if !lacks_memory(&error) && error.kind() != ErrorKind::Io => {
-                        return Err(error);
-                    }
-                    _ => self.trial = None,
-                }
-            } else {
-                self.method = self.make_tables(puzzle, budget)?;
-                let has_tables = matches!(self.method, Method::Tables(..));
-                self.trial = self.plan.visits_until_more().filter(|_| has_tables);
+            let report = self.search(puzzle, start, budget)?;
+            budget.add_stats(&report.stats);
+            self.trial = self.trial.map(|visits| visits.saturating_sub(report.stats.stored));
+            let is_trial_over = self.trial == Some(0) && budget.states_left() > 0;
+            if report.outcome != Outcome::Stopped(Stop::States) || !is_trial_over {
+                return Ok(report.into_result()?);
             }
+            self.improve_method(puzzle, budget)?;
+            budget.release(budget.held());
         }
     }
 
-    /// Searches by the present method, as far as its trial allows.
+    /// Makes the first tables or adds the further ones, and sets the next trial.
+    fn improve_method<W: Word>(
+        &mut self,
+        puzzle: &SlidingPuzzle<W>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let Method::Tables(tables, _) = &mut self.method else {
+            self.method = self.make_tables(puzzle, budget)?;
+            let has_tables = matches!(self.method, Method::Tables(..));
+            self.trial = self.plan.visits_until_more().filter(|_| has_tables);
+            return Ok(());
+        };
+        match self.plan.extend(tables, budget, &mut self.table_observer) {
+            Err(error) if !lacks_memory(&error) && error.kind() != ErrorKind::Io => {
+                return Err(error);
+            }
+            _ => self.trial = None,
+        }
+        Ok(())
+    }
+
+    /// Searches by the present method, as far as its trial allows. The tables stay charged.
     fn search<W: Word>(
         &mut self,
         puzzle: &SlidingPuzzle<W>,

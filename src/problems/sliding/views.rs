@@ -50,3 +50,50 @@ pub(super) fn choose_views<W: Word>(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::automaton::Automaton;
+    use super::super::{Patterns, SlidingBoard, SlidingPuzzle};
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn every_pair_finds_the_path_and_the_chosen_ones_need_nearly_the_fewest_visits() {
+        let goal = SlidingBoard::solved("3x4".parse().unwrap()).unwrap();
+        let (puzzle, budget) =
+            (SlidingPuzzle::new(&goal).unwrap(), &mut Budget::new(&Limits::new()));
+        let (plan, automaton) =
+            (Patterns::new(&goal, 3).plan, Automaton::new(&puzzle, 1, budget).unwrap());
+        let mut tables = plan.build(budget, &mut |_| {}).unwrap();
+        for groups in [
+            [0x007, 0x0C8, 0x130, 0x600],
+            [0x111, 0x222, 0x444, 0x088],
+            [0x013, 0x08C, 0x260, 0x500],
+        ] {
+            plan.add_partition(&mut tables, groups.into(), budget, &mut |_| {}).unwrap();
+        }
+        let (mut first, mut chosen, mut fewest) = (0, 0, 0);
+        for seed in 0..12 {
+            let start = puzzle.state(&SlidingBoard::random(&goal, seed)).unwrap();
+            let solve = |tables: &PatternHeuristic| {
+                IdaStar::new(&puzzle).heuristic(tables).solve(start).unwrap()
+            };
+            let plain = IdaStar::new(&puzzle)
+                .heuristic(&plan.build(budget, &mut |_| {}).unwrap())
+                .solve(start)
+                .unwrap();
+            let visits = tables.view_pairs().map(|pair| {
+                tables.use_views(pair);
+                let report = solve(&tables);
+                assert_eq!(report.outcome, plain.outcome);
+                report.stats.stored
+            });
+            let visits = alloc::vec::Vec::from_iter(visits);
+            choose_views(Pruned(&puzzle, &automaton), &mut tables, start, budget).unwrap();
+            chosen += solve(&tables).stats.stored;
+            (first, fewest) = (first + visits[0], fewest + visits.iter().min().unwrap());
+        }
+        assert!(chosen * 10 < fewest * 11 && chosen * 10 < first * 8, "{first} {chosen} {fewest}");
+    }
+}

@@ -151,8 +151,9 @@ impl Plan {
             .try_for_each(|groups| self.add_partition(heuristic, groups, budget, observer))
     }
 
+    /// Adds the tables of these groups, each a mask of goal cells.
     #[inline]
-    fn add_partition(
+    pub fn add_partition(
         &self,
         heuristic: &mut PatternHeuristic,
         groups: Vec<u32>,
