@@ -65,6 +65,9 @@ const ENTRIES_A_VISIT: u64 = 8;
 #[cfg(feature = "std")]
 const BUILDING_OVER_LOADING: u64 = 64;
 
+/// Further tables are built after this many visits, which take about as long as building them does.
+const VISITS_BEFORE_MORE: u64 = 200_000_000;
+
 impl SlidingBoard {
     /// A shortest way to [the usual goal](Self::solved), or `None` if there is none. For another
     /// goal, for limits, or for many boards, use a [`Solver`].
@@ -113,9 +116,10 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     /// Keeps the tables in `folder` between runs. Since they are then built only once, they are
     /// larger: for 4x4, 374 MiB.
     ///
-    /// For 5x5 they begin at 185 MiB. Once the boards have taken about half a minute, tables for three more ways to
-    /// group the tiles are added, which makes 730 MiB. Each board then gets the groups that suit it best, which on
-    /// average takes a quarter of the time. The solver goes on without those that it cannot fit or save.
+    /// For 5x5 they begin at 185 MiB. Once the boards have taken about half a minute, it builds tables for three more
+    /// ways to group the tiles, which makes 740 MiB; later runs load those at once. It goes on without any that do not
+    /// fit the memory limit or cannot be saved. Each board then gets the groups that suit it best, which on average
+    /// leaves a quarter of the work. Choosing them takes some hundred thousand visits, which count against the limits.
     #[cfg(feature = "std")]
     pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.plan.folder = Some(folder.into());
@@ -182,7 +186,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     ) -> Result<Option<Solution>> {
         let start = puzzle.state(board)?;
         loop {
-            let report = self.search(puzzle, start, budget)?;
+            let report = self.attempt(puzzle, start, budget)?;
             budget.add_stats(&report.stats);
             self.trial = self.trial.map(|visits| visits.saturating_sub(report.stats.stored));
             let is_trial_over = self.trial == Some(0) && budget.states_left() > 0;
@@ -203,9 +207,12 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         let Method::Tables(tables, _) = &mut self.method else {
             self.method = self.make_tables(puzzle, budget)?;
             let has_tables = matches!(self.method, Method::Tables(..));
-            self.trial = self.plan.visits_until_more().filter(|_| has_tables);
+            let is_saved = self.plan.has_saved_more().filter(|_| has_tables);
+            self.trial = is_saved.map(|is_saved| if is_saved { 0 } else { VISITS_BEFORE_MORE });
             return Ok(());
         };
+        // If this board's limits interrupt it, later boards are solved with the tables so far for a while.
+        self.trial = Some(VISITS_BEFORE_MORE);
         match self.plan.extend(tables, budget, &mut self.table_observer) {
             Err(error) if !lacks_memory(&error) && error.kind() != ErrorKind::Io => {
                 return Err(error);
@@ -216,7 +223,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     }
 
     /// Searches by the present method, as far as its trial allows. The tables stay charged.
-    fn search<W: Word>(
+    fn attempt<W: Word>(
         &mut self,
         puzzle: &SlidingPuzzle<W>,
         start: Tiles<W>,

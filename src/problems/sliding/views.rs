@@ -8,11 +8,11 @@ use super::automaton::Pruned;
 use super::{PatternHeuristic, Tiles, Word};
 use crate::{Budget, Heuristic, IdaStar, Outcome, Result, Stop};
 
-/// The best pair must take this many visits for the comparison to count. A hundred times as many choose only 2% better.
+/// The best pair must take this many visits for the comparison to count. Larger samples choose hardly better.
 const SAMPLE_VISITS: u64 = 5000;
 
-/// Leaves the best pair in use. It gives up once a search ends for any other reason than its bound, since the board's own
-/// search will then soon end in the same way.
+/// Leaves the best pair in use. It gives up if the best pair's search finds the goal or meets a limit, since the
+/// board's own search will then soon do the same.
 pub(super) fn choose_views<W: Word>(
     puzzle: Pruned<'_, W>,
     tables: &mut PatternHeuristic,

@@ -35,10 +35,6 @@ pub struct Patterns<O = fn(TableProgress)> {
     observer: O,
 }
 
-/// The further partitions are built after this many visits, which take about as long as building them does.
-#[cfg(feature = "std")]
-const VISITS_BEFORE_MORE: u64 = 200_000_000;
-
 /// Everything but the observer.
 #[derive(Clone, Debug)]
 pub(in super::super) struct Plan {
@@ -223,13 +219,15 @@ impl Plan {
             && self.has_files(groups(&self.goal, self.group_size))
     }
 
-    /// The visits after which to [`extend`](Self::extend) the tables, if ever. That takes a folder to keep them in.
+    /// Whether the tables that [`extend`](Self::extend) adds are all saved. `None` if it would add none, or if there is
+    /// no folder to keep them in.
     #[inline]
-    pub fn visits_until_more(&self) -> Option<u64> {
+    pub fn has_saved_more(&self) -> Option<bool> {
         #[cfg(feature = "std")]
         if self.folder.is_some() {
-            let is_saved = self.has_files(more_partitions(&self.goal).next()?);
-            return Some(if is_saved { 0 } else { VISITS_BEFORE_MORE });
+            return more_partitions(&self.goal)
+                .map(|groups| self.has_files(groups))
+                .reduce(|a, b| a && b);
         }
         None
     }

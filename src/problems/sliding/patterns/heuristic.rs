@@ -23,7 +23,7 @@ pub struct PatternHeuristic {
     goal: SlidingBoard,
     /// Partition by partition. If there are several, each has [`MAX_GROUPS`] tables.
     tables: Vec<Table>,
-    /// The one or two that are in use, and those of every partition.
+    /// The one or two of `all_views` that are in use.
     views: Vec<View>,
     all_views: Vec<View>,
     bytes: u64,
@@ -111,7 +111,7 @@ impl Place {
 }
 
 impl PatternHeuristic {
-    /// It has no tables yet.
+    /// A heuristic without tables, to [`add`](Self::add) them to.
     pub(super) fn new(goal: &SlidingBoard) -> Self {
         Self { goal: *goal, tables: Vec::new(), views: Vec::new(), all_views: Vec::new(), bytes: 0 }
     }
@@ -139,7 +139,7 @@ impl PatternHeuristic {
         &self.tables
     }
 
-    /// The pairs of views that it could use, by their numbers. It begins with the first.
+    /// The pairs of views to choose from, by their numbers. The first pair is the default.
     pub(in super::super) fn view_pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         (1..self.all_views.len()).flat_map(|second| (0..second).map(move |first| [first, second]))
     }

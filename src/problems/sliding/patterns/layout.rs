@@ -33,7 +33,8 @@ pub fn groups(goal: &SlidingBoard, size: usize) -> Vec<u32> {
     walk.chunks(size).map(|cells| cells.iter().map(|cell| 1 << cell).sum()).collect()
 }
 
-/// More ways to split a 5x5 board whose blank belongs at the top left, a letter for each group. Among ten compact
+/// Pictures of more ways to split a 5x5 board whose blank belongs at the top left, a letter for each group.
+/// Among ten compact
 /// ones, these add most to [`groups`]: on Korf's 50 boards, all ten together spare only another tenth of the visits.
 const MORE_PARTITIONS: [&[u8; 29]; 3] = [
     b".aabb/aaabb/ccabb/ccddd/ccddd",
@@ -41,8 +42,8 @@ const MORE_PARTITIONS: [&[u8; 29]; 3] = [
     b".cddd/ccddd/cbbaa/cbbaa/cbbaa",
 ];
 
-/// The [`groups`] of six of each further partition; there are none but for 5x5. A picture is flipped towards the
-/// goal's blank, whose cell then changes places with the corner.
+/// Further partitions into groups of six, as masks. Only 5x5 has any. Each picture is flipped so that its blank is in
+/// the corner nearest to the goal's blank, and that corner then joins the group that the goal's blank lies in.
 #[inline]
 pub fn more_partitions(goal: &SlidingBoard) -> impl Iterator<Item = Vec<u32>> {
     let (shape, blank) = (goal.shape(), goal.cell_of(0));
