@@ -157,6 +157,20 @@ fn peak_bytes_are_true_and_a_limit_holds() {
 }
 
 #[test]
+fn a_search_that_widens_at_once_holds_no_more_under_an_ample_limit() {
+    let children = |&n: &u32, go: &mut dyn FnMut((), u32)| match n {
+        0 => (1..=250).for_each(|child| go((), child)),
+        1..=250 => (0..1000).for_each(|child| go((), n * 1000 + child)),
+        _ => {}
+    };
+    let search = || Bfs::new(FnProblem::new(children, |_| false));
+    let [ample, tight] = [1 << 30, 60 << 20].map(|bytes| {
+        search().limits(Limits::new().memory(bytes)).solve(0).unwrap().stats.peak_bytes
+    });
+    assert!(ample <= tight + tight / 10, "{ample} against {tight}");
+}
+
+#[test]
 fn the_limit_sees_states_on_the_heap() {
     let longer = |word: &Vec<u64>, go: &mut dyn FnMut((), Vec<u64>)| {
         (1..=2).for_each(|child| go((), vec![word[0] * 2 + child; 1000]));

@@ -8,7 +8,7 @@ use core::mem::needs_drop;
 use crate::control::Budget;
 use crate::visited::VisitedSet;
 
-/// An opening holds a few megabytes at most, unless some state has thousands of successors.
+/// An opening holds at most about 16,000 states and the successors of one, which is a small part of this.
 const AMPLE_BYTES: u64 = 64 << 20;
 
 const MAX_STARTS: usize = 256;

@@ -239,7 +239,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
             }
             let mut engine = self.engine(paths)?;
             self.spares.lend(|spares| engine.store.exchange(spares));
-            driver.seed(|budget| engine.take_over(&self.problem, opening, budget).map(|()| None));
+            driver.seed(|budget| engine.take_over(opening, budget).map(|()| None));
             return self.finish(&mut engine, &mut driver, answer);
         }
         let mut engine = self.engine(paths)?;

@@ -200,7 +200,7 @@ impl<P: Weighted, Memo, K: Key<P::State>> Opening<P, Memo, K> {
         engine: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
         budget: &mut Budget,
     ) -> Result<()> {
-        // If the copying stops halfway, there is no path to the nearest state.
+        // If the copying stops halfway, there is no path to the nearest state. So it does not poll the limits.
         let nearest = engine.fringe.nearest.take();
         for plain::Node { state, step, parent, data } in self.map.nodes.drain() {
             let Label { cost, status, needs_replay, memo } = data;

@@ -102,6 +102,11 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
         self.states.push(state, budget)
     }
 
+    /// Goes on in the middle of a layer whose states have been [appended](Self::append).
+    pub fn resume(&mut self, layer: Range<u64>, next_parent: u64) {
+        (self.layer, self.next_parent) = (layer, next_parent);
+    }
+
     /// Appends those of the candidates that are new.
     #[inline]
     pub fn insert_all<P: SearchProblem<State = S>>(

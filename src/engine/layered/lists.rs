@@ -12,7 +12,7 @@ use crate::problem::{Direction, Forwards, SearchProblem};
 use crate::visited::{Key, VisitedSet};
 
 /// Batches begin at a layer this wide. Below it, their fixed cost outweighs what they save.
-const BATCHED_WIDTH: u64 = 64;
+pub(super) const BATCHED_WIDTH: u64 = 64;
 
 /// A tree forgets nothing, so batches also begin at this many states, which take a few megabytes.
 const MAX_TREE_STATES: u64 = 1 << 18;
@@ -151,20 +151,14 @@ impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
 }
 
 impl<S: Clone, M, V: VisitedSet<S>, X> LayeredSearch<ListLayers<S, M, V, X>, Forwards> {
-    /// Goes on from the layer where `opening` has stopped, in place of [`seed`](Self::seed).
-    pub fn take_over<P: SearchProblem<State = S, Move = M>>(
+    /// Goes on from where `opening` has stopped, in place of [`seed`](Self::seed).
+    pub fn take_over(
         &mut self,
-        problem: &P,
         opening: Opening<S, M, impl Key<S>>,
         budget: &mut Budget,
-    ) -> Result<()>
-    where
-        X: Expander<P, V>,
-    {
-        (self.layer, self.found) = (0..opening.layer().start, opening.layer().end);
-        self.store.tree.take_over(opening, budget)?;
-        self.next_layer(problem, budget);
-        Ok(())
+    ) -> Result<()> {
+        (self.layer, self.found) = (opening.layer.clone(), opening.found());
+        self.store.tree.take_over(opening, budget)
     }
 }
 

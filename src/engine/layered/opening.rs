@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::lists::BATCHED_WIDTH;
 use crate::control::{Budget, Observer, Path, Result};
 use crate::engine::driver::End;
 use crate::engine::plain::{Node, NodeMap};
@@ -9,24 +10,26 @@ use crate::memory::Spares;
 use crate::problem::{Direction, Forwards, SearchProblem};
 use crate::visited::Key;
 
-/// The layered engine takes over at a layer this wide, where its batches pay for the copying.
-const MAX_WIDTH: usize = 256;
+/// The engine takes over once the next layer is this wide, where its batches pay for the copying. If the layers more than
+/// double, it does so as soon as it would begin batches itself, since those hold a wide layer in less memory.
+const MAX_WIDTH: u64 = 256;
 
-/// It also takes over shortly before the map would grow from half a megabyte to two.
-const MAX_STATES: usize = (1 << 14) - 2 * MAX_WIDTH;
+/// It also takes over shortly before the map would grow fourfold.
+const MAX_STATES: u64 = (1 << 14) - MAX_WIDTH;
 
 /// The loop of [`bfs`](crate::bfs), with limits and statistics. It takes about half the time that the layered engine
 /// does on a small search, whose time goes to setting up and to passing from one thin layer to the next.
 pub(crate) struct Opening<S, M, K> {
     map: NodeMap<S, M, (), K>,
-    /// The numbers of the current layer's states.
-    layer: Range<usize>,
+    /// The numbers of the current layer's states, and of the first of them that is not expanded.
+    pub(super) layer: Range<u64>,
+    pub(super) next_parent: u64,
 }
 
 impl<S: Clone, M, K: Key<S>> Opening<S, M, K> {
     #[inline(always)]
     pub fn new(key: K) -> Self {
-        Self { map: NodeMap::empty(key), layer: 0..0 }
+        Self { map: NodeMap::empty(key), layer: 0..0, next_parent: 0 }
     }
 
     /// Returns the first goal, or none if the search is exhausted or has grown too large to go on here.
@@ -48,13 +51,17 @@ impl<S: Clone, M, K: Key<S>> Opening<S, M, K> {
                 goal = self.find_goal(problem, first, 0, budget)?;
             }
         }
-        self.layer = 0..self.map.nodes.len();
-        while goal.is_none() && self.layer.end < MAX_STATES && self.width() < MAX_WIDTH {
-            goal = self.expand_layer(problem, budget)?;
-            self.layer = self.layer.end..self.map.nodes.len();
-            if self.is_exhausted() {
+        self.layer = 0..self.found();
+        while goal.is_none() {
+            let width = (2 * (self.layer.end - self.layer.start)).clamp(BATCHED_WIDTH, MAX_WIDTH);
+            let most = (self.layer.end + width).min(MAX_STATES);
+            while goal.is_none() && self.next_parent < self.layer.end && self.found() < most {
+                goal = self.expand(problem, budget)?;
+            }
+            if goal.is_none() && (self.found() >= most || self.is_exhausted()) {
                 break;
             }
+            self.layer = self.layer.end..self.found();
             budget.stats.depth += 1;
             if goal.is_none() {
                 observer(&budget.stats);
@@ -63,50 +70,46 @@ impl<S: Clone, M, K: Key<S>> Opening<S, M, K> {
         Ok(goal)
     }
 
+    /// How many states it has found.
     #[inline(always)]
-    fn width(&self) -> usize {
-        self.layer.end - self.layer.start
+    pub(super) fn found(&self) -> u64 {
+        self.map.nodes.len() as u64
     }
 
     #[inline(always)]
     pub fn is_exhausted(&self) -> bool {
-        self.width() == 0
+        self.next_parent == self.found()
     }
 
+    /// Expands the next state, and returns the first goal that this adds.
     #[inline(always)]
-    fn expand_layer<P: SearchProblem<State = S, Move = M>>(
+    fn expand<P: SearchProblem<State = S, Move = M>>(
         &mut self,
         problem: &P,
         budget: &mut Budget,
     ) -> End {
-        let (mut parent, mut failure) = (self.layer.start, None);
-        while parent < self.layer.end {
-            budget.tick()?;
-            let (first, node) = (self.map.nodes.len(), &mut self.map.nodes[parent]);
-            let (from, last, mut generated) = (node.state.clone(), node.step.take(), 0);
-            Forwards::neighbours(
-                problem,
-                &from,
-                || last.as_ref(),
-                #[inline(always)]
-                |step, to| {
-                    generated += 1;
-                    self.map.add_successor((parent, step, to), &mut failure, budget);
-                },
-            );
-            self.map.nodes[parent].step = last;
-            budget.stats.expanded += 1;
-            budget.stats.generated += generated;
-            if let Some(error) = failure {
-                return Err(error);
-            }
-            let goal = self.find_goal(problem, first, budget.stats.depth + 1, budget)?;
-            if goal.is_some() {
-                return Ok(goal);
-            }
-            parent += 1;
+        budget.tick()?;
+        let (first, parent) = (self.map.nodes.len(), self.next_parent as usize);
+        let (node, mut generated, mut failure) = (&mut self.map.nodes[parent], 0, None);
+        let (from, last) = (node.state.clone(), node.step.take());
+        Forwards::neighbours(
+            problem,
+            &from,
+            || last.as_ref(),
+            #[inline(always)]
+            |step, to| {
+                generated += 1;
+                self.map.add_successor((parent, step, to), &mut failure, budget);
+            },
+        );
+        self.map.nodes[parent].step = last;
+        self.next_parent += 1;
+        budget.stats.expanded += 1;
+        budget.stats.generated += generated;
+        match failure {
+            Some(error) => Err(error),
+            None => self.find_goal(problem, first, budget.stats.depth + 1, budget),
         }
-        Ok(None)
     }
 
     /// The first goal among the new states, from number `id` on. Those up to it count against the limits.
@@ -134,10 +137,6 @@ impl<S: Clone, M, K: Key<S>> Opening<S, M, K> {
 
     pub fn take_path(&mut self, goal: u64) -> Result<Path<S, M>> {
         self.map.take_path(goal as usize, |()| {})
-    }
-
-    pub fn layer(&self) -> Range<u64> {
-        self.layer.start as u64..self.layer.end as u64
     }
 
     /// Gives `keep` each state in order, with its parent and the move from there, and frees the map. The states'

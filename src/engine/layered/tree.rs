@@ -43,15 +43,14 @@ impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
         opening: Opening<S, M, impl Key<S>>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let first_waiting = opening.layer().start;
+        let (layer, next_parent) = (opening.layer.clone(), opening.next_parent);
         opening.hand_over(budget, |state, edge, budget| {
-            if self.links.end() == first_waiting {
-                self.frontier.next_layer();
-            }
             let (parent, step) = edge.unzip();
             self.frontier.append(state, budget)?;
             self.links.push(Link { parent: parent.unwrap_or(NO_PARENT), step }, budget)
-        })
+        })?;
+        self.frontier.resume(layer, next_parent);
+        Ok(())
     }
 
     /// Whether the move to state `id` is in the tree.
