@@ -41,15 +41,13 @@ pub struct Solver<O = fn(&Stats), B = fn(TableProgress)> {
     pub(super) plan: Plan,
     pub(super) observer: O,
     table_observer: B,
-    method: Method,
-    /// The visits that are left until the method is improved, if it can be.
+    /// Without them it uses linear conflict.
+    tables: Option<Tables>,
+    /// The visits that are left until it makes tables or more of them, if it can.
     trial: Option<u64>,
 }
 
-enum Method {
-    LinearConflict,
-    Tables(PatternHeuristic, Automaton),
-}
+type Tables = (PatternHeuristic, Automaton);
 
 /// The group size of the tables that are built for one run.
 const QUICK_GROUPS: usize = 6;
@@ -100,7 +98,7 @@ impl Solver {
             plan: Patterns::new(goal, QUICK_GROUPS).plan,
             observer: |_| {},
             table_observer: |_| {},
-            method: Method::LinearConflict,
+            tables: None,
             trial: Some(entries / ENTRIES_A_VISIT),
         }
     }
@@ -128,7 +126,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             17..=20 => 7,
             _ => QUICK_GROUPS,
         };
-        if let (Method::LinearConflict, Some(visits)) = (&self.method, &mut self.trial)
+        if let (None, Some(visits)) = (&self.tables, &mut self.trial)
             && self.plan.is_saved()
         {
             *visits /= BUILDING_OVER_LOADING;
@@ -145,14 +143,14 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
 
     /// Calls `observer` with the statistics of the running search, as [`IdaStar`] does.
     pub fn observer<F: FnMut(&Stats)>(self, observer: F) -> Solver<F, B> {
-        let Self { plan, table_observer, method, trial, .. } = self;
-        Solver { plan, observer, table_observer, method, trial }
+        let Self { plan, table_observer, tables, trial, .. } = self;
+        Solver { plan, observer, table_observer, tables, trial }
     }
 
     /// Calls `table_observer` now and then while tables are built.
     pub fn table_observer<F: FnMut(TableProgress)>(self, table_observer: F) -> Solver<O, F> {
-        let Self { plan, observer, method, trial, .. } = self;
-        Solver { plan, observer, table_observer, method, trial }
+        let Self { plan, observer, tables, trial, .. } = self;
+        Solver { plan, observer, table_observer, tables, trial }
     }
 
     /// A shortest way from `board` to the goal. A board of another shape is an error.
@@ -193,21 +191,20 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             if report.outcome != Outcome::Stopped(Stop::States) || !is_trial_over {
                 return Ok(report.into_result()?);
             }
-            self.improve_method(puzzle, budget)?;
+            self.add_tables(puzzle, budget)?;
             budget.release(budget.held());
         }
     }
 
     /// Makes the first tables or adds the further ones, and sets the next trial.
-    fn improve_method<W: Word>(
+    fn add_tables<W: Word>(
         &mut self,
         puzzle: &SlidingPuzzle<W>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let Method::Tables(tables, _) = &mut self.method else {
-            self.method = self.make_tables(puzzle, budget)?;
-            let has_tables = matches!(self.method, Method::Tables(..));
-            let is_saved = self.plan.has_saved_more().filter(|_| has_tables);
+        let Some((tables, _)) = &mut self.tables else {
+            self.tables = self.make_tables(puzzle, budget)?;
+            let is_saved = self.plan.has_saved_more().filter(|_| self.tables.is_some());
             self.trial = is_saved.map(|is_saved| if is_saved { 0 } else { VISITS_BEFORE_MORE });
             return Ok(());
         };
@@ -222,19 +219,19 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         Ok(())
     }
 
-    /// Searches by the present method, as far as its trial allows. The tables stay charged.
+    /// Searches with the tables so far, as far as the trial allows. They stay charged.
     fn attempt<W: Word>(
         &mut self,
         puzzle: &SlidingPuzzle<W>,
         start: Tiles<W>,
         budget: &mut Budget,
     ) -> Result<Report<Solution>> {
-        let Self { plan, observer, method, trial, .. } = self;
+        let Self { plan, observer, tables, trial, .. } = self;
         let limits = |budget: &Budget| match *trial {
             Some(visits) => budget.remaining().states(visits.min(budget.states_left())),
             None => budget.remaining(),
         };
-        let Method::Tables(tables, automaton) = method else {
+        let Some((tables, automaton)) = tables else {
             return search(
                 puzzle,
                 LinearConflict::new(puzzle.goal()),
@@ -256,10 +253,10 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         &mut self,
         puzzle: &SlidingPuzzle<W>,
         budget: &mut Budget,
-    ) -> Result<Method> {
+    ) -> Result<Option<Tables>> {
         for group_size in (QUICK_GROUPS..=self.plan.group_size).rev() {
             let plan = Plan { group_size, ..self.plan.clone() };
-            let method = plan.build(budget, &mut self.table_observer).and_then(|tables| {
+            let made = plan.build(budget, &mut self.table_observer).and_then(|tables| {
                 let automaton = match Automaton::new(puzzle, AUTOMATON_MOVES, budget) {
                     // That of one move takes almost no memory, and rules nothing out.
                     Err(error) if lacks_memory(&error) => {
@@ -268,14 +265,14 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
                     }
                     automaton => automaton,
                 };
-                Ok(Method::Tables(tables, automaton?))
+                Ok((tables, automaton?))
             });
             budget.release(budget.held());
-            if !method.as_ref().is_err_and(lacks_memory) {
-                return method;
+            if !made.as_ref().is_err_and(lacks_memory) {
+                return made.map(Some);
             }
         }
-        Ok(Method::LinearConflict)
+        Ok(None)
     }
 }
 
