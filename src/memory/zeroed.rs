@@ -33,6 +33,10 @@ const MAX_DENSE_BYTES: u128 = 1 << 40;
 /// Up to a page, writing zeros is quicker than asking the allocator for them.
 const WIPED_BYTES: u64 = 4096;
 
+/// A table that will all be used is wiped up to this size. A fresh page that is read before it is written faults twice,
+/// which takes a twentieth of a search of 100,000 states. Larger tables get huge pages.
+const WIPED_IF_USED_BYTES: u64 = 2 * HUGE_PAGE as u64;
+
 /// A dense table up to this size gets huge pages at once, since it cannot waste more than that.
 const EAGER_BYTES: u64 = 16 << 20;
 
@@ -75,7 +79,7 @@ impl<T: Zeroable> Zeroed<T> {
     pub fn dense(len: u64, budget: &mut Budget) -> Result<Self> {
         let (mut table, bytes) = (Self::default(), u128::from(len) * size_of::<T>() as u128);
         refuse_oversized(bytes)?;
-        table.allocate(len, budget).map_err(|error| match error.kind() {
+        table.allocate(len, WIPED_BYTES, budget).map_err(|error| match error.kind() {
             ErrorKind::OutOfMemory => Error::dense_table(bytes, ErrorKind::OutOfMemory),
             _ => error,
         })?;
@@ -91,7 +95,9 @@ impl<T: Zeroable> Zeroed<T> {
     pub fn reset(&mut self, least: u64, len: u64, budget: &mut Budget) -> Result<()> {
         if !(least.max(len * 3 / 4)..=len * 2).contains(&(self.len as u64)) {
             self.free(budget);
-            return self.allocate(len, budget).map(|()| self.advise(Advice::Huge));
+            return self
+                .allocate(len, WIPED_IF_USED_BYTES, budget)
+                .map(|()| self.advise(Advice::Huge));
         }
         for items in self.chunks_mut(WIPED_BYTES as usize) {
             budget.tick()?;
@@ -101,17 +107,20 @@ impl<T: Zeroable> Zeroed<T> {
         Ok(())
     }
 
-    fn allocate(&mut self, len: u64, budget: &mut Budget) -> Result<()> {
+    /// It writes the zeros itself if they take at most `most_wiped` bytes.
+    fn allocate(&mut self, len: u64, most_wiped: u64, budget: &mut Budget) -> Result<()> {
         const { assert!(align_of::<T>() <= CACHE_LINE) };
         debug_assert_eq!(self.len, 0);
         let bytes = Self::bytes_of(len);
         budget.charge(bytes)?;
-        if bytes <= self.block.size().max(WIPED_BYTES) {
+        if bytes > self.block.size() {
+            self.block = Block::default();
+        }
+        if bytes <= self.block.size().max(most_wiped) {
             self.block.reserve(bytes)?;
             // SAFETY: the block has this many bytes.
             unsafe { self.block.start::<u8>().write_bytes(0, bytes as usize) };
         } else {
-            self.block = Block::default();
             self.block = Block::zeroed(bytes)?;
         }
         // There is a cache line to spare, and the padding is less than that.
