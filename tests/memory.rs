@@ -11,6 +11,7 @@ mod support;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use state_space_search::problems::permutation::{Definition, Metric};
 use state_space_search::problems::sliding::{Manhattan, SlidingBoard};
 use state_space_search::*;
 use support::graph::Scrambled;
@@ -137,6 +138,15 @@ fn a_pruning_table_keeps_to_its_memory() {
             "{real}"
         );
     }
+}
+
+#[test]
+fn an_orbit_table_knows_its_memory() {
+    let cube: Definition = include_str!("../examples/puzzles/cube.tws").parse().unwrap();
+    let cube = cube.only(["U", "R", "F"]).unwrap().build(Metric::HalfTurn).unwrap();
+    let table = cube.orbit_table(8 << 20);
+    let ((), real) = measured(|| table.fill(&Limits::new()).unwrap());
+    assert!((table.peak_bytes() / 2..=table.peak_bytes()).contains(&real), "{real}");
 }
 
 /// What is not counted: the path, and the ordinals that it is replayed from.

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use proptest::prelude::*;
+use state_space_search::heuristic::Max;
 use state_space_search::problems::permutation::{
     Definition, Metric, Orbit, Permutation, PermutationPuzzle,
 };
 use state_space_search::visited::{Indexer, RankIndex};
 use state_space_search::{
-    Bfs, Census, Checker, ErrorKind, FnProblem, Hashed, IdaStar, Limits, Outcome, PermutationRank,
-    SearchProblem, bfs_reach,
+    Bfs, Census, Checker, ErrorKind, FnProblem, Hashed, Heuristic, IdaStar, Limits, Outcome,
+    PermutationRank, SearchProblem, Stop, bfs_reach,
 };
 
 use crate::support::{agreed, answer, outcome, replay, seeded};
@@ -201,6 +202,23 @@ proptest! {
         let table = puzzle.pruning_table(if distance.is_some() { 2000 } else { 1 << 22 }).unwrap();
         prop_assert_eq!(answer(IdaStar::new(&puzzle).heuristic(&table).solve(start)).map(|path| path.into_moves()), path);
     }
+
+    #[test]
+    fn an_orbit_table_gives_the_distances_of_its_orbit((model, any) in models()) {
+        let puzzle = model.definition().build(model.metric).unwrap();
+        let table = puzzle.orbit_table(1 << 24);
+        table.fill(&Limits::new()).unwrap();
+        let orbit = table.orbit().unwrap();
+        let alone = Model {
+            orbits: vec![model.orbits[orbit].clone()],
+            moves: model.moves.iter().map(|step| vec![step[orbit].clone()]).collect(),
+            metric: model.metric,
+        };
+        let distance = alone.distances().get(&alone.apply(&alone.solved(), &vec![any[orbit].clone()])).copied();
+        let memo = table.evaluate(&puzzle.arranged(permutations(&any)).unwrap());
+        prop_assert_eq!((!table.is_dead_end(&memo)).then(|| u64::from(table.estimate(&memo))), distance);
+        Checker::new(&puzzle, [puzzle.solved()], 40).unwrap().heuristic(&table).unwrap();
+    }
 }
 
 #[test]
@@ -235,6 +253,29 @@ fn a_cube_has_one_solution_with_any_table_and_threads() {
         cube.notation(path.moves())
     });
     assert_eq!(agreed(solutions), "F2 U' R B' D2 L' F U2 R'");
+}
+
+/// Under these moves the corners have 29,160 positions.
+#[test]
+fn the_corners_table_fills_when_it_pays_and_leaves_the_path() {
+    let cube = CUBE.parse::<Definition>().unwrap().only(["U", "R"]).unwrap();
+    let cube = cube.build(Metric::HalfTurn).unwrap();
+    assert_eq!(cube.orbit_table(1 << 20).orbit(), None);
+    let (near, corners) = (cube.pruning_table(1 << 12).unwrap(), cube.orbit_table(8 << 20));
+    let start = cube.scrambled("R U2 R' U R2 U' R U R2").unwrap();
+    let solve = |start| IdaStar::new(&cube).heuristic(Max(&near, &corners)).solve(start).unwrap();
+    let estimate = || corners.estimate(&corners.evaluate(&start));
+
+    assert_eq!(solve(cube.scrambled("R U R").unwrap()).into_result().unwrap().unwrap().len(), 3);
+    let stopped = corners.fill(&Limits::new().states(100)).unwrap_err();
+    assert_eq!((stopped.kind(), estimate()), (ErrorKind::Stopped(Stop::States), 0));
+
+    let plain = IdaStar::new(&cube).heuristic(&near).solve(start).unwrap();
+    let searches = (0..20).map(|_| solve(start)).take_while(|_| estimate() == 0).count();
+    let report = solve(start);
+    assert!(searches < 20 && report.stats.generated * 2 < plain.stats.generated);
+    assert_eq!(report.outcome, plain.outcome);
+    Checker::new(&cube, [start], 50).unwrap().heuristic(&corners).unwrap();
 }
 
 #[test]

@@ -86,6 +86,15 @@ impl<const N: usize> PositionRank<N> {
             moves: moves.to_vec(),
         })))
     }
+
+    pub(super) fn twists(&self) -> Option<&TwistBitmaps> {
+        self.0.bitmaps.as_ref()
+    }
+
+    /// How many indices in a row differ only in the digits of [`twists`](Self::twists).
+    pub(super) fn block_len(&self) -> u64 {
+        self.twists().map_or(1, TwistBitmaps::block_len)
+    }
 }
 
 impl<const N: usize> Ranking<N> {

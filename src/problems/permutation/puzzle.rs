@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::ops::Range;
 use std::sync::OnceLock;
 
 use super::automaton::Automaton;
@@ -12,7 +13,7 @@ use super::invariants::Invariants;
 use super::layout::Layout;
 use super::symmetry::Symmetries;
 use super::turns::Turns;
-use super::{Definition, Metric, Permutation, PositionRank, Turn};
+use super::{Definition, Metric, OrbitTable, Permutation, PositionRank, Turn};
 use crate::heuristic::PruningTable;
 use crate::visited::{HashedBy, RankIndex};
 use crate::{Backward, Error, Result, SearchProblem, Weighted};
@@ -54,14 +55,30 @@ impl<const N: usize> PermutationPuzzle<N> {
     pub(super) fn new(definition: &Definition, metric: Metric) -> Result<Self> {
         let layout = Layout::new(&definition.orbits)?;
         let turns = Turns::new(&definition.generators, metric, &layout)?;
+        Self::from_parts(Automaton::new(&turns, metric, &layout.shuffler), layout, turns)
+    }
+
+    fn from_parts(automaton: Automaton, layout: Layout<N>, turns: Turns<N>) -> Result<Self> {
         Ok(Self {
-            automaton: Automaton::new(&turns, metric, &layout.shuffler),
+            automaton,
             symmetries: Symmetries::new(&turns, &layout)?,
             invariants: Arc::new(Invariants::new(&turns.shuffles, &layout)),
             rank: OnceLock::new(),
             layout,
             turns,
         })
+    }
+
+    /// The puzzle that has the same turns and only this orbit, and the orbit's slots here.
+    pub(super) fn only_orbit(&self, number: usize) -> Option<(Self, Range<usize>)> {
+        let (orbit, slots) = self.layout.orbits().nth(number)?;
+        let layout = Layout::new(core::slice::from_ref(orbit)).ok()?;
+        let alone = Self::from_parts(self.automaton.clone(), layout, self.turns.only(&slots));
+        Some((alone.ok()?, slots))
+    }
+
+    pub(super) fn turns(&self) -> usize {
+        self.turns.shuffles.len()
     }
 
     /// The goal.
@@ -142,6 +159,11 @@ impl<const N: usize> PermutationPuzzle<N> {
             #[inline(always)]
             |position| self.canonical(position),
         )
+    }
+
+    /// An [`OrbitTable`] of the orbit with the most positions that fits in `bytes` bytes. A cube's corners take 56 MiB.
+    pub fn orbit_table(&self, bytes: u64) -> OrbitTable<N> {
+        OrbitTable::new(self, self.layout.orbits().count(), bytes)
     }
 
     /// How many rotations [`canonical`](Self::canonical) uses, counting the one that does nothing. They are
@@ -254,7 +276,7 @@ impl<const N: usize> fmt::Debug for PermutationPuzzle<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("PermutationPuzzle");
         fields
-            .field("moves", &self.turns.shuffles.len())
+            .field("moves", &self.turns())
             .field("symmetries", &self.symmetries())
             .finish_non_exhaustive()
     }

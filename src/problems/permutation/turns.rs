@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::Metric;
 use super::definition::{Generator, Role, unknown_move};
@@ -89,6 +90,20 @@ impl<const N: usize> Turns<N> {
             turns.shuffles.push(shuffle);
         }
         Ok(turns)
+    }
+
+    /// The same turns, of a puzzle that has only these slots.
+    pub fn only(&self, slots: &Range<usize>) -> Self {
+        let mut turns = self.clone();
+        let bases = turns.bases.iter_mut().map(|base| &mut base.shuffle);
+        for shuffle in bases.chain(&mut turns.shuffles) {
+            let whole = core::mem::replace(shuffle, Shuffle::identity());
+            for (at, slot) in slots.clone().enumerate() {
+                shuffle.sources[at] = whole.sources[slot] - slots.start as u8;
+                shuffle.twists[at] = whole.twists[slot];
+            }
+        }
+        turns
     }
 
     pub fn name(&self, turn: Turn) -> Option<String> {

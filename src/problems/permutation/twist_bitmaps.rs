@@ -5,6 +5,7 @@
 //! by shifts, and those that choose the unit by a table.
 
 use alloc::vec::Vec;
+use core::array::from_fn;
 
 use super::index::Digit;
 
@@ -13,17 +14,23 @@ const UNIT_BITS: u64 = 32;
 /// The table has the square of this many bytes.
 const MAX_UNITS: usize = 128;
 
+pub(super) const MAX_BLOCK_LEN: u32 = UNIT_BITS as u32 * MAX_UNITS as u32;
+
 /// With fewer positions a block, it is quicker to move them one by one.
 const MIN_POSITIONS: u64 = 16;
 
+#[derive(Clone)]
 pub(super) struct TwistBitmaps {
     /// The digits within a unit.
     low: Vec<LowDigit>,
     units: usize,
     /// For each two units, the unit whose digits are the sums of theirs.
     sums: Vec<u8>,
+    /// The same for two bits of a unit.
+    low_sums: [[u8; UNIT_BITS as usize]; UNIT_BITS as usize],
 }
 
+#[derive(Clone)]
 struct LowDigit {
     digit: Digit,
     /// By twist: the bits whose digit stays below the radix when that is added, and the others.
@@ -49,13 +56,9 @@ impl TwistBitmaps {
         let high = &mut rest[..high_digits];
         weigh(low, 1, UNIT_BITS);
         weigh(high, UNIT_BITS, units.next_multiple_of(2) * UNIT_BITS);
-        let sum = |a: u64, b: u64| {
-            let digit_sum = |digit: &&mut Digit| {
-                (digit.of(a * UNIT_BITS) + digit.of(b * UNIT_BITS)) % digit.radix * digit.weight
-            };
-            (high.iter().map(digit_sum).sum::<u64>() / UNIT_BITS) as u8
-        };
-        let sums = (0..units * units).map(|pair| sum(pair / units, pair % units)).collect();
+        let unit_sum = |a, b| (digit_sum(high, a * UNIT_BITS, b * UNIT_BITS) / UNIT_BITS) as u8;
+        let sums = (0..units * units).map(|pair| unit_sum(pair / units, pair % units)).collect();
+        let low_sums = from_fn(|a| from_fn(|b| digit_sum(low, a as u64, b as u64) as u8));
         let low_digit = |digit: &&mut Digit| {
             let masks = |twist| {
                 let stays = (0..bits)
@@ -66,12 +69,25 @@ impl TwistBitmaps {
             };
             LowDigit { digit: **digit, masks: (0..digit.radix).map(masks).collect() }
         };
-        Some(Self { low: low.iter().map(low_digit).collect(), units: units as usize, sums })
+        Some(Self {
+            low: low.iter().map(low_digit).collect(),
+            units: units as usize,
+            sums,
+            low_sums,
+        })
     }
 
     /// The indices of a block, which is whole words.
     pub fn block_len(&self) -> u64 {
         self.units.next_multiple_of(2) as u64 * UNIT_BITS
+    }
+
+    /// The index in a block whose digits are the sums of those of `a` and `b`.
+    #[inline(always)]
+    pub fn sum(&self, a: u32, b: u32) -> u32 {
+        let (a, b, bits) = (a as usize, b as usize, UNIT_BITS as usize);
+        u32::from(self.sums[a / bits * self.units + b / bits]) * bits as u32
+            + u32::from(self.low_sums[a % bits][b % bits])
     }
 
     /// Sets each bit of `target` whose index, with the digits of `twists` added, is set in `source`.
@@ -101,6 +117,11 @@ impl TwistBitmaps {
             *target |= u64::from(low) | u64::from(high) << 32;
         }
     }
+}
+
+/// Adds `a` and `b` in `digits`, with no carry.
+fn digit_sum(digits: &[&mut Digit], a: u64, b: u64) -> u64 {
+    digits.iter().map(|digit| (digit.of(a) + digit.of(b)) % digit.radix * digit.weight).sum()
 }
 
 /// Makes `digits` a number whose last digit counts `weight`, and that repeats after `period`.

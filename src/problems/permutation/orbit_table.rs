@@ -1,0 +1,243 @@
+//! A pattern database of one orbit.
+
+use core::fmt;
+use core::ops::Range;
+use std::sync::{Mutex, OnceLock};
+
+use super::index_moves::{IndexMoves, SplitIndex};
+use super::{PermutationPuzzle, Position, PositionRank, Turn};
+use crate::visited::{Indexer, RankIndex};
+use crate::{
+    Budget, DistanceTable, Distances, ErrorKind, Heuristic, Limits, PermutationRank, Result,
+};
+
+/// While it is built, an index takes two bits in the table and one in each of two layers.
+const INDICES_A_BYTE: u64 = 2;
+
+/// A block of each layer is a `Vec`.
+const BYTES_A_BLOCK: u64 = 64;
+
+/// What the search that builds it holds besides.
+const OTHER_BYTES: u64 = 1 << 20;
+
+const DEAD_END: u32 = u32::MAX;
+
+/// A [`Heuristic`] for a [`PermutationPuzzle`]: the fewest moves that solve one orbit alone, such as a cube's
+/// corners. It comes from [`PermutationPuzzle::orbit_table`].
+///
+/// It often sees further than a [`PruningTable`](crate::heuristic::PruningTable), so use the
+/// [`Max`](crate::heuristic::Max) of both. It starts empty and estimates 0. [`IdaStar`](crate::IdaStar) fills it
+/// once the searches have done about as much work as that takes, under the search's time limit and cancel flag.
+/// For any other algorithm, [`fill`](Self::fill) it first.
+///
+/// ```
+/// use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation};
+/// use state_space_search::{IdaStar, heuristic::Max};
+///
+/// // Each move turns a ring of small pieces and one of large pieces.
+/// let ring = |pieces: usize| Permutation::new((1..pieces).chain([0]));
+/// let puzzle = Definition::new([Orbit::distinct(6), Orbit::distinct(13)])
+///     .with_move("A", [ring(6), ring(13)])
+///     .with_move("B", [ring(2), ring(3)])
+///     .build(Metric::QuarterTurn)?;
+///
+/// let (near, orbit) = (puzzle.pruning_table(1 << 20)?, puzzle.orbit_table(8 << 20));
+/// assert_eq!(orbit.orbit(), Some(0));
+/// let report = IdaStar::new(&puzzle).heuristic(Max(&near, &orbit)).solve(puzzle.scrambled("A B A' B A2")?)?;
+/// assert_eq!(report.into_result()?.map(|path| path.len()), Some(6));
+/// # Ok::<(), state_space_search::Error>(())
+/// ```
+#[doc(alias = "corners")]
+pub struct OrbitTable<const N: usize = 32> {
+    plan: Option<Plan<N>>,
+    #[cfg(feature = "parallel")]
+    threads: usize,
+    filled: OnceLock<Filled<N>>,
+    /// The searches' work since the last try to fill it. Locked while it is filled.
+    credit: Mutex<u64>,
+}
+
+/// An orbit that can have a table.
+struct Plan<const N: usize> {
+    orbit: usize,
+    slots: Range<usize>,
+    /// The puzzle that has no other orbit.
+    alone: PermutationPuzzle<N>,
+    rank: PositionRank<N>,
+    bytes: u64,
+}
+
+struct Filled<const N: usize> {
+    distances: DistanceTable<PermutationPuzzle<N>, PermutationRank>,
+    moves: IndexMoves,
+}
+
+/// What an [`OrbitTable`] keeps with each position.
+#[derive(Clone, Copy, Debug)]
+pub struct OrbitMemo {
+    index: SplitIndex,
+    /// While an update is unfinished, it is the parent's.
+    distance: u32,
+}
+
+impl<const N: usize> Plan<N> {
+    fn new(puzzle: &PermutationPuzzle<N>, orbit: usize) -> Option<Self> {
+        let (alone, slots) = puzzle.only_orbit(orbit)?;
+        let rank = alone.rank_indexer().ok()?;
+        let bytes = IndexMoves::bytes(&rank, alone.turns())?
+            + rank.bound() / INDICES_A_BYTE
+            + rank.bound() / rank.block_len() * BYTES_A_BLOCK
+            + OTHER_BYTES;
+        Some(Self { orbit, slots, alone, rank, bytes })
+    }
+}
+
+impl<const N: usize> OrbitTable<N> {
+    pub(super) fn new(puzzle: &PermutationPuzzle<N>, orbits: usize, bytes: u64) -> Self {
+        let plans = (0..orbits).filter_map(|orbit| Plan::new(puzzle, orbit));
+        Self {
+            plan: plans.filter(|plan| plan.bytes <= bytes).max_by_key(|plan| plan.rank.bound()),
+            #[cfg(feature = "parallel")]
+            threads: 1,
+            filled: OnceLock::new(),
+            credit: Mutex::new(0),
+        }
+    }
+
+    /// Fills the table on `threads` threads, the calling one included; 0 takes one a core.
+    #[cfg(feature = "parallel")]
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The number of its orbit, counted from 0. `None` if no orbit fits, and then it always estimates 0.
+    pub fn orbit(&self) -> Option<usize> {
+        self.plan.as_ref().map(|plan| plan.orbit)
+    }
+
+    /// About the most memory that it takes, which is while it is filled.
+    pub fn peak_bytes(&self) -> u64 {
+        self.plan.as_ref().map_or(0, |plan| plan.bytes)
+    }
+
+    /// Fills the table now. If another thread is filling it, this waits.
+    ///
+    /// # Errors
+    ///
+    /// [`Stopped`](ErrorKind::Stopped) at any of `limits`, and [`OutOfMemory`](ErrorKind::OutOfMemory). The table
+    /// then stays empty.
+    pub fn fill(&self, limits: &Limits) -> Result<()> {
+        let _turn = self.credit.lock();
+        self.fill_locked(limits)
+    }
+
+    fn fill_locked(&self, limits: &Limits) -> Result<()> {
+        let (Some(Plan { alone, rank, .. }), None) = (&self.plan, self.filled.get()) else {
+            return Ok(());
+        };
+        let budget = &mut Budget::new(limits);
+        let moves = IndexMoves::new(alone, rank, budget)?;
+        let builder = Distances::new(alone.clone()).visited(PermutationRank).compact();
+        #[cfg(feature = "parallel")]
+        let builder = builder.threads(self.threads);
+        let distances = builder.limits(budget.remaining()).build()?;
+        self.filled.get_or_init(|| Filled { distances, moves });
+        Ok(())
+    }
+
+    /// `None` while the table is empty, or for a position of another puzzle.
+    fn look_up(&self, position: &Position<N>) -> Option<OrbitMemo> {
+        let (Plan { slots, rank, .. }, filled) = (self.plan.as_ref()?, self.filled.get()?);
+        let mut alone = Position([0; N]);
+        alone.0[..slots.len()].copy_from_slice(&position.0[slots.clone()]);
+        Some(match filled.distances.distance(&alone).ok()? {
+            Some(moves) => {
+                OrbitMemo { index: filled.moves.split(rank.index(&alone)), distance: moves as u32 }
+            }
+            None => OrbitMemo { index: SplitIndex::NONE, distance: DEAD_END },
+        })
+    }
+}
+
+/// A memo that has no index passes its distance on to its children.
+impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
+    type Memo = OrbitMemo;
+
+    fn evaluate(&self, position: &Position<N>) -> OrbitMemo {
+        self.look_up(position).unwrap_or(OrbitMemo { index: SplitIndex::NONE, distance: 0 })
+    }
+
+    #[inline(always)]
+    fn update(&self, parent: &OrbitMemo, turn: &Turn, child: &Position<N>) -> OrbitMemo {
+        let mut memo = self.begin_update(parent, turn, child);
+        self.finish_update(&mut memo, child);
+        memo
+    }
+
+    #[inline(always)]
+    fn estimate(&self, memo: &OrbitMemo) -> u32 {
+        memo.distance
+    }
+
+    #[inline(always)]
+    fn is_dead_end(&self, memo: &OrbitMemo) -> bool {
+        memo.distance == DEAD_END
+    }
+
+    fn uses_prefetch(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn begin_update(&self, &parent: &OrbitMemo, &turn: &Turn, _: &Position<N>) -> OrbitMemo {
+        match self.filled.get() {
+            Some(filled) => OrbitMemo { index: filled.moves.apply(parent.index, turn), ..parent },
+            None => parent,
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, memo: &mut OrbitMemo) {
+        if let Some(Filled { distances, moves }) = self.filled.get() {
+            distances.prefetch(moves.join(memo.index));
+        }
+    }
+
+    #[inline(always)]
+    fn finish_update(&self, memo: &mut OrbitMemo, _: &Position<N>) {
+        if let Some(Filled { distances, moves }) = self.filled.get()
+            && let Some(distance) = distances.distance_near(moves.join(memo.index), memo.distance)
+        {
+            memo.distance = distance;
+            moves.prefetch(memo.index);
+        }
+    }
+
+    /// If another thread is filling the table, or the system has no memory for it, the search goes on without.
+    fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {
+        let (Some(plan), Ok(mut credit)) = (&self.plan, self.credit.try_lock()) else {
+            return Ok(());
+        };
+        // The last iteration is never reported, so each stands for the next. That is larger by up to the number
+        // of turns, and ends halfway if it is the last.
+        *credit += generated * plan.alone.turns() as u64 / 2;
+        // An index takes about as long as a successor. Under symmetry a pruning table reaches further, and leaves
+        // less to gain.
+        if *credit / (plan.alone.symmetries() as u64) < plan.rank.bound() {
+            return Ok(());
+        }
+        *credit = 0;
+        let limits = budget.remaining().depth(u64::MAX).states(u64::MAX).memory(u64::MAX);
+        match self.fill_locked(&limits) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(()),
+            result => result,
+        }
+    }
+}
+
+impl<const N: usize> fmt::Debug for OrbitTable<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OrbitTable").field("orbit", &self.orbit()).finish_non_exhaustive()
+    }
+}
