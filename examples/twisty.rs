@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use state_space_search::heuristic::Max;
 use state_space_search::problems::permutation::{Definition, Metric, PermutationPuzzle, Position};
 use state_space_search::visited::{Indexer, RankIndex, Strategy};
 use state_space_search::{Census, Error, Hashed, IdaStar, PermutationRank, Result};
@@ -83,9 +84,10 @@ impl Arguments {
     fn solve<const N: usize>(&self, puzzle: &PermutationPuzzle<N>) -> Result<()> {
         // The rest of the memory is for the search and the program.
         let bytes = self.limits.memory() / 16 * 15;
-        let table = puzzle.pruning_table(bytes)?.threads(self.threads);
+        let orbit = puzzle.orbit_table(bytes / 8).threads(self.threads);
+        let near = puzzle.pruning_table(bytes - orbit.peak_bytes())?.threads(self.threads);
         let mut search = IdaStar::new(puzzle)
-            .heuristic(&table)
+            .heuristic(Max(&near, &orbit))
             .threads(self.threads)
             .limits(self.limits.limits());
         cli::lines::answer_each(
