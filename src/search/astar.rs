@@ -336,7 +336,8 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>
     if const { can_open::<P::State, V::Set>() }
         && engine.bound.is_none()
         && should_open(&starts, &driver.budget)
-        && let Some(key) = strategy.new_set(problem)?.key(Internal).filter(|key| key.is_whole())
+        && let Some(key) =
+            strategy.new_set(problem)?.hashed_set_key(Internal).filter(|key| key.is_whole())
     {
         let mut opening = Opening::new(key);
         spares.lend(|spares| opening.exchange(engine, spares));

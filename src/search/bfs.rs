@@ -10,7 +10,9 @@ use crate::engine::best_first::BestFirst;
 use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::{LayeredSearch, ListLayers, OneThread, Opening, Paths, Threading};
+use crate::engine::layered::{
+    Expander, LayeredSearch, ListLayers, OneThread, Opening, Paths, Threading,
+};
 use crate::engine::opening::{can_open, should_open};
 use crate::engine::replay::GivenRoute;
 use crate::heuristic::NoHeuristic;
@@ -223,9 +225,9 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         T: Threading<P, V>,
     {
         let (mut driver, starts) = (Driver::new(&self.limits), starts.into_iter());
-        if const { can_open::<P::State, V::Set>() && T::IS_SERIAL }
+        if const { can_open::<P::State, V::Set>() && <T::Expander as Expander<P, V::Set>>::IS_SERIAL }
             && should_open(&starts, &driver.budget)
-            && let Some(key) = self.strategy.new_set(&self.problem)?.key(Internal)
+            && let Some(key) = self.strategy.new_set(&self.problem)?.hashed_set_key(Internal)
         {
             let (mut opening, starts) = (Opening::new(key), hopeful_starts(&self.problem, starts));
             self.opening_spares.lend(|spares| opening.exchange(spares));

@@ -254,7 +254,7 @@ impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {
     }
 
     #[inline(always)]
-    fn key(&self, _: Internal) -> Option<&impl Key<S>> {
+    fn hashed_set_key(&self, _: Internal) -> Option<&impl Key<S>> {
         Some(&self.key)
     }
 

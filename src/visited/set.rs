@@ -137,7 +137,7 @@ pub trait VisitedSet<S> {
     /// The key, if this is one of our hashed sets. A small search may then use it with a table of its own.
     #[doc(hidden)]
     #[inline(always)]
-    fn key(&self, _: Internal) -> Option<&impl Key<S>> {
+    fn hashed_set_key(&self, _: Internal) -> Option<&impl Key<S>> {
         None::<&core::convert::Infallible>
     }
 

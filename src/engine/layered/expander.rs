@@ -12,6 +12,8 @@ use crate::visited::{Strategy, VisitedSet};
 /// Every expander appends the same states in the same order, which is why results do not depend on
 /// the number of threads.
 pub trait Expander<P: SearchProblem, V: VisitedSet<P::State>> {
+    const IS_SERIAL: bool;
+
     fn threads(&self) -> usize;
 
     /// Comes before the first batch.
@@ -62,6 +64,8 @@ impl<S, M> SerialExpander<S, M> {
 impl<P: SearchProblem, V: VisitedSet<P::State>> Expander<P, V>
     for SerialExpander<P::State, P::Move>
 {
+    const IS_SERIAL: bool = true;
+
     fn threads(&self) -> usize {
         1
     }
@@ -114,18 +118,12 @@ pub trait Threading<P: SearchProblem, V: Strategy<P>>: Sealed {
     fn expander(&self, problem: &P, strategy: &V) -> Result<Self::Expander>;
 }
 
-pub trait Sealed {
-    const IS_SERIAL: bool;
-}
+pub trait Sealed {}
 
-impl Sealed for OneThread {
-    const IS_SERIAL: bool = true;
-}
+impl Sealed for OneThread {}
 
 #[cfg(feature = "parallel")]
-impl Sealed for Threads {
-    const IS_SERIAL: bool = false;
-}
+impl Sealed for Threads {}
 
 /// The default [`Threading`]: all work is done on the calling thread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -198,6 +198,8 @@ where
     P: SearchProblem<State: Send + Sync, Move: Send + Sync> + Sync,
     V: VisitedSet<P::State> + Send + Sync,
 {
+    const IS_SERIAL: bool = false;
+
     fn threads(&self) -> usize {
         self.executor.threads()
     }
