@@ -11,6 +11,7 @@ use crate::visited::VisitedSet;
 /// An opening holds at most about 16,000 states and the successors of one, which is a small part of this.
 const AMPLE_BYTES: u64 = 64 << 20;
 
+/// An opening takes all starts before it looks at its size, so they must be a small part of what it may hold.
 const MAX_STARTS: usize = 256;
 
 /// Whether to compile an opening at all. It copies states, and reserves room for thousands of them.

@@ -6,7 +6,7 @@ use super::{AllPaths, CostedPath};
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, LeastTotal, Opening, Query};
+use crate::engine::best_first::{BestFirst, BestFirstOpening, LeastTotal, Query};
 use crate::engine::driver::{End, Pause};
 use crate::engine::opening::{can_open, should_open};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
@@ -323,7 +323,7 @@ pub(super) fn own_query<'a, P: Weighted, H>(
     Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority: LeastTotal }
 }
 
-/// Runs a whole query, which begins with an [`Opening`] where it can.
+/// Runs a whole query, which begins with a [`BestFirstOpening`] where it can.
 fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>(
     query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
     (engine, strategy): (&mut BestFirst<P, V::Set, H::Memo>, &V),
@@ -339,7 +339,7 @@ fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>
         && let Some(key) =
             strategy.new_set(problem)?.hashed_set_key(Internal).filter(|key| key.is_whole())
     {
-        let mut opening = Opening::new(key);
+        let mut opening = BestFirstOpening::new(key);
         spares.lend(|spares| opening.exchange(engine, spares));
         let end = opening.run(engine, query, starts, &mut driver.budget);
         let report = if matches!(end, Ok(None)) && !opening.is_conclusive(engine) {

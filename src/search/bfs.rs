@@ -11,7 +11,7 @@ use crate::engine::driver::Pause;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
 use crate::engine::layered::{
-    Expander, LayeredSearch, ListLayers, OneThread, Opening, Paths, Threading,
+    Expander, LayeredOpening, LayeredSearch, ListLayers, OneThread, Paths, Threading,
 };
 use crate::engine::opening::{can_open, should_open};
 use crate::engine::replay::GivenRoute;
@@ -213,7 +213,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         })
     }
 
-    /// Runs a whole query, which begins with an [`Opening`] where it can. `answer` gets the goal's distance.
+    /// Runs a whole query, which begins with a [`LayeredOpening`] where it can. `answer` gets the goal's distance.
     fn search<A>(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
@@ -229,7 +229,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
             && should_open(&starts, &driver.budget)
             && let Some(key) = self.strategy.new_set(&self.problem)?.hashed_set_key(Internal)
         {
-            let (mut opening, starts) = (Opening::new(key), hopeful_starts(&self.problem, starts));
+            let (mut opening, starts) =
+                (LayeredOpening::new(key), hopeful_starts(&self.problem, starts));
             self.opening_spares.lend(|spares| opening.exchange(spares));
             let end = opening.run(&self.problem, starts, &mut self.observer, &mut driver.budget);
             if !matches!(end, Ok(None)) || opening.is_exhausted() {

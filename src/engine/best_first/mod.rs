@@ -15,7 +15,7 @@ mod tree;
 pub(crate) use anytime::Inflated;
 use fringe::Fringe;
 pub(crate) use open_list::{Entry, OpenList, Ties};
-pub(crate) use opening::Opening;
+pub(crate) use opening::BestFirstOpening;
 use tree::{Node, Way};
 pub(crate) use tree::{SearchTree, Status};
 

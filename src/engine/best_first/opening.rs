@@ -22,7 +22,7 @@ const _: () = assert!(MAX_STATES as u64 <= CACHED_STATES);
 
 /// The loop of a [`BestFirst`] that has no bound, on that engine's fringe but with a flat map for its tree. It expands the
 /// same states in the same order, in about two thirds of the time.
-pub(crate) struct Opening<P: Weighted, Memo, K> {
+pub(crate) struct BestFirstOpening<P: Weighted, Memo, K> {
     map: NodeMap<P::State, P::Move, Label<P::Cost, Memo>, K>,
 }
 
@@ -41,7 +41,7 @@ impl<C, Memo> Label<C, Memo> {
     }
 }
 
-impl<P: Weighted, Memo, K: Key<P::State>> Opening<P, Memo, K> {
+impl<P: Weighted, Memo, K: Key<P::State>> BestFirstOpening<P, Memo, K> {
     #[inline(always)]
     pub fn new(key: K) -> Self {
         Self { map: NodeMap::empty(key) }

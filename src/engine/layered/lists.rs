@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::history::History;
 use super::tree::NO_PARENT;
-use super::{Expander, Frontier, LayerStore, LayeredSearch, Opening, TreeLayers};
+use super::{Expander, Frontier, LayerStore, LayeredOpening, LayeredSearch, TreeLayers};
 use crate::control::{Budget, Error, Path, Result};
 use crate::engine::replay::{follow, nth_neighbour};
 use crate::memory::{SegmentedVec, Spares, try_push};
@@ -154,7 +154,7 @@ impl<S: Clone, M, V: VisitedSet<S>, X> LayeredSearch<ListLayers<S, M, V, X>, For
     /// Goes on from where `opening` has stopped, in place of [`seed`](Self::seed).
     pub fn take_over(
         &mut self,
-        opening: Opening<S, M, impl Key<S>>,
+        opening: LayeredOpening<S, M, impl Key<S>>,
         budget: &mut Budget,
     ) -> Result<()> {
         (self.layer, self.found) = (opening.layer.clone(), opening.found());

@@ -42,7 +42,7 @@ pub use expander::Threads;
 pub(crate) use expander::{Expander, SerialExpander};
 pub use expander::{OneThread, Threading};
 pub(crate) use lists::{ListLayers, Paths};
-pub(crate) use opening::Opening;
+pub(crate) use opening::LayeredOpening;
 pub(crate) use sides::Sides;
 pub(crate) use tree::TreeLayers;
 pub(crate) use {batch::Batch, frontier::Frontier};

@@ -19,14 +19,14 @@ const MAX_STATES: u64 = (1 << 14) - MAX_WIDTH;
 
 /// The loop of [`bfs`](crate::bfs), with limits and statistics. It takes about half the time that the layered engine
 /// does on a small search, whose time goes to setting up and to passing from one thin layer to the next.
-pub(crate) struct Opening<S, M, K> {
+pub(crate) struct LayeredOpening<S, M, K> {
     map: NodeMap<S, M, (), K>,
     /// The numbers of the current layer's states, and of the first of them that is not expanded.
     pub(super) layer: Range<u64>,
     pub(super) next_parent: u64,
 }
 
-impl<S: Clone, M, K: Key<S>> Opening<S, M, K> {
+impl<S: Clone, M, K: Key<S>> LayeredOpening<S, M, K> {
     #[inline(always)]
     pub fn new(key: K) -> Self {
         Self { map: NodeMap::empty(key), layer: 0..0, next_parent: 0 }

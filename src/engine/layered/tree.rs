@@ -2,7 +2,7 @@
 
 use core::mem::needs_drop;
 
-use super::{Frontier, LayerStore, Opening};
+use super::{Frontier, LayerStore, LayeredOpening};
 use crate::control::{Budget, Error, Path, Result};
 use crate::engine::recent::RecentStates;
 use crate::engine::successors::{Successor, Successors};
@@ -40,7 +40,7 @@ impl<S: Clone, M, V: VisitedSet<S>> TreeLayers<S, M, V> {
     /// first table.
     pub fn take_over(
         &mut self,
-        opening: Opening<S, M, impl Key<S>>,
+        opening: LayeredOpening<S, M, impl Key<S>>,
         budget: &mut Budget,
     ) -> Result<()> {
         let (layer, next_parent) = (opening.layer.clone(), opening.next_parent);
