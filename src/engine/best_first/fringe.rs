@@ -3,6 +3,7 @@
 use super::open_list::{Entry, OpenList};
 use super::{Priority, Query};
 use crate::control::{Budget, Result, Stop};
+use crate::engine::successors::Successors;
 use crate::memory::Buffer;
 use crate::problem::{Cost, SearchProblem, Weighted, allow_overflow, checked_cost};
 
@@ -49,23 +50,28 @@ impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
     }
 
     /// The cost of the way to `state` by `step`, from a state that has been reached at cost `g`. There is none if the
-    /// move cannot be taken.
+    /// move cannot be taken, or if `successors` has been given an error.
     #[inline(always)]
-    pub(super) fn price<P: Weighted<State = S, Cost = C>>(
+    pub(super) fn cost_via<P: Weighted<State = S, Cost = C>>(
         &mut self,
         problem: &P,
         (from, g): (&S, C),
         step: &P::Move,
         state: S,
+        successors: &mut Successors<S, impl Sized>,
         budget: &mut Budget,
-    ) -> Result<Option<(C, S)>> {
+    ) -> Option<(C, S)> {
         if budget.is_cancelled() {
-            return Err(Stop::Cancelled.into());
+            successors.fail(Stop::Cancelled.into());
+            return None;
         }
         let price = problem.cost(from, step, &state);
         match g.checked_add(price) {
-            Some(cost) if price >= C::ZERO => Ok(Some((cost, state))),
-            _ => self.pass_over(problem, state, price, budget).map(|()| None),
+            Some(cost) if price >= C::ZERO => Some((cost, state)),
+            _ => {
+                _ = self.pass_over(problem, state, price, budget).map_err(|it| successors.fail(it));
+                None
+            }
         }
     }
 

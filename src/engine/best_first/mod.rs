@@ -273,12 +273,8 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             #[inline(always)]
             |step, state| {
                 generated += 1;
-                let (cost, state) = match fringe.price(problem, (from, cost), &step, state, budget)
-                {
-                    Ok(Some(priced)) => priced,
-                    Ok(None) => return,
-                    Err(error) => return successors.fail(error),
-                };
+                let way = fringe.cost_via(problem, (from, cost), &step, state, successors, budget);
+                let Some((cost, state)) = way else { return };
                 let token = match registry.set().token(&state) {
                     Ok(token) => token,
                     Err(error) => return successors.fail(error),

@@ -105,11 +105,8 @@ impl<P: Weighted, Memo, K: Key<P::State>> BestFirstOpening<P, Memo, K> {
             |step, state| {
                 generated += 1;
                 let from = (&node.state, node.data.cost);
-                let (cost, state) = match fringe.price(problem, from, &step, state, budget) {
-                    Ok(Some(priced)) => priced,
-                    Ok(None) => return,
-                    Err(error) => return successors.fail(error),
-                };
+                let way = fringe.cost_via(problem, from, &step, state, successors, budget);
+                let Some((cost, state)) = way else { return };
                 let (token, known) = self.map.glance(&state);
                 if !matches!(known, Some(known) if !cost.is_below(known.cost)) {
                     let edge = Edge { step, cost, depth, parent };
