@@ -34,7 +34,7 @@ pub(super) fn choose_views<W: Word>(
     };
     while let Some(mut least) = visits(tables, bound, u64::MAX)? {
         if least >= SAMPLE_VISITS {
-            for pair in tables.view_pairs() {
+            for pair in tables.view_pairs().filter(move |&pair| pair != best) {
                 tables.use_views(pair);
                 if let Some(fewer) = visits(tables, bound, least)? {
                     (best, least) = (pair, fewer);
@@ -65,7 +65,8 @@ mod tests {
             (SlidingPuzzle::new(&goal).unwrap(), &mut Budget::new(&Limits::new()));
         let (plan, automaton) =
             (Patterns::new(&goal, 3).plan, Automaton::new(&puzzle, 1, budget).unwrap());
-        let mut tables = plan.build(budget, &mut |_| {}).unwrap();
+        let [one_partition, mut tables] =
+            [(); 2].map(|()| plan.build(budget, &mut |_| {}).unwrap());
         for groups in [
             [0x007, 0x0C8, 0x130, 0x600],
             [0x111, 0x222, 0x444, 0x088],
@@ -79,10 +80,7 @@ mod tests {
             let solve = |tables: &PatternHeuristic| {
                 IdaStar::new(&puzzle).heuristic(tables).solve(start).unwrap()
             };
-            let plain = IdaStar::new(&puzzle)
-                .heuristic(&plan.build(budget, &mut |_| {}).unwrap())
-                .solve(start)
-                .unwrap();
+            let plain = solve(&one_partition);
             let visits = tables.view_pairs().map(|pair| {
                 tables.use_views(pair);
                 let report = solve(&tables);

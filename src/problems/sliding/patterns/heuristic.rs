@@ -33,7 +33,6 @@ pub struct PatternHeuristic {
 #[derive(Clone, Copy)]
 struct View {
     cells: [u8; 32],
-    first_table: usize,
     /// By tile: the cell where its image belongs, and the number of the table for that cell's group.
     homes: [u8; 32],
     groups: [u8; 32],
@@ -126,7 +125,7 @@ impl PatternHeuristic {
             let group =
                 |home: u8| tables.iter().position(|table| table.problem().homes >> home & 1 == 1);
             let groups = homes.map(|home| (first_table + group(home).unwrap_or(0)) as u8);
-            View { cells, first_table, homes, groups }
+            View { cells, homes, groups }
         };
         let images = [Some(core::array::from_fn(|cell| cell as u8)), reflection(&self.goal)];
         self.all_views.extend(images.into_iter().flatten().map(view));
@@ -227,9 +226,10 @@ impl<W: Word> Heuristic<Tiles<W>, Slide, u32> for PatternHeuristic {
             let board = tiles.unpack(self.goal.shape());
             for ((view, places), sum) in self.views.iter().zip(&mut memo.places).zip(&mut memo.sums)
             {
+                let first_table = usize::from(view.groups[0]) / MAX_GROUPS * MAX_GROUPS;
                 places
                     .iter_mut()
-                    .zip(&self.tables[view.first_table..])
+                    .zip(&self.tables[first_table..])
                     .for_each(|(place, table)| *place = Self::place(table, view, &board));
                 *sum = places.iter().map(|place| place.moves()).sum();
             }

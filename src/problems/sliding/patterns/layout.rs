@@ -34,8 +34,8 @@ pub fn groups(goal: &SlidingBoard, size: usize) -> Vec<u32> {
 }
 
 /// Pictures of more ways to split a 5x5 board whose blank belongs at the top left, a letter for each group.
-/// Among ten compact
-/// ones, these add most to [`groups`]: on Korf's 50 boards, all ten together spare only another tenth of the visits.
+/// Among ten compact ones, these add most to [`groups`]: on Korf's 50 boards, all ten together spare only another
+/// tenth of the visits.
 const MORE_PARTITIONS: [&[u8; 29]; 3] = [
     b".aabb/aaabb/ccabb/ccddd/ccddd",
     b".dddc/dddcc/aabbc/aabbc/aabbc",
