@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::hash::Hash;
+use core::ops::Range;
 
 use super::hash_table::{HashTable, Vacancy};
 use super::{Batching, Insertion, Internal, Key, Stored, Strategy, VisitedSet};
@@ -99,9 +100,27 @@ impl Size {
     /// Half of the numbers, so that those of forgotten states cannot wrap round.
     const MOST: u64 = u32::MAX as u64 / 2;
 
-    fn new(needed: u64, spare: u64, old_bytes: u64, budget: &Budget) -> Result<Self> {
-        // Small tables grow faster, since rebuilding costs more than their memory.
-        let wanted = (needed * 8).min(needed * 4 + 256).min(needed * 7 / 4 + spare).max(18);
+    const FIRST: u64 = 18;
+
+    /// Small tables grow faster, since rebuilding costs more than their memory.
+    fn grown(entries: u64) -> u64 {
+        (entries * 8).min(entries * 4 + 256).max(Self::FIRST)
+    }
+
+    fn new(
+        held: Range<u64>,
+        tokens: usize,
+        spare: u64,
+        old_bytes: u64,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let needed = held.end - held.start + tokens as u64;
+        let mut wanted = if held.start > 0 { Self::grown(needed) } else { Self::FIRST };
+        // While nothing is forgotten the sizes are fixed, even if the first table comes late, after an opening.
+        while wanted < 2 * needed {
+            wanted = Self::grown(wanted);
+        }
+        let wanted = wanted.min(needed * 7 / 4 + spare);
         let least = needed + needed / 8;
         if least > Self::MOST {
             let message =
@@ -135,8 +154,7 @@ impl<S: Clone, K: Key<S>> HashedSet<S, K> {
         stored: Stored<'_, S>,
         budget: &Budget,
     ) -> Result<Size> {
-        let needed = stored.ids().end - stored.ids().start + tokens as u64;
-        Size::new(needed, spare, self.ids.bytes() + self.copies.bytes(), budget)
+        Size::new(stored.ids(), tokens, spare, self.ids.bytes() + self.copies.bytes(), budget)
     }
 
     /// Makes a new table of the numbers of the states that are not forgotten.
