@@ -4,7 +4,7 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use crate::control::{Path, Result};
-use crate::engine::plain::{breadth_first, cheapest_first, depth_first, path_count};
+use crate::engine::plain::{Remaining, breadth_first, cheapest_first, depth_first, path_count};
 use crate::problem::Cost;
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
@@ -59,7 +59,7 @@ pub fn dijkstra<S: Clone + Eq + Hash, M, C: Cost>(
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
-    cheapest_first(start, successors, (|_: &S| (), |()| C::ZERO), is_goal)
+    cheapest_first(start, successors, |_| (), is_goal)
 }
 
 /// As [`dijkstra`], guided by an `estimate` of the cost that remains, which must never be too high.
@@ -84,10 +84,10 @@ pub fn dijkstra<S: Clone + Eq + Hash, M, C: Cost>(
 pub fn astar<S: Clone + Eq + Hash, M, C: Cost>(
     start: S,
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
-    estimate: impl FnMut(&S) -> C,
+    mut estimate: impl FnMut(&S) -> C,
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
-    cheapest_first(start, successors, (estimate, |estimate| estimate), is_goal)
+    cheapest_first(start, successors, |state| Remaining(estimate(state)), is_goal)
 }
 
 /// Some path from `start` to a goal, or `None` if there is none. As [`bfs`], but depth first.

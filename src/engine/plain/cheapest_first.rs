@@ -13,34 +13,84 @@ use crate::memory::cpu::inlined3;
 use crate::problem::{Cost, allow_overflow, checked_cost};
 use crate::visited::LOOKAHEAD;
 
+/// What a heuristic says of a state, which is asked once and kept: `()` if there is none, or [`Remaining`].
+pub(crate) trait Estimate<C>: Copy {
+    /// What is kept of a move's cost. Only under a heuristic can a state become cheaper after the search has
+    /// passed it, so that a path has to be added up anew.
+    type Price: Copy;
+
+    fn cost(self) -> C;
+    fn keep(price: C) -> Self::Price;
+    fn kept(price: Self::Price) -> Option<C>;
+}
+
+impl<C: Cost> Estimate<C> for () {
+    type Price = ();
+
+    #[inline(always)]
+    fn cost(self) -> C {
+        C::ZERO
+    }
+
+    #[inline(always)]
+    fn keep(_: C) {}
+
+    #[inline(always)]
+    fn kept((): ()) -> Option<C> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Remaining<C>(pub C);
+
+impl<C: Cost> Estimate<C> for Remaining<C> {
+    type Price = C;
+
+    #[inline(always)]
+    fn cost(self) -> C {
+        self.0
+    }
+
+    #[inline(always)]
+    fn keep(price: C) -> C {
+        price
+    }
+
+    #[inline(always)]
+    fn kept(price: C) -> Option<C> {
+        Some(price)
+    }
+}
+
 /// The cheapest known way to a state. It is packed, so that the status shares a word with a move.
 #[repr(C, packed)]
-struct Way<C, H> {
+struct Way<C, H: Estimate<C>> {
     cost: C,
     /// Of the last move alone.
-    price: C,
+    price: H::Price,
     estimate: H,
     status: Status,
 }
 
-impl<C: Cost, H> Way<C, H> {
+impl<C: Cost, H: Estimate<C>> Way<C, H> {
     #[inline(always)]
     fn at_start(estimate: H) -> Self {
-        Self { cost: C::ZERO, price: C::ZERO, estimate, status: Status::Open }
+        Self { cost: C::ZERO, price: H::keep(C::ZERO), estimate, status: Status::Open }
     }
 }
 
 /// The states that are still to be dealt with.
-struct Waiting<S, M, C> {
+struct Waiting<S, M, C, Price> {
     /// It has left the open list, and is expanded next.
     next: Option<Entry<C, ()>>,
     open: OpenList<C, ()>,
     /// Each has its move, the cost from the start, the cost of the move and the parent.
-    gathered: Successors<S, (M, C, C, u32)>,
+    gathered: Successors<S, (M, C, Price, u32)>,
     overflowed: Buffer<S>,
 }
 
-impl<S, M, C: Cost> Waiting<S, M, C> {
+impl<S, M, C: Cost, Price> Waiting<S, M, C, Price> {
     /// Only the start waits.
     #[inline(always)]
     fn new(priority: C) -> Self {
@@ -49,22 +99,20 @@ impl<S, M, C: Cost> Waiting<S, M, C> {
     }
 }
 
-/// `estimate` is asked once a state. Its answer is kept, and `h` turns that into a cost, so a search
-/// with no heuristic keeps nothing.
 #[inline]
-pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
+pub(crate) fn cheapest_first<S: Clone + Eq + Hash, M, C: Cost, H: Estimate<C>>(
     start: S,
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
-    (mut estimate, h): (impl FnMut(&S) -> H, impl Fn(H) -> C),
+    mut estimate: impl FnMut(&S) -> H,
     mut is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
     let (budget, first_estimate) = (&mut Budget::new(&Limits::new()), estimate(&start));
-    let Some(priority) = checked_cost(h(first_estimate), "an estimate")? else {
+    let Some(priority) = checked_cost(first_estimate.cost(), "an estimate")? else {
         return if is_goal(&start) { Err(Error::goal_is_dead_end()) } else { Ok(None) };
     };
     let (mut map, mut waiting) =
         (NodeMap::new(start, Way::at_start(first_estimate), budget)?, Waiting::new(priority));
-    let goal = next_goal(&mut map, &mut waiting, successors, (estimate, h), is_goal, budget)?;
+    let goal = next_goal(&mut map, &mut waiting, successors, estimate, is_goal, budget)?;
     goal.map(|goal| priced_path(&mut map, goal)).transpose()
 }
 
@@ -90,7 +138,7 @@ pub(crate) fn cheapest_first_reach<S: Clone + Eq + Hash, M, C: Cost>(
                     ),
                 );
             },
-            (|_: &S| (), |()| C::ZERO),
+            |_| (),
             |_| true,
             &mut budget,
         )?;
@@ -100,11 +148,11 @@ pub(crate) fn cheapest_first_reach<S: Clone + Eq + Hash, M, C: Cost>(
 
 /// The loop of [`BestFirst`](crate::engine::best_first::BestFirst), with `f = g + h`.
 #[inline(always)]
-fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
+fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Estimate<C>>(
     map: &mut NodeMap<S, M, Way<C, H>>,
-    Waiting { next, open, gathered, overflowed }: &mut Waiting<S, M, C>,
+    Waiting { next, open, gathered, overflowed }: &mut Waiting<S, M, C, H::Price>,
     mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
-    (mut estimate, h): (impl FnMut(&S) -> H, impl Fn(H) -> C),
+    mut estimate: impl FnMut(&S) -> H,
     mut is_goal: impl FnMut(&S) -> bool,
     budget: &mut Budget,
 ) -> Result<Option<usize>> {
@@ -124,7 +172,7 @@ fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
                     Some(cost) if price >= C::ZERO => match map.glance(&state) {
                         (_, Some(known)) if !cost.is_below(known.cost) => {}
                         (token, _) => gathered.push(
-                            Successor { token, state, edge: (step, cost, price, parent) },
+                            Successor { token, state, edge: (step, cost, H::keep(price), parent) },
                             0,
                             budget,
                         ),
@@ -165,7 +213,7 @@ fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
                         )?
                     }
                 };
-                let h = h(map.nodes[id].data.estimate);
+                let h = map.nodes[id].data.estimate.cost();
                 match cost.checked_add(h) {
                     Some(priority) if h >= C::ZERO => open.push(
                         Entry { priority, id: id as u32, depth: depth + 1, last: () },
@@ -181,7 +229,7 @@ fn next_goal<S: Clone + Eq + Hash, M, C: Cost, H: Copy>(
     // A state that was left out for its cost alone might have led to a goal.
     for state in &**overflowed {
         let is_expanded = matches!(map.find(map.glance(state).0, state), Ok(id) if map.nodes[id].data.status != Status::Open);
-        if !is_expanded && checked_cost(h(estimate(state)), "an estimate")?.is_some() {
+        if !is_expanded && checked_cost(estimate(state).cost(), "an estimate")?.is_some() {
             return Err(Error::cost_overflow());
         }
     }
@@ -203,12 +251,17 @@ fn pass_over<S, C: Cost>(
 }
 
 /// Adds up the cost anew, since an ancestor may have become cheaper after the search passed it.
-fn priced_path<S: Clone + Eq + Hash, M, C: Cost, H>(
+fn priced_path<S: Clone + Eq + Hash, M, C: Cost, H: Estimate<C>>(
     map: &mut NodeMap<S, M, Way<C, H>>,
     goal: usize,
 ) -> Result<Path<S, M, C>> {
+    if H::kept(map.nodes[goal].data.price).is_none() {
+        let cost = map.nodes[goal].data.cost;
+        return Ok(map.take_path(goal, |_| {})?.with_cost(cost));
+    }
     let mut total = Some(C::ZERO);
-    let path =
-        map.take_path(goal, |way| total = total.and_then(|total| total.checked_add(way.price)))?;
+    let path = map.take_path(goal, |way| {
+        total = total.and_then(|total| total.checked_add(H::kept(way.price)?))
+    })?;
     total.map(|total| path.with_cost(total)).ok_or_else(Error::cost_overflow)
 }

@@ -15,7 +15,7 @@ mod node_map;
 mod path_count;
 
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
-pub(crate) use cheapest_first::{cheapest_first, cheapest_first_reach};
+pub(crate) use cheapest_first::{Remaining, cheapest_first, cheapest_first_reach};
 pub(crate) use depth_first::depth_first;
 pub(crate) use node_map::{Node, NodeMap};
 pub(crate) use path_count::path_count;
