@@ -17,7 +17,7 @@ const CACHED_STATES: usize = 1 << 16;
 const FIRST_SIZES: [u64; 5] = [32, 256, 1 << 12, 1 << 15, 1 << 17];
 
 /// Up to this many, the nodes grow in step with the table, and so are copied seldom.
-const RESERVED_NODES: usize = 1 << 18;
+const RESERVED_NODES: u64 = 1 << 18;
 
 /// After this many slots, a probe goes on at a random place. That keeps keys which the lattice hash
 /// piles up from costing more.
@@ -83,15 +83,19 @@ impl Slots {
         }
     }
 
-    /// Empties the table and makes it larger. Returns the nodes that it has room for.
-    #[cold]
-    fn grow(&mut self, budget: &mut Budget) -> Result<usize> {
+    /// Frees the table, and returns the size of the next.
+    fn outgrow(&mut self, budget: &mut Budget) -> u64 {
         let old = self.slots.len() as u64;
-        let len = FIRST_SIZES.into_iter().find(|&len| len > old).unwrap_or(old * 2);
+        self.slots.free(budget);
+        FIRST_SIZES.into_iter().find(|&len| len > old).unwrap_or(old * 2)
+    }
+
+    /// Makes an empty table of `len` slots.
+    fn reset(&mut self, len: u64, budget: &mut Budget) -> Result<()> {
         self.mask = u32::try_from(len - 1).map_err(|_| Error::too_many_states())?;
         self.tag_mask = !self.mask;
         self.shift = u64::BITS - len.ilog2();
-        self.slots.reset(len, len, budget).map(|()| self.slots.len() / 2)
+        self.slots.reset(len, len, budget)
     }
 
     /// Enters the nodes with these hashes, numbered from `first`.
@@ -254,8 +258,10 @@ impl<S: Clone, M, D, K: Key<S>> NodeMap<S, M, D, K> {
 
     #[cold]
     fn grow(&mut self, budget: &mut Budget) -> Result<()> {
-        let room = self.slots.grow(budget)?;
-        self.nodes.reserve(room.min(RESERVED_NODES), budget)?;
+        // The nodes grow while there is no table, so that an allocator can extend them where they lie.
+        let len = self.slots.outgrow(budget);
+        self.nodes.reserve((len / 2).min(RESERVED_NODES) as usize, budget)?;
+        self.slots.reset(len, budget)?;
         let (nodes, mut hashes, mut id) = (&*self.nodes, [0; LOOKAHEAD], 0);
         while id < nodes.len() {
             let mut count = 0;
