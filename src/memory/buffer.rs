@@ -62,9 +62,11 @@ impl<T> Buffer<T> {
         T: Clone,
     {
         self.reserve(len, budget)?;
+        // Read once, so that the compiler can write many items at a time.
+        let start = self.block.start::<T>();
         for at in self.len..len {
             // SAFETY: `at` is below `capacity`, so its place exists.
-            unsafe { self.block.start::<T>().add(at).write(item.clone()) };
+            unsafe { start.add(at).write(item.clone()) };
         }
         self.len = self.len.max(len);
         Ok(())
