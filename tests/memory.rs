@@ -11,7 +11,7 @@ mod support;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use state_space_search::problems::permutation::{Definition, Metric};
+use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation};
 use state_space_search::problems::sliding::{Manhattan, SlidingBoard};
 use state_space_search::*;
 use support::graph::Scrambled;
@@ -143,10 +143,16 @@ fn a_pruning_table_keeps_to_its_memory() {
 #[test]
 fn an_orbit_table_knows_its_memory() {
     let cube: Definition = include_str!("../examples/puzzles/cube.tws").parse().unwrap();
-    let cube = cube.only(["U", "R", "F"]).unwrap().build(Metric::HalfTurn).unwrap();
-    let table = cube.orbit_table(8 << 20);
-    let ((), real) = measured(|| table.fill(&Limits::new()).unwrap());
-    assert!((table.peak_bytes() / 2..=table.peak_bytes()).contains(&real), "{real}");
+    let ring = |pieces| [Permutation::new((1..pieces).chain([0]))];
+    let rings =
+        Definition::new([Orbit::distinct(8)]).with_move("A", ring(8)).with_move("B", ring(2));
+    for definition in [cube.only(["U", "R", "F"]).unwrap(), rings] {
+        let table = definition.build(Metric::HalfTurn).unwrap().orbit_table(8 << 20);
+        let (stopped, real) = measured(|| table.fill(&Limits::new().memory(100_000)).unwrap_err());
+        assert!(stopped.kind() == ErrorKind::Stopped(Stop::Memory) && real < 100_000, "{real}");
+        let ((), real) = measured(|| table.fill(&Limits::new()).unwrap());
+        assert!((table.peak_bytes() / 2..=table.peak_bytes()).contains(&real), "{real}");
+    }
 }
 
 /// What is not counted: the path, and the ordinals that it is replayed from.

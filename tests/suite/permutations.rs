@@ -1,6 +1,7 @@
 //! Permutation puzzles against published counts, and against a model that moves one piece at a time.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use proptest::prelude::*;
 use state_space_search::heuristic::Max;
@@ -9,8 +10,8 @@ use state_space_search::problems::permutation::{
 };
 use state_space_search::visited::{Indexer, RankIndex};
 use state_space_search::{
-    Bfs, Census, Checker, ErrorKind, FnProblem, Hashed, Heuristic, IdaStar, Limits, Outcome,
-    PermutationRank, SearchProblem, Stop, bfs_reach,
+    Bfs, Budget, Census, Checker, ErrorKind, FnProblem, Hashed, Heuristic, IdaStar, Limits,
+    Outcome, PermutationRank, SearchProblem, Stop, bfs_reach,
 };
 
 use crate::support::{agreed, answer, outcome, replay, seeded};
@@ -276,6 +277,15 @@ fn the_corners_table_fills_when_it_pays_and_leaves_the_path() {
     assert!(searches < 20 && report.stats.generated * 2 < plain.stats.generated);
     assert_eq!(report.outcome, plain.outcome);
     Checker::new(&cube, [start], 50).unwrap().heuristic(&corners).unwrap();
+}
+
+#[test]
+fn an_orbit_table_that_was_interrupted_waits_longer() {
+    let puzzle = top_spin(6).build(Metric::QuarterTurn).unwrap();
+    let (table, cancelled) =
+        (puzzle.orbit_table(1 << 24), Limits::new().cancel(Arc::new(true.into())));
+    let fails = |_: &u32| table.after_iteration(1000, &mut Budget::new(&cancelled)).is_err();
+    assert_eq!(Vec::from_iter((1..=300).filter(fails)), [1, 16, 256]);
 }
 
 #[test]

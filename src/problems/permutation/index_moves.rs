@@ -49,6 +49,7 @@ impl IndexMoves {
         let (turns, block_len, twists) = (puzzle.turns(), rank.block_len(), rank.twists().cloned());
         let mut moves = Self { targets: Vec::new(), turns, block_len, twists };
         let blocks = rank.bound() / block_len;
+        budget.charge(Self::bytes(rank, turns).unwrap_or(u64::MAX))?;
         (moves.targets.try_reserve_exact(blocks as usize * turns)).map_err(|_| {
             Error::new(ErrorKind::OutOfMemory, "no memory for the moves of an orbit")
         })?;

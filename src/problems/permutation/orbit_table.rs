@@ -14,11 +14,14 @@ use crate::{
 /// While it is built, an index takes two bits in the table and one in each of two layers.
 const INDICES_A_BYTE: u64 = 2;
 
-/// A block of each layer is a `Vec`.
+/// Where layers are bitmaps, each block of two of them is a `Vec`.
 const BYTES_A_BLOCK: u64 = 64;
 
 /// What the search that builds it holds besides.
 const OTHER_BYTES: u64 = 1 << 20;
+
+/// Each fill that a limit interrupts costs a search its answer, so the next waits for this many times the work.
+const BACKOFF: u64 = 16;
 
 const DEAD_END: u32 = u32::MAX;
 
@@ -28,7 +31,8 @@ const DEAD_END: u32 = u32::MAX;
 /// It often sees further than a [`PruningTable`](crate::heuristic::PruningTable), so use the
 /// [`Max`](crate::heuristic::Max) of both. It starts empty and estimates 0. [`IdaStar`](crate::IdaStar) fills it
 /// once the searches have done about as much work as that takes, under the search's time limit and cancel flag.
-/// For any other algorithm, [`fill`](Self::fill) it first.
+/// A fill that is interrupted is lost. So under a time limit of less than some seconds, or for any other algorithm,
+/// [`fill`](Self::fill) it first.
 ///
 /// ```
 /// use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation};
@@ -53,8 +57,14 @@ pub struct OrbitTable<const N: usize = 32> {
     #[cfg(feature = "parallel")]
     threads: usize,
     filled: OnceLock<Filled<N>>,
-    /// The searches' work since the last try to fill it. Locked while it is filled.
-    credit: Mutex<u64>,
+    /// Locked while the table is filled.
+    credit: Mutex<Credit>,
+}
+
+/// The searches' work so far, and how much of it pays for a try to fill the table. Both count successors.
+struct Credit {
+    work: u64,
+    due: u64,
 }
 
 /// An orbit that can have a table.
@@ -86,7 +96,7 @@ impl<const N: usize> Plan<N> {
         let rank = alone.rank_indexer().ok()?;
         let bytes = IndexMoves::bytes(&rank, alone.turns())?
             + rank.bound() / INDICES_A_BYTE
-            + rank.bound() / rank.block_len() * BYTES_A_BLOCK
+            + rank.twists().map_or(0, |_| rank.bound() / rank.block_len() * BYTES_A_BLOCK)
             + OTHER_BYTES;
         Some(Self { orbit, slots, alone, rank, bytes })
     }
@@ -95,12 +105,17 @@ impl<const N: usize> Plan<N> {
 impl<const N: usize> OrbitTable<N> {
     pub(super) fn new(puzzle: &PermutationPuzzle<N>, orbits: usize, bytes: u64) -> Self {
         let plans = (0..orbits).filter_map(|orbit| Plan::new(puzzle, orbit));
+        let plan = plans.filter(|plan| plan.bytes <= bytes).max_by_key(|plan| plan.rank.bound());
+        // An index takes about as long as a successor. Under symmetry a pruning table reaches further, and leaves
+        // less to gain.
+        let due =
+            plan.as_ref().map_or(0, |plan| plan.rank.bound() * plan.alone.symmetries() as u64);
         Self {
-            plan: plans.filter(|plan| plan.bytes <= bytes).max_by_key(|plan| plan.rank.bound()),
+            plan,
             #[cfg(feature = "parallel")]
             threads: 1,
             filled: OnceLock::new(),
-            credit: Mutex::new(0),
+            credit: Mutex::new(Credit { work: 0, due }),
         }
     }
 
@@ -221,13 +236,12 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
         };
         // The last iteration is never reported, so each stands for the next. That is larger by up to the number
         // of turns, and ends halfway if it is the last.
-        *credit += generated * plan.alone.turns() as u64 / 2;
-        // An index takes about as long as a successor. Under symmetry a pruning table reaches further, and leaves
-        // less to gain.
-        if *credit / (plan.alone.symmetries() as u64) < plan.rank.bound() {
+        credit.work =
+            credit.work.saturating_add(generated.saturating_mul(plan.alone.turns() as u64) / 2);
+        if credit.work < credit.due {
             return Ok(());
         }
-        *credit = 0;
+        credit.due = credit.work.saturating_mul(BACKOFF);
         let limits = budget.remaining().depth(u64::MAX).states(u64::MAX).memory(u64::MAX);
         match self.fill_locked(&limits) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(()),
@@ -238,6 +252,8 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
 
 impl<const N: usize> fmt::Debug for OrbitTable<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OrbitTable").field("orbit", &self.orbit()).finish_non_exhaustive()
+        let mut fields = f.debug_struct("OrbitTable");
+        fields.field("orbit", &self.orbit()).field("is_filled", &self.filled.get().is_some());
+        fields.finish_non_exhaustive()
     }
 }

@@ -161,7 +161,10 @@ impl<const N: usize> PermutationPuzzle<N> {
         )
     }
 
-    /// An [`OrbitTable`] of the orbit with the most positions that fits in `bytes` bytes. A cube's corners take 56 MiB.
+    /// An [`OrbitTable`] of the orbit whose table is the largest that fits in `bytes` bytes. A cube's corners take 57 MiB.
+    ///
+    /// Whatever the memory, an orbit's pieces may have at most about a million orders, and fewer if they can be twisted
+    /// in more than some thousand ways. [`OrbitTable::orbit`] tells which orbit was chosen, if any.
     pub fn orbit_table(&self, bytes: u64) -> OrbitTable<N> {
         OrbitTable::new(self, self.layout.orbits().count(), bytes)
     }
