@@ -4,6 +4,7 @@
 mod support;
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -16,11 +17,23 @@ static TURN: Mutex<()> = Mutex::new(());
 /// library aborts if it cannot have the few bytes that start a thread.
 static ALLOWED: AtomicU64 = AtomicU64::new(u64::MAX);
 
+thread_local! {
+    static IS_SPARED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// For a test that needs all its allocations. They succeed after its turn too, when the test harness allocates
+/// on its thread to report the result.
+fn take_turn() -> impl Sized {
+    IS_SPARED.set(true);
+    TURN.lock()
+}
+
 struct Moody;
 
 impl Moody {
     fn refuses(layout: Layout) -> bool {
         layout.size() >= 4096
+            && !IS_SPARED.get()
             && ALLOWED.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err()
     }
 }
@@ -77,7 +90,7 @@ fn every_table_of_a_search_on_threads_may_fail() {
 #[test]
 fn threads_need_little_more_memory_than_one_whatever_the_fan_out() {
     const LEAVES: u64 = 1 << 14;
-    let _turn = TURN.lock();
+    let _turn = take_turn();
     let steps = |&n: &u64, go: &mut dyn FnMut((), u64)| match n {
         ..LEAVES => (0..2).for_each(|bit| go((), 2 * n + bit)),
         _ => (1..=300).for_each(|seen| go((), seen)),
@@ -102,7 +115,7 @@ fn threads_need_little_more_memory_than_one_whatever_the_fan_out() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_large_table_is_resident_only_where_it_is_used() {
-    let _turn = TURN.lock();
+    let _turn = take_turn();
     let resident_mib = || {
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
