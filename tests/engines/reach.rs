@@ -112,3 +112,20 @@ fn a_reach_holds_on_to_no_moves() {
     assert_eq!((by_moves.nth(9), by_cost.nth(9)), (Some(Ok((9, 9))), Some(Ok((9, 18)))));
     assert_eq!(std::rc::Rc::strong_count(&label), 1);
 }
+
+/// Past 65,536 states, wide layers are expanded in batches and thin ones state by state.
+#[test]
+fn the_order_holds_while_a_large_search_narrows_and_widens() {
+    let next = |&(layer, place): &(u32, u32)| {
+        let width = [1, 2, 9, 40, 40, 3, 30, 1][layer as usize % 8];
+        (0..5).map(move |step| (layer + 1, (place * 5 + 4 - step) % width))
+    };
+    let (mut queue, mut seen) = (vec![(0, 0)], std::collections::HashSet::new());
+    for parent in 0..80_000 {
+        let new = next(&queue[parent]).filter(|&state| seen.insert(state));
+        queue.extend(new);
+    }
+    let reach = bfs_reach((0, 0), |state, go| next(state).for_each(|to| go((), to)));
+    let expected = queue.iter().map(|&state| (state, u64::from(state.0)));
+    assert!(reach.map(Result::unwrap).take(queue.len()).eq(expected));
+}

@@ -10,6 +10,9 @@ use crate::engine::successors::{Successor, Successors};
 use crate::memory::cpu::inlined;
 use crate::visited::LOOKAHEAD;
 
+/// With fewer nodes waiting, successors are not worth gathering even past the cache: too few would wait together.
+const THIN_QUEUE: usize = 4;
+
 /// ```text
 /// for parent in nodes, for child in successors(parent):
 ///     if child is not in nodes: add it, and return it if it is a goal
@@ -68,7 +71,9 @@ fn expand<S: Clone + Eq + Hash, M>(
     is_goal: &mut impl FnMut(&S) -> bool,
     budget: &mut Budget,
 ) -> Result<Option<usize>> {
-    if const { !needs_drop::<S>() } && map.is_cached() {
+    if const { !needs_drop::<S>() }
+        && (map.is_cached() || map.nodes.len() < *parent + THIN_QUEUE && gathered.items.is_empty())
+    {
         let (first_new, from) = (map.nodes.len(), map.nodes[*parent].state.clone());
         successors(
             &from,
