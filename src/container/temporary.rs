@@ -2,7 +2,7 @@
 //!
 //! The name is random, so that two containers whose processes have one number can share a folder. The writer
 //! holds a lock on the file, which the system drops if the writer is killed. So a file that can be locked is
-//! abandoned. The `tempfile` crate has no such lock, and would add a third to the time that this crate takes to build.
+//! abandoned. The `tempfile` crate has no such lock, and it takes nearly as long to build as this crate does.
 
 use alloc::borrow::ToOwned;
 use alloc::format;
