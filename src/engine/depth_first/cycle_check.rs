@@ -5,7 +5,7 @@
 /// through costs something, so it is never on a best path and the bound cuts it off in time.
 const TRIAL_VISITS: u64 = 1 << 16;
 const RARE: u64 = 128;
-const SUSPENDED_TRIALS: u64 = 32;
+const SUSPENDED_TRIALS: u64 = 128;
 
 /// Beyond this depth it is never suspended, which is what ends the search of a finite space.
 pub(super) const MAX_UNCHECKED_DEPTH: usize = 250;
