@@ -15,7 +15,7 @@ use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permu
 use state_space_search::problems::sliding::{Manhattan, SlidingBoard};
 use state_space_search::*;
 use support::graph::Scrambled;
-use support::halved::Halved;
+use support::prefetching::Prefetching;
 use support::{answer, sliding};
 
 thread_local! {
@@ -81,7 +81,7 @@ fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
     });
     test(&|limits| stats(IdaStar::new(puzzle).heuristic(manhattan).limits(limits).solve(start)));
     test(&|limits| {
-        stats(IdaStar::new(puzzle).heuristic(Halved(manhattan)).limits(limits).solve(start))
+        stats(IdaStar::new(puzzle).heuristic(Prefetching(manhattan)).limits(limits).solve(start))
     });
 }
 

@@ -13,7 +13,7 @@ use crate::search::Dijkstra;
 
 impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     /// Checks that `heuristic` never exceeds the cost of a path to a goal among the states
-    /// explored, and that `update` and its two halves agree with `evaluate`, move after move.
+    /// explored, and that `update` and the look-ups agree with `evaluate`, move after move.
     ///
     /// # Errors
     ///
@@ -33,19 +33,12 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
                 edges.push(Edge { from, state, step, to, next });
             }
         }
-        check_updates(&heuristic, &memos, &edges, "update", H::update)?;
-        check_updates(
-            &heuristic,
-            &memos,
-            &edges,
-            "finish_update",
-            |heuristic, parent, step, next| {
-                let mut memo = heuristic.begin_update(parent, step, next);
-                heuristic.prefetch(&mut memo);
-                heuristic.finish_update(&mut memo, next);
-                memo
-            },
-        )?;
+        check_updates(&heuristic, &memos, &edges, "update", |parent, step, next| {
+            Ok(heuristic.update(parent, step, next))
+        })?;
+        check_updates(&heuristic, &memos, &edges, "update_from", |parent, step, next| {
+            update_by_look_ups(&heuristic, parent, step, next)
+        })?;
         let goals = all.ids().filter(|&id| self.problem.is_goal(&all[id]));
         let costs = Dijkstra::new(reversed).costs(goals)?;
         for id in costs.states() {
@@ -85,13 +78,13 @@ fn check_updates<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
     evaluated: &[H::Memo],
     edges: &[Edge<S, M>],
     method: &str,
-    update: impl Fn(&H, &H::Memo, &M, &S) -> H::Memo,
+    update: impl Fn(&H::Memo, &M, &S) -> Result<H::Memo>,
 ) -> Result<()> {
     let mut inherited: Vec<Option<H::Memo>> = evaluated.iter().map(|_| None).collect();
     for &Edge { from, state, ref step, to, ref next } in edges {
         let expected = remaining(heuristic, &evaluated[to])?;
         let checked = |parent: &H::Memo, origin: Arguments| {
-            let memo = update(heuristic, parent, step, next);
+            let memo = update(parent, step, next)?;
             let found = remaining(heuristic, &memo)?;
             ensure!(
                 found.zip(expected).map_or(found == expected, |(a, b)| is_close(a, b)),
@@ -109,6 +102,28 @@ fn check_updates<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
         }
     }
     Ok(())
+}
+
+/// Updates as IDA* does in batches, and checks the bound of each look-up.
+fn update_by_look_ups<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
+    heuristic: &H,
+    parent: &H::Memo,
+    step: &M,
+    child: &S,
+) -> Result<H::Memo> {
+    let (mut notes, estimate) = (Vec::new(), remaining(heuristic, &heuristic.evaluate(child))?);
+    for look_up in 0..heuristic.look_ups() {
+        let mut note = heuristic.locate(look_up, parent, step, child);
+        heuristic.prefetch(look_up, &mut note);
+        if let Some((bound, estimate)) = heuristic.read(look_up, &mut note, child).zip(estimate) {
+            ensure!(
+                !estimate.is_below(bound),
+                "at {child:?}, look-up {look_up} reads the bound {bound:?}, but the estimate is only {estimate:?}"
+            );
+        }
+        notes.push(note);
+    }
+    Ok(heuristic.update_from(&notes, parent, step, child))
 }
 
 fn is_close<C: Cost>(a: C, b: C) -> bool {

@@ -153,6 +153,12 @@ impl Budget {
         self.deadline.is_cancelled()
     }
 
+    /// A [`tick`](Self::tick) that looks only at the cancel flag.
+    #[inline(always)]
+    pub(crate) fn check_cancel(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Stop::Cancelled.into()) } else { Ok(()) }
+    }
+
     /// The time until the limit, if there is one. It reads the clock.
     pub(crate) fn time_left(&self) -> Option<core::time::Duration> {
         self.deadline.time_left()

@@ -53,16 +53,20 @@ impl Depths {
         }
         // The place of a slot's bytes fits a `usize`. On 32-bit targets the slot itself may not.
         let code = match self.encoding {
-            Encoding::Residues => {
-                let pairs = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0;
-                let [low, high] = pairs.get((slot / 64) as usize)?;
-                let bit = |plane: &[u8; 8]| u64::from_le_bytes(*plane) >> (slot % 64) & 1;
-                bit(low) + 2 * bit(high)
-            }
+            Encoding::Residues => self.residue(slot),
             Encoding::Exact(1) => self.bytes[slot as usize].into(),
             Encoding::Exact(width) => self.wide(slot as usize, width.into()),
         };
         code.checked_sub(1)
+    }
+
+    /// The two bits of `slot` under [`Encoding::Residues`].
+    #[inline(always)]
+    pub fn residue(&self, slot: u64) -> u64 {
+        let pairs = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0;
+        let Some([low, high]) = pairs.get((slot / 64) as usize) else { return 0 };
+        let bit = |plane: &[u8; 8]| u64::from_le_bytes(*plane) >> (slot % 64) & 1;
+        bit(low) + 2 * bit(high)
     }
 
     #[inline(always)]

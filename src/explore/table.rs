@@ -93,6 +93,14 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         }
     }
 
+    /// What a compact table holds at `index`: one more than the distance modulo 3, or 0 if there is none.
+    #[inline(always)]
+    pub(crate) fn residue(&self, index: u64) -> u32 {
+        debug_assert!(self.is_compact());
+        let Entries::Dense { depths, .. } = &self.entries else { return 0 };
+        depths.residue(index) as u32
+    }
+
     /// The number of states at distance 0, 1, 2 and so on.
     pub fn counts(&self) -> &[u64] {
         &self.counts
@@ -126,12 +134,12 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         }
     }
 
-    /// The index of `state` in a dense table, if it has one that fits.
+    /// The index of `state` in a dense table, if it has one.
     #[inline(always)]
-    pub(crate) fn index_of(&self, state: &P::State) -> Option<u32> {
+    pub(crate) fn index_of(&self, state: &P::State) -> Option<u64> {
         let Entries::Dense { set, .. } = &self.entries else { return None };
         check_covered(set, state).ok()?;
-        set.token(state).ok()?.try_into().ok()
+        set.token(state).ok()
     }
 
     #[inline]

@@ -5,6 +5,9 @@ use crate::control::{Budget, Result};
 use crate::problem::Cost;
 
 /// The larger of two estimates, which is a lower bound whenever both are. Nest it for more.
+///
+/// If both read large tables, put first the one that cuts off more states. [`IdaStar`](crate::IdaStar) spares those
+/// states the [look-ups](Heuristic::look_ups) of the second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Max<A, B>(pub A, pub B);
 
@@ -62,26 +65,45 @@ macro_rules! combination {
             }
 
             #[inline(always)]
-            fn uses_prefetch(&self) -> bool {
-                self.0.uses_prefetch() || self.1.uses_prefetch()
+            fn look_ups(&self) -> usize {
+                self.0.look_ups() + self.1.look_ups()
             }
 
             #[inline(always)]
-            fn begin_update(&self, parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
-                let first = self.0.begin_update(&parent.0, step, child);
-                $name(first, self.1.begin_update(&parent.1, step, child))
+            fn locate(&self, look_up: usize, parent: &Self::Memo, step: &M, child: &S) -> u64 {
+                match look_up.checked_sub(self.0.look_ups()) {
+                    None => self.0.locate(look_up, &parent.0, step, child),
+                    Some(look_up) => self.1.locate(look_up, &parent.1, step, child),
+                }
             }
 
             #[inline(always)]
-            fn prefetch(&self, memo: &mut Self::Memo) {
-                self.0.prefetch(&mut memo.0);
-                self.1.prefetch(&mut memo.1);
+            fn prefetch(&self, look_up: usize, note: &mut u64) {
+                match look_up.checked_sub(self.0.look_ups()) {
+                    None => self.0.prefetch(look_up, note),
+                    Some(look_up) => self.1.prefetch(look_up, note),
+                }
             }
 
             #[inline(always)]
-            fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
-                self.0.finish_update(&mut memo.0, child);
-                self.1.finish_update(&mut memo.1, child);
+            fn read(&self, look_up: usize, note: &mut u64, child: &S) -> Option<C> {
+                match look_up.checked_sub(self.0.look_ups()) {
+                    None => self.0.read(look_up, note, child),
+                    Some(look_up) => self.1.read(look_up, note, child),
+                }
+            }
+
+            #[inline(always)]
+            fn update_from(
+                &self,
+                notes: &[u64],
+                parent: &Self::Memo,
+                step: &M,
+                child: &S,
+            ) -> Self::Memo {
+                let (first, second) = notes.split_at(self.0.look_ups().min(notes.len()));
+                let first = self.0.update_from(first, &parent.0, step, child);
+                $name(first, self.1.update_from(second, &parent.1, step, child))
             }
 
             fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {

@@ -60,31 +60,31 @@ pub trait Heuristic<S, M, C> {
         false
     }
 
-    /// Whether the heuristic reads tables that are too large for the processor's caches.
+    /// How many entries an update reads from tables that are too large for the processor's caches.
     ///
-    /// If so, [`IdaStar`](crate::IdaStar) calls [`begin_update`](Self::begin_update) and
-    /// [`prefetch`](Self::prefetch) for many states before it calls [`finish_update`](Self::finish_update) for
-    /// any, so that their cache misses overlap. On several threads it does so whatever this says. The other
-    /// searches call [`update`](Self::update).
+    /// If there are any, [`IdaStar`](crate::IdaStar) makes each of these look-ups for many states together, so that
+    /// their cache misses overlap. A look-up is a call of [`locate`](Self::locate), then [`prefetch`](Self::prefetch),
+    /// then [`read`](Self::read), which pass a `u64` along as a note. A state that one look-up cuts off is spared the
+    /// rest. The others get their memos from [`update_from`](Self::update_from). The other searches call
+    /// [`update`](Self::update).
     ///
-    /// The three are called once each and in that order, though a memo may be dropped unfinished. Together they
-    /// must do what `update` does, which [`Checker::heuristic`](crate::Checker::heuristic) tests.
+    /// `locate` and `prefetch` are enough to hide the misses. [`Checker::heuristic`](crate::Checker::heuristic) tests
+    /// all four.
     ///
     /// ```
     /// use state_space_search::{Checker, FnProblem, Heuristic, UnitCost, heuristic};
     ///
-    /// /// An estimate for each state. The memo is a state and, once it is read, its entry.
+    /// /// An estimate for each state.
     /// struct Table(Vec<u32>);
     ///
     /// impl Heuristic<usize, (), u32> for Table {
-    ///     type Memo = (usize, u32);
-    ///     fn evaluate(&self, &state: &usize) -> (usize, u32) { (state, self.0[state]) }
-    ///     fn estimate(&self, &(_, entry): &(usize, u32)) -> u32 { entry }
+    ///     type Memo = u32;
+    ///     fn evaluate(&self, &state: &usize) -> u32 { self.0[state] }
+    ///     fn estimate(&self, &entry: &u32) -> u32 { entry }
     ///
-    ///     fn uses_prefetch(&self) -> bool { true }
-    ///     fn begin_update(&self, _: &(usize, u32), _: &(), &child: &usize) -> (usize, u32) { (child, 0) }
-    ///     fn prefetch(&self, memo: &mut (usize, u32)) { heuristic::prefetch(&self.0[memo.0]) }
-    ///     fn finish_update(&self, memo: &mut (usize, u32), _: &usize) { memo.1 = self.0[memo.0] }
+    ///     fn look_ups(&self) -> usize { 1 }
+    ///     fn locate(&self, _: usize, _: &u32, _: &(), &child: &usize) -> u64 { child as u64 }
+    ///     fn prefetch(&self, _: usize, index: &mut u64) { heuristic::prefetch(&self.0[*index as usize]) }
     /// }
     ///
     /// let ring = FnProblem::new(|&n: &usize, go| go((), (n + 1) % 4), |&n| n == 3);
@@ -92,31 +92,41 @@ pub trait Heuristic<S, M, C> {
     /// # Ok::<(), state_space_search::Error>(())
     /// ```
     #[inline(always)]
-    fn uses_prefetch(&self) -> bool {
-        false
+    fn look_ups(&self) -> usize {
+        0
     }
 
-    /// The first half of [`update`](Self::update): it notes in the memo which entries to read.
-    /// Nothing is estimated from that memo until it is finished.
+    /// Begins one of the [look-ups](Self::look_ups) for `child`, counted from 0. It returns a note of where the
+    /// entry is, such as its index.
     #[inline(always)]
-    fn begin_update(&self, parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
-        self.update(parent, step, child)
+    fn locate(&self, look_up: usize, parent: &Self::Memo, step: &M, child: &S) -> u64 {
+        let _ = (look_up, parent, step, child);
+        0
     }
 
-    /// Passes the entries that an unfinished memo needs to [`prefetch`](super::prefetch). The fewer
-    /// instructions it takes, the more of the loads overlap.
+    /// Passes the entry to [`prefetch`](super::prefetch). The fewer instructions it takes, the more of the loads
+    /// overlap.
     ///
-    /// It is called a few states after `begin_update`. So if an entry is found through another table,
-    /// `begin_update` can prefetch that table, and this method can read it and note the result in `memo`.
+    /// It is called a few states after `locate`. So if an entry is found through another table, `locate` can
+    /// prefetch that table, and this method can read it and change the note.
     #[inline(always)]
-    fn prefetch(&self, memo: &mut Self::Memo) {
-        let _ = memo;
+    fn prefetch(&self, look_up: usize, note: &mut u64) {
+        let _ = (look_up, note);
     }
 
-    /// The second half of [`update`](Self::update): it reads the tables, and completes `memo`.
+    /// Reads the entry, which it may keep in the note. It may return a bound to cut the child off with, which must
+    /// be at most the child's estimate.
     #[inline(always)]
-    fn finish_update(&self, memo: &mut Self::Memo, child: &S) {
-        let _ = (memo, child);
+    fn read(&self, look_up: usize, note: &mut u64, child: &S) -> Option<C> {
+        let _ = (look_up, note, child);
+        None
+    }
+
+    /// Does what [`update`](Self::update) does, with the help of the note of each look-up.
+    #[inline(always)]
+    fn update_from(&self, notes: &[u64], parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
+        let _ = notes;
+        self.update(parent, step, child)
     }
 
     /// Called by [`IdaStar`](crate::IdaStar) between its iterations, with the number of successors that the
@@ -155,23 +165,28 @@ impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     }
 
     #[inline(always)]
-    fn uses_prefetch(&self) -> bool {
-        (**self).uses_prefetch()
+    fn look_ups(&self) -> usize {
+        (**self).look_ups()
     }
 
     #[inline(always)]
-    fn begin_update(&self, parent: &H::Memo, step: &M, child: &S) -> H::Memo {
-        (**self).begin_update(parent, step, child)
+    fn locate(&self, look_up: usize, parent: &H::Memo, step: &M, child: &S) -> u64 {
+        (**self).locate(look_up, parent, step, child)
     }
 
     #[inline(always)]
-    fn prefetch(&self, memo: &mut H::Memo) {
-        (**self).prefetch(memo);
+    fn prefetch(&self, look_up: usize, note: &mut u64) {
+        (**self).prefetch(look_up, note);
     }
 
     #[inline(always)]
-    fn finish_update(&self, memo: &mut H::Memo, child: &S) {
-        (**self).finish_update(memo, child);
+    fn read(&self, look_up: usize, note: &mut u64, child: &S) -> Option<C> {
+        (**self).read(look_up, note, child)
+    }
+
+    #[inline(always)]
+    fn update_from(&self, notes: &[u64], parent: &H::Memo, step: &M, child: &S) -> H::Memo {
+        (**self).update_from(notes, parent, step, child)
     }
 
     fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {

@@ -9,6 +9,9 @@ use crate::visited::Strategy;
 /// Look-ups in a table up to this size mostly hit the caches, so batches would gain nothing.
 const CACHE_BYTES: usize = 4 << 20;
 
+/// Past the end of any table.
+const NO_ENTRY: u64 = u64::MAX;
+
 /// Estimates by looking up the distance of a state's abstraction: the state with some of its
 /// detail left out, such as with only a few pieces told apart.
 ///
@@ -89,28 +92,32 @@ macro_rules! heuristic {
             }
 
             #[inline]
-            fn uses_prefetch(&self) -> bool {
-                self.table.direct_bytes() > CACHE_BYTES
+            fn look_ups(&self) -> usize {
+                (self.table.direct_bytes() > CACHE_BYTES).into()
             }
 
-            /// An unfinished memo holds the index, or `None` if the look-up is still all to do.
+            /// The note is the index, or else [`NO_ENTRY`].
             #[inline]
-            fn begin_update(&self, _: &Option<u32>, _: &M, child: &S) -> Option<u32> {
-                (self.table.direct_bytes() > 0)
-                    .then(|| self.table.index_of(&(self.abstraction)(child)))?
-            }
-
-            #[inline]
-            fn prefetch(&self, index: &mut Option<u32>) {
-                self.table.prefetch(index.unwrap_or(0).into());
+            fn locate(&self, _: usize, _: &Option<u32>, _: &M, child: &S) -> u64 {
+                self.table.index_of(&(self.abstraction)(child)).unwrap_or(NO_ENTRY)
             }
 
             #[inline]
-            fn finish_update(&self, memo: &mut Option<u32>, child: &S) {
-                *memo = match *memo {
-                    Some(index) => self.table.distance_near(index.into(), 0),
-                    None => Heuristic::<S, M, C>::evaluate(self, child),
-                };
+            fn prefetch(&self, _: usize, &mut index: &mut u64) {
+                self.table.prefetch(index);
+            }
+
+            #[inline]
+            fn read(&self, _: usize, &mut index: &mut u64, _: &S) -> Option<C> {
+                self.table.distance_near(index, 0).map(C::from_moves)
+            }
+
+            #[inline]
+            fn update_from(&self, notes: &[u64], _: &Option<u32>, _: &M, child: &S) -> Option<u32> {
+                match *notes {
+                    [index] if index != NO_ENTRY => self.table.distance_near(index, 0),
+                    _ => Heuristic::<S, M, C>::evaluate(self, child),
+                }
             }
         }
     };

@@ -135,7 +135,7 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>, T> IdaStar<P, H, O, 
         let (problem, bound) = (&self.problem, Threshold::new(self.max_cost.checked()?));
         let mut driver = Driver::new(&self.limits);
         let team = self.threads.team(&driver.budget)?;
-        let uses_batches = self.heuristic.uses_prefetch() || team.has_helpers();
+        let uses_batches = self.heuristic.look_ups() > 0 || team.has_helpers();
         let mut engine = Deepening::new(Hashed.new_set(problem)?, bound, uses_batches);
         driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
         Ok((engine, team, driver))

@@ -12,7 +12,7 @@ use state_space_search::{
 };
 
 use crate::support::graph::graphs;
-use crate::support::halved::Halved;
+use crate::support::prefetching::Prefetching;
 use crate::support::{agreed, answer, outcome, seeded, sliding};
 
 /// A tree of three moves a state. One state in `rarity` is a goal, and costs come from `cost`.
@@ -37,9 +37,9 @@ where
     let search = || IdaStar::new(problem).limits(limits.clone());
     let reports = [
         search().solve(0),
-        search().heuristic(Halved(NoHeuristic)).solve(0),
+        search().heuristic(Prefetching(NoHeuristic)).solve(0),
         search().threads(2).solve(0),
-        search().heuristic(Max(NoHeuristic, Halved(NoHeuristic))).threads(4).solve(0),
+        search().heuristic(Max(NoHeuristic, Prefetching(NoHeuristic))).threads(4).solve(0),
     ];
     agreed(reports.map(|report| {
         let report = report.map_err(|error| error.to_string())?;
@@ -56,7 +56,10 @@ proptest! {
         let half = FnHeuristic(|&node: &usize| costs[node].unwrap_or(0) / 2);
         let search = || IdaStar::new(&graph).limits(Limits::new().depth(depth));
         let plain = outcome(search().heuristic(half).solve_any(starts.clone()));
-        prop_assert_eq!(&plain, &outcome(search().heuristic(Halved(half)).solve_any(starts.clone())));
+        prop_assert_eq!(&plain, &outcome(search().heuristic(Prefetching(half)).solve_any(starts.clone())));
+        let third = FnHeuristic(|&node: &usize| costs[node].unwrap_or(0) / 3);
+        let weaker_first = Max(Prefetching(third), Prefetching(half));
+        prop_assert_eq!(&plain, &outcome(search().heuristic(weaker_first).solve_any(starts.clone())));
         prop_assert_eq!(&plain, &outcome(search().heuristic(half).threads(3).solve_any(starts)));
     }
 }
@@ -109,7 +112,7 @@ fn a_sliding_puzzle_has_one_path_in_steps_and_on_threads() {
     let manhattan = Manhattan::new(puzzle.goal());
     let path = answer(IdaStar::new(&puzzle).heuristic(&manhattan).solve(start));
     assert_eq!(answer(IdaStar::new(&puzzle).heuristic(&manhattan).threads(3).solve(start)), path);
-    let mut run = IdaStar::new(&puzzle).heuristic(Halved(&manhattan)).begin([start]).unwrap();
+    let mut run = IdaStar::new(&puzzle).heuristic(Prefetching(&manhattan)).begin([start]).unwrap();
     for steps in 1.. {
         let poll = run.step(100).unwrap();
         assert!(run.stats().expanded <= steps * 100);
@@ -137,23 +140,55 @@ fn threads_share_the_work_and_obey_a_cancel() {
 }
 
 #[test]
-fn the_checker_compares_the_halves_with_the_whole() {
-    struct Forgetful;
-    impl Heuristic<u64, u64, i32> for Forgetful {
+fn a_state_that_one_look_up_cuts_off_is_spared_the_next() {
+    let puzzle = sliding("3x3");
+    let start = puzzle.state(&"867/254/301".parse().unwrap()).unwrap();
+    let (manhattan, calls) = (Manhattan::new(puzzle.goal()), AtomicU64::new(0));
+    let counted = Prefetching(FnHeuristic(|_: &_| {
+        calls.fetch_add(1, Relaxed);
+        0
+    }));
+    let mut search = IdaStar::new(&puzzle).heuristic(Max(Prefetching(&manhattan), counted));
+    let report = search.solve(start).unwrap();
+    // `Prefetching` evaluates a state twice.
+    assert!(calls.load(Relaxed) / 2 < report.stats.generated * 2 / 3, "{:?}", report.stats);
+    assert_eq!(
+        answer(Ok(report)),
+        answer(IdaStar::new(&puzzle).heuristic(&manhattan).solve(start))
+    );
+}
+
+#[test]
+fn the_checker_compares_the_look_ups_with_the_whole() {
+    /// The bound that it reads, and the memo that it then makes. Both should be 0.
+    struct Faulty(i32, i32);
+    impl Heuristic<u64, u64, i32> for Faulty {
         type Memo = i32;
         fn evaluate(&self, _: &u64) -> i32 {
             0
         }
-        fn begin_update(&self, _: &i32, _: &u64, _: &u64) -> i32 {
-            7
-        }
         fn estimate(&self, &memo: &i32) -> i32 {
             memo
         }
+        fn look_ups(&self) -> usize {
+            1
+        }
+        fn read(&self, _: usize, _: &mut u64, _: &u64) -> Option<i32> {
+            Some(self.0)
+        }
+        fn update_from(&self, _: &[u64], _: &i32, _: &u64, _: &u64) -> i32 {
+            self.1
+        }
     }
-    let error = Checker::new(tree(1, 9, |_| 1), [0], 10).unwrap().heuristic(Forgetful).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::InvalidProblem);
-    assert!(error.to_string().contains("finish_update estimates Some(7)"), "{error}");
+    let checker = Checker::new(tree(1, 9, |_| 1), [0], 10).unwrap();
+    assert_eq!(checker.heuristic(Faulty(0, 0)), Ok(()));
+    for (faulty, words) in
+        [(Faulty(0, 7), "update_from estimates Some(7)"), (Faulty(7, 0), "reads the bound 7")]
+    {
+        let error = checker.heuristic(faulty).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidProblem);
+        assert!(error.to_string().contains(words), "{error}");
+    }
 }
 
 #[test]
@@ -173,8 +208,8 @@ fn the_checker_updates_from_memos_that_were_themselves_updated() {
         fn update(&self, parent: &(u32, u32), (): &(), _: &u32) -> (u32, u32) {
             self.next("update", parent)
         }
-        fn begin_update(&self, parent: &(u32, u32), (): &(), _: &u32) -> (u32, u32) {
-            self.next("finish_update", parent)
+        fn update_from(&self, _: &[u64], parent: &(u32, u32), (): &(), _: &u32) -> (u32, u32) {
+            self.next("update_from", parent)
         }
         fn estimate(&self, memo: &(u32, u32)) -> u32 {
             memo.0
@@ -184,7 +219,7 @@ fn the_checker_updates_from_memos_that_were_themselves_updated() {
         FnProblem::new(|&n: &u32, go| (n + 1..6).take(1).for_each(|n| go((), n)), |&n| n == 5);
     let checker = Checker::new(state_space_search::UnitCost(chain), [0], 10).unwrap();
     assert_eq!(checker.heuristic(Spoiling("")), Ok(()));
-    for method in ["update", "finish_update"] {
+    for method in ["update", "update_from"] {
         assert_eq!(
             checker.heuristic(Spoiling(method)).unwrap_err().to_string(),
             format!(

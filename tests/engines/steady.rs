@@ -11,7 +11,7 @@ use state_space_search::visited::{HashedSet, Insertion, Stored, Strategy, Visite
 use state_space_search::*;
 
 use crate::support::graph::{Chain, Scrambled};
-use crate::support::halved::Halved;
+use crate::support::prefetching::Prefetching;
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
 fn generous() -> Limits {
@@ -185,7 +185,8 @@ impl Hooked<'_> {
         check(
             outcome(IdaStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop),
         );
-        let in_batches = IdaStar::new(self).heuristic(Halved(heuristic::FnHeuristic(estimate)));
+        let in_batches =
+            IdaStar::new(self).heuristic(Prefetching(heuristic::FnHeuristic(estimate)));
         check(outcome(in_batches.limits(limits()).solve(0)).map(drop));
     }
 }

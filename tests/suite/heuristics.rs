@@ -163,8 +163,8 @@ fn a_large_pattern_database_prefetches_and_keeps_the_path() {
             Distances::new(hanoi).visited(Bitset::by(bound, |&pegs: &u64| pegs)).build().unwrap();
         let database = PatternDatabase::new(&table, |&pegs: &u64| pegs);
         let path = answer(IdaStar::new(hanoi).heuristic(database).solve(0)).unwrap();
-        (Heuristic::<_, (), u32>::uses_prefetch(&database), path)
+        (Heuristic::<_, (), u32>::look_ups(&database), path)
     };
     let (small, large) = (solve(256), solve(1 << 23));
-    assert!(!small.0 && large.0 && small.1 == large.1 && large.1.len() == 9);
+    assert!((small.0, large.0) == (0, 1) && small.1 == large.1 && large.1.len() == 9);
 }

@@ -3,9 +3,9 @@
 
 pub mod counts;
 pub mod graph;
-pub mod halved;
 #[path = "../../examples/models/mod.rs"]
 pub mod models;
+pub mod prefetching;
 
 use std::fmt::Debug;
 

@@ -4,13 +4,14 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::children::Children;
 use super::cycle_check::{CycleCheck, MAX_UNCHECKED_DEPTH};
 use super::levels::{Level, Levels, Node, Place};
 use super::{Bound, Threshold};
-use crate::control::{Budget, Error, Result, Stop};
-use crate::heuristic::{Heuristic, evaluate_start, remaining};
-use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3, tuned};
-use crate::problem::{Cost, Weighted, checked_cost, successors_of};
+use crate::control::{Budget, Result, Stop};
+use crate::heuristic::{Heuristic, evaluate_start};
+use crate::memory::cpu::tuned;
+use crate::problem::{Cost, Weighted};
 
 /// The successors in a batch. Fewer leave the processor waiting for memory, and more push the
 /// entries that were prefetched out of its first cache.
@@ -24,8 +25,9 @@ pub(super) const WIDTH: usize = 256;
 /// while any state waits:                                      descend
 ///     for state in the first few that wait:                   expand
 ///         if state is a goal: keep it, and drop all that wait after it
-///         begin the estimates of its children
-///     finish the estimates; those within the bound wait       admit
+///         list its children                                   Children::generate
+///     drop those that a table puts beyond the bound           Children::look_up
+///     estimate the others; those within the bound wait        Children::admit
 /// the goal kept last is the first in order
 /// ```
 ///
@@ -37,6 +39,7 @@ pub struct Batches<P: Weighted, Memo> {
     pub(super) levels: Vec<Level<P, Memo>>,
     /// By depth, from the last shared level on: which of the level's admitted states wait.
     waiting: Vec<Range<usize>>,
+    children: Children<P>,
     pub(super) goal: Option<Place>,
     pub(super) bound: Threshold<P::Cost>,
     pub(super) cycle_check: CycleCheck,
@@ -44,7 +47,14 @@ pub struct Batches<P: Weighted, Memo> {
 
 impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
     pub(super) fn new(bound: Threshold<P::Cost>, cycle_check: CycleCheck) -> Self {
-        Self { levels: Vec::new(), waiting: Vec::new(), goal: None, bound, cycle_check }
+        Self {
+            levels: Vec::new(),
+            waiting: Vec::new(),
+            children: Children::new(),
+            goal: None,
+            bound,
+            cycle_check,
+        }
     }
 
     /// Begins an iteration.
@@ -112,14 +122,13 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
                 {
                     let depth = shared.len().saturating_sub(1) + levels - 1;
                     self.expand(shared, problem, heuristic, (depth, width, quota - done), budget)?;
-                    self.admit(heuristic, depth + 1 - shared.len(), budget)?;
                 }
                 Ok(())
             },
         )
     }
 
-    /// Visits the first states that wait at `depth`, and makes their successors the next level.
+    /// Visits the first states that wait at `depth`, and makes their successors within the bound wait.
     #[inline(always)]
     fn expand<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
@@ -132,14 +141,13 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
         if depth >= MAX_UNCHECKED_DEPTH {
             return Err(Stop::Depth.into());
         }
-        let (levels, children) =
-            Levels::split(shared, &mut self.levels, depth + 1, problem, budget)?;
+        let (levels, level) = Levels::split(shared, &mut self.levels, depth + 1, problem, budget)?;
         let (parents, last) = (levels.at(depth), self.waiting.len() - 1);
         let (mut waiting, mut expanded, mut needs_check) = (self.waiting[last].clone(), 0, false);
-        let mut prefetched = 0;
+        self.children.clear(problem, budget);
         // A few states that are left over join this batch, since they would make a thin one.
         while expanded < quota
-            && (children.nodes.len() < width || 2 * waiting.len() < expanded as usize)
+            && (self.children.len() < width || 2 * waiting.len() < expanded as usize)
             && let Some(next) = waiting.next()
         {
             budget.tick()?;
@@ -156,50 +164,20 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
                 break;
             }
             needs_check |=
-                generate(problem, heuristic, (parent, place.index), self.bound, children, budget)?;
-            if children.nodes.len() >= prefetched + PREFETCH_GROUP {
-                children.nodes[prefetched..]
-                    .iter_mut()
-                    .for_each(|node| heuristic.prefetch(&mut node.memo));
-                prefetched = children.nodes.len();
-            }
+                self.children.generate(problem, (parent, place.index), self.bound, budget)?;
             expanded += 1;
         }
-        children.nodes[prefetched..].iter_mut().for_each(|node| heuristic.prefetch(&mut node.memo));
         self.waiting[last] = waiting;
         budget.stats.expanded += expanded;
-        budget.stats.generated += children.nodes.len() as u64;
+        budget.stats.generated += self.children.len() as u64;
         if needs_check {
             self.cycle_check.never_suspend();
         }
         self.cycle_check.review(expanded, depth);
-        Ok(())
-    }
-
-    /// Makes the states of a new level wait, if they are within the bound.
-    #[inline(always)]
-    fn admit<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
-        &mut self,
-        heuristic: &H,
-        level: usize,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let (Level { nodes, admitted }, mut bound, mut count) =
-            (&mut self.levels[level], self.bound, 0);
-        budget.resize(admitted, nodes.len())?;
-        for (index, node) in nodes.iter_mut().enumerate() {
-            if budget.is_cancelled() {
-                return Err(Stop::Cancelled.into());
-            }
-            heuristic.finish_update(&mut node.memo, &node.state);
-            if let Some(h) = remaining(heuristic, &node.memo)? {
-                let f = node.cost.checked_add(h).ok_or_else(Error::cost_overflow)?;
-                admitted[count] = index as u32;
-                count += usize::from(bound.admits(f));
-            }
-        }
-        self.bound = bound;
-        budget.push(&mut self.waiting, 0..count)
+        let bound = self.children.look_up(heuristic, &parents.nodes, self.bound, budget)?;
+        self.bound =
+            self.children.admit(problem, heuristic, &parents.nodes, level, bound, budget)?;
+        budget.push(&mut self.waiting, 0..level.admitted.len())
     }
 }
 
@@ -209,44 +187,4 @@ pub(super) struct Pace {
     pub width: usize,
     pub enough: u64,
     pub quota: u64,
-}
-
-/// Appends the successors of `parent` to `children`, with their estimates begun. Returns whether
-/// `bound` needs the check for cycles from now on.
-#[inline(always)]
-fn generate<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
-    problem: &P,
-    heuristic: &H,
-    (parent, index): (&Node<P, H::Memo>, u32),
-    bound: Threshold<P::Cost>,
-    children: &mut Level<P, H::Memo>,
-    budget: &mut Budget,
-) -> Result<bool> {
-    let (mut needs_check, mut failure) = (false, None);
-    let (g, history) = (parent.cost, parent.history);
-    let mut add = inlined3(
-        #[inline(always)]
-        |step: P::Move, state: P::State, history: u32| {
-            if budget.is_cancelled() {
-                return Err(Stop::Cancelled.into());
-            }
-            let price = problem.cost(&parent.state, &step, &state);
-            let Some(price) = checked_cost(price, "the cost of a move")? else { return Ok(()) };
-            let cost = g.checked_add(price).ok_or_else(Error::cost_overflow)?;
-            needs_check |= bound.needs_cycle_check(price);
-            let memo = heuristic.begin_update(&parent.memo, &step, &state);
-            let node = Node { state, step: Some(step), memo, cost, history, parent: index };
-            children.push(problem, node, budget)
-        },
-    );
-    let emit = inlined(
-        #[inline(always)]
-        |step, state| {
-            if let Some(history) = problem.move_automaton(history, &step) {
-                _ = add(step, state, history).map_err(|error: Error| failure = Some(error));
-            }
-        },
-    );
-    successors_of(problem, &parent.state, parent.step.as_ref(), emit);
-    failure.map_or(Ok(needs_check), Err)
 }

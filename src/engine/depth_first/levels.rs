@@ -21,11 +21,11 @@ pub(super) struct Node<P: Weighted, Memo> {
     pub parent: u32,
 }
 
-/// The successors of one batch, in the order of the moves.
+/// The successors of one batch that got a memo, in the order of the moves.
 pub(super) struct Level<P: Weighted, Memo> {
     /// Their heap bytes are charged.
     pub nodes: Vec<Node<P, Memo>>,
-    /// It begins with the indices of those within the bound.
+    /// The indices of those within the bound.
     pub admitted: Vec<u32>,
 }
 

@@ -8,6 +8,7 @@
 //! [`Batches`](batches::Batches).
 
 mod batches;
+mod children;
 mod cycle_check;
 mod deepening;
 mod levels;
@@ -31,7 +32,7 @@ pub(crate) use threshold::Threshold;
 use super::CostedPath;
 use super::driver::{End, Progress, accept_start};
 use super::replay::priced;
-use crate::control::{Budget, Error, ErrorKind, Path, Result, Stop};
+use crate::control::{Budget, Error, ErrorKind, Path, Result};
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, inlined3, tuned};
@@ -288,9 +289,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         let mut add = inlined3(
             #[inline(always)]
             |step: P::Move, state: P::State, history: u32| {
-                if budget.is_cancelled() {
-                    return Err(Stop::Cancelled.into());
-                }
+                budget.check_cancel()?;
                 let price =
                     checked_cost(problem.cost(parent, &step, &state), "the cost of a move")?;
                 let memo = heuristic.update(memo, &step, &state);

@@ -186,7 +186,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
     }
 }
 
-/// The memo is a state's hash while its update is unfinished, and then its estimate.
+/// The memo is the estimate. A note is the state's hash until it is read, and then the estimate.
 impl<P: Backward, K: Key<P::State> + Strategy<P>, C: Cost> Heuristic<P::State, P::Move, C>
     for PruningTable<P, K>
 {
@@ -207,28 +207,35 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>, C: Cost> Heuristic<P::State, P
         moves == DEAD_END
     }
 
-    fn uses_prefetch(&self) -> bool {
-        true
+    #[inline(always)]
+    fn look_ups(&self) -> usize {
+        1
     }
 
     #[inline(always)]
-    fn begin_update(&self, _: &u64, _: &P::Move, child: &P::State) -> u64 {
+    fn locate(&self, _: usize, _: &u64, _: &P::Move, child: &P::State) -> u64 {
         self.key.hash(child)
     }
 
     #[inline(always)]
-    fn prefetch(&self, &mut hash: &mut u64) {
+    fn prefetch(&self, _: usize, &mut hash: &mut u64) {
         if let Some(level) = self.deepest() {
             level.filter.prefetch(hash);
         }
     }
 
     #[inline(always)]
-    fn finish_update(&self, memo: &mut u64, child: &P::State) {
-        *memo = match self.deepest() {
-            Some(level) if !level.filter.contains(*memo) => level.depth + 1,
-            _ => self.near_estimate(*memo, child),
+    fn read(&self, _: usize, note: &mut u64, child: &P::State) -> Option<C> {
+        *note = match self.deepest() {
+            Some(level) if !level.filter.contains(*note) => level.depth + 1,
+            _ => self.near_estimate(*note, child),
         };
+        (*note != DEAD_END).then(|| self.estimate(note))
+    }
+
+    #[inline(always)]
+    fn update_from(&self, notes: &[u64], _: &u64, _: &P::Move, child: &P::State) -> u64 {
+        notes.first().copied().unwrap_or_else(|| Heuristic::<_, _, C>::evaluate(self, child))
     }
 
     fn after_iteration(&self, generated: u64, budget: &mut Budget) -> Result<()> {

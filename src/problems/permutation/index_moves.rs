@@ -13,7 +13,7 @@ use crate::{Budget, Error, ErrorKind, Result, SearchProblem};
 
 /// An index, as its block times [`MAX_BLOCK_LEN`] plus its place in the block.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SplitIndex(u32);
+pub(super) struct SplitIndex(pub u32);
 
 impl SplitIndex {
     /// Of a block that no table has.

@@ -86,8 +86,19 @@ struct Filled<const N: usize> {
 #[derive(Clone, Copy, Debug)]
 pub struct OrbitMemo {
     index: SplitIndex,
-    /// While an update is unfinished, it is the parent's.
     distance: u32,
+}
+
+impl OrbitMemo {
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        u64::from(self.index.0) | u64::from(self.distance) << 32
+    }
+
+    #[inline(always)]
+    fn unpack(note: u64) -> Self {
+        Self { index: SplitIndex(note as u32), distance: (note >> 32) as u32 }
+    }
 }
 
 impl<const N: usize> Plan<N> {
@@ -175,7 +186,8 @@ impl<const N: usize> OrbitTable<N> {
     }
 }
 
-/// A memo that has no index passes its distance on to its children.
+/// A memo that has no index passes its distance on to its children. A note is a memo, whose distance is the
+/// parent's until it is read.
 impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
     type Memo = OrbitMemo;
 
@@ -185,9 +197,9 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
 
     #[inline(always)]
     fn update(&self, parent: &OrbitMemo, turn: &Turn, child: &Position<N>) -> OrbitMemo {
-        let mut memo = self.begin_update(parent, turn, child);
-        self.finish_update(&mut memo, child);
-        memo
+        let mut note = self.locate(0, parent, turn, child);
+        self.read(0, &mut note, child);
+        OrbitMemo::unpack(note)
     }
 
     #[inline(always)]
@@ -200,33 +212,43 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
         memo.distance == DEAD_END
     }
 
-    fn uses_prefetch(&self) -> bool {
-        true
+    #[inline(always)]
+    fn look_ups(&self) -> usize {
+        self.plan.is_some().into()
     }
 
     #[inline(always)]
-    fn begin_update(&self, &parent: &OrbitMemo, &turn: &Turn, _: &Position<N>) -> OrbitMemo {
-        match self.filled.get() {
-            Some(filled) => OrbitMemo { index: filled.moves.apply(parent.index, turn), ..parent },
-            None => parent,
-        }
+    fn locate(&self, _: usize, parent: &OrbitMemo, &turn: &Turn, _: &Position<N>) -> u64 {
+        let moved = |filled: &Filled<N>| filled.moves.apply(parent.index, turn);
+        OrbitMemo { index: self.filled.get().map_or(parent.index, moved), ..*parent }.pack()
     }
 
     #[inline(always)]
-    fn prefetch(&self, memo: &mut OrbitMemo) {
+    fn prefetch(&self, _: usize, &mut note: &mut u64) {
         if let Some(Filled { distances, moves }) = self.filled.get() {
-            distances.prefetch(moves.join(memo.index));
+            distances.prefetch(moves.join(OrbitMemo::unpack(note).index));
         }
     }
 
     #[inline(always)]
-    fn finish_update(&self, memo: &mut OrbitMemo, _: &Position<N>) {
-        if let Some(Filled { distances, moves }) = self.filled.get()
-            && let Some(distance) = distances.distance_near(moves.join(memo.index), memo.distance)
-        {
-            memo.distance = distance;
-            moves.prefetch(memo.index);
-        }
+    fn read(&self, _: usize, note: &mut u64, _: &Position<N>) -> Option<u32> {
+        let (Filled { distances, moves }, before) = (self.filled.get()?, OrbitMemo::unpack(*note));
+        let distance = distances.distance_near(moves.join(before.index), before.distance)?;
+        *note = OrbitMemo { distance, ..before }.pack();
+        Some(distance)
+    }
+
+    #[inline(always)]
+    fn update_from(
+        &self,
+        notes: &[u64],
+        parent: &OrbitMemo,
+        _: &Turn,
+        _: &Position<N>,
+    ) -> OrbitMemo {
+        let memo = notes.first().map_or(*parent, |&note| OrbitMemo::unpack(note));
+        self.filled.get().inspect(|filled| filled.moves.prefetch(memo.index));
+        memo
     }
 
     /// If another thread is filling the table, or the system has no memory for it, the search goes on without.

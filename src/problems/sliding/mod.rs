@@ -32,7 +32,7 @@ mod patterns;
 mod puzzle;
 mod solver;
 mod tiles;
-mod views;
+mod view_choice;
 
 pub use bit_parallel::TileBitmaps;
 pub use board::{SlidingBoard, Unsolvable};

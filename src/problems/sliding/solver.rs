@@ -6,7 +6,7 @@ use super::automaton::{Automaton, Pruned};
 use super::large::LargePuzzle;
 use super::patterns::Plan;
 use super::tiles::check_packs;
-use super::views::choose_views;
+use super::view_choice::choose_views;
 use super::{
     LinearConflict, PatternHeuristic, Patterns, Slide, SlidingBoard, SlidingPuzzle, TableProgress,
     Tiles, Word,
@@ -115,7 +115,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     /// larger: for 4x4, 374 MiB.
     ///
     /// For 5x5 they begin at 185 MiB. Once the boards have taken about half a minute, it builds tables for three more
-    /// ways to group the tiles, which makes 740 MiB; later runs load those at once. It goes on without any that do not
+    /// ways to group the tiles, which makes 694 MiB; later runs load those at once. It goes on without any that do not
     /// fit the memory limit or cannot be saved. Each board then gets the groups that suit it best, which on average
     /// leaves a quarter of the work. Choosing them takes some hundred thousand visits, which count against the limits.
     #[cfg(feature = "std")]
@@ -242,10 +242,12 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             );
         };
         budget.charge(tables.bytes() + automaton.bytes())?;
+        let puzzle = Pruned(puzzle, automaton);
         if const { W::CELLS > 16 } {
-            choose_views(Pruned(puzzle, automaton), tables, start, budget)?;
+            let views = choose_views(puzzle, &tables.views, start, budget)?;
+            return search(puzzle, views, start, limits(budget), plan, observer);
         }
-        search(Pruned(puzzle, automaton), &*tables, start, limits(budget), plan, observer)
+        search(puzzle, &*tables, start, limits(budget), plan, observer)
     }
 
     /// The largest tables that fit. None of their memory stays charged.

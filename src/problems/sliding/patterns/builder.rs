@@ -7,9 +7,9 @@ use core::fmt;
 
 use super::PatternHeuristic;
 use super::group::Group;
-use super::heuristic::{MAX_GROUPS, Table};
 use super::layout::{groups, more_partitions};
 use super::pattern::{MAX_TILES, Pattern};
+use super::view::{MAX_GROUPS, Table};
 use crate::problems::sliding::SlidingBoard;
 use crate::problems::sliding::tiles::check_packs;
 use crate::visited::{Indexed, Indexer};
@@ -143,7 +143,7 @@ impl Plan {
         observer: &mut dyn FnMut(TableProgress),
     ) -> Result<()> {
         more_partitions(&self.goal)
-            .skip(heuristic.tables().len() / MAX_GROUPS - 1)
+            .skip(heuristic.partitions - 1)
             .try_for_each(|groups| self.add_partition(heuristic, groups, budget, observer))
     }
 
@@ -158,7 +158,7 @@ impl Plan {
     ) -> Result<()> {
         let (held, mut all) = (budget.held(), Vec::<Group>::new());
         for homes in groups {
-            let mut others = heuristic.tables().iter().map(Table::problem).chain(&all);
+            let mut others = heuristic.tables.iter().map(|table| table.problem()).chain(&all);
             let pattern = match others.find(|other| other.homes.count_ones() == homes.count_ones())
             {
                 Some(other) => other.pattern.clone(),
@@ -171,20 +171,33 @@ impl Plan {
         let (mut done, total) = (0, all.iter().map(|group| group.pattern.states()).sum());
         let mut tables = Vec::new();
         for group in all {
-            let limits = budget.remaining().depth(u64::MAX).states(u64::MAX);
-            let table = self.table(&group, limits, |stats| {
-                observer(TableProgress { done: done + stats.stored, total })
-            })?;
-            // The build has freed all but the table. Its states are no part of a search's count.
-            budget.charge(table.stats().peak_bytes)?;
-            budget.release(table.stats().peak_bytes);
-            budget.charge(group.bound() / 4)?;
+            let shared = heuristic.tables.iter().find(|table| table.problem().homes == group.homes);
+            let table = match shared {
+                Some(table) => table.clone(),
+                None => Arc::new(self.charged_table(&group, budget, |stats| {
+                    observer(TableProgress { done: done + stats.stored, total })
+                })?),
+            };
             done += group.pattern.states();
             observer(TableProgress { done, total });
             tables.push(table);
         }
         heuristic.add(tables, budget.held() - held);
         Ok(())
+    }
+
+    fn charged_table(
+        &self,
+        group: &Group,
+        budget: &mut Budget,
+        observer: impl FnMut(&Stats),
+    ) -> Result<Table> {
+        let table =
+            self.table(group, budget.remaining().depth(u64::MAX).states(u64::MAX), observer)?;
+        // The build has freed all but the table. Its states are no part of a search's count.
+        budget.charge(table.stats().peak_bytes)?;
+        budget.release(table.stats().peak_bytes);
+        budget.charge(group.bound() / 4).map(|()| table)
     }
 
     fn table(&self, group: &Group, limits: Limits, observer: impl FnMut(&Stats)) -> Result<Table> {

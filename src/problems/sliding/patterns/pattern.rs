@@ -54,10 +54,9 @@ struct Block {
     region: u32,
 }
 
-/// What a move does to the cells occupied, to the blank and to the order.
+/// What a move does to the placement, to the blank and to the order.
 #[derive(Clone, Copy)]
 pub struct Shift {
-    pub occupied: u32,
     pub placement: u32,
     blank: usize,
     from_place: usize,
@@ -160,18 +159,18 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn block(&self, placement: u32, blank: usize) -> usize {
+    pub fn block(&self, placement: u32, blank: usize) -> usize {
         let Placement { first_block, region_map } = self.placements[placement as usize];
         first_block as usize + usize::from(self.region_maps[region_map as usize][blank % 32])
     }
 
     #[inline(always)]
-    pub fn index_at(&self, placement: u32, blank: usize, order: u16) -> u64 {
-        self.block(placement, blank) as u64 * self.block_len as u64 + u64::from(order)
+    pub fn index_in(&self, block: usize, order: u16) -> u64 {
+        block as u64 * self.block_len as u64 + u64::from(order)
     }
 
     pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {
-        self.index_at(self.placement(occupied), blank, order)
+        self.index_in(self.block(self.placement(occupied), blank), order)
     }
 
     /// A tile moves between two neighbouring cells.
@@ -181,7 +180,6 @@ impl Pattern {
         let place =
             |occupied: u32, cell: usize| (occupied % (1 << cell)).count_ones() as usize % MAX_TILES;
         Shift {
-            occupied,
             placement: self.placement(occupied),
             blank: from,
             from_place: place(before, from),
@@ -213,7 +211,7 @@ impl Pattern {
         let (block, order) =
             (index / self.block_len as u64, (index % self.block_len as u64) as u16);
         self.shifts(block as usize, |shift| {
-            emit(self.index_at(shift.placement, shift.blank, self.follow(shift, order)))
+            emit(self.index_in(self.block(shift.placement, shift.blank), self.follow(shift, order)))
         });
     }
 
