@@ -85,7 +85,7 @@ impl Arguments {
         // The rest of the memory is for the search and the program.
         let bytes = self.limits.memory() / 16 * 15;
         let orbit = puzzle.orbit_table(bytes / 8).threads(self.threads);
-        let near = puzzle.pruning_table(bytes - orbit.peak_bytes())?.threads(self.threads);
+        let near = puzzle.pruning_table(bytes - orbit.planned_bytes())?.threads(self.threads);
         let mut search = IdaStar::new(puzzle)
             .heuristic(Max(&near, &orbit))
             .threads(self.threads)

@@ -151,7 +151,7 @@ fn an_orbit_table_knows_its_memory() {
         let (stopped, real) = measured(|| table.fill(&Limits::new().memory(100_000)).unwrap_err());
         assert!(stopped.kind() == ErrorKind::Stopped(Stop::Memory) && real < 100_000, "{real}");
         let ((), real) = measured(|| table.fill(&Limits::new()).unwrap());
-        assert!((table.peak_bytes() / 2..=table.peak_bytes()).contains(&real), "{real}");
+        assert!((table.planned_bytes() / 2..=table.planned_bytes()).contains(&real), "{real}");
     }
 }
 

@@ -46,7 +46,8 @@ impl IndexMoves {
         rank: &PositionRank<N>,
         budget: &mut Budget,
     ) -> Result<Self> {
-        let (turns, block_len, twists) = (puzzle.turns(), rank.block_len(), rank.twists().cloned());
+        let (turns, block_len, twists) =
+            (puzzle.turn_count(), rank.block_len(), rank.twists().cloned());
         let mut moves = Self { targets: Vec::new(), turns, block_len, twists };
         let blocks = rank.bound() / block_len;
         budget.charge(Self::bytes(rank, turns).unwrap_or(u64::MAX))?;

@@ -72,7 +72,7 @@ struct Plan<const N: usize> {
     orbit: usize,
     slots: Range<usize>,
     /// The puzzle that has no other orbit.
-    alone: PermutationPuzzle<N>,
+    puzzle: PermutationPuzzle<N>,
     rank: PositionRank<N>,
     bytes: u64,
 }
@@ -102,25 +102,26 @@ impl OrbitMemo {
 }
 
 impl<const N: usize> Plan<N> {
-    fn new(puzzle: &PermutationPuzzle<N>, orbit: usize) -> Option<Self> {
-        let (alone, slots) = puzzle.only_orbit(orbit)?;
-        let rank = alone.rank_indexer().ok()?;
-        let bytes = IndexMoves::bytes(&rank, alone.turns())?
+    fn new(orbit: usize, slots: Range<usize>, puzzle: PermutationPuzzle<N>) -> Option<Self> {
+        let rank = puzzle.rank_indexer().ok()?;
+        let bytes = IndexMoves::bytes(&rank, puzzle.turn_count())?
             + rank.bound() / INDICES_A_BYTE
             + rank.twists().map_or(0, |_| rank.bound() / rank.block_len() * BYTES_A_BLOCK)
             + OTHER_BYTES;
-        Some(Self { orbit, slots, alone, rank, bytes })
+        Some(Self { orbit, slots, puzzle, rank, bytes })
     }
 }
 
 impl<const N: usize> OrbitTable<N> {
-    pub(super) fn new(puzzle: &PermutationPuzzle<N>, orbits: usize, bytes: u64) -> Self {
-        let plans = (0..orbits).filter_map(|orbit| Plan::new(puzzle, orbit));
+    pub(super) fn new(puzzle: &PermutationPuzzle<N>, bytes: u64) -> Self {
+        let orbits = puzzle.single_orbits().enumerate();
+        let plans =
+            orbits.filter_map(|(orbit, (slots, puzzle))| Plan::new(orbit, slots, puzzle.ok()?));
         let plan = plans.filter(|plan| plan.bytes <= bytes).max_by_key(|plan| plan.rank.bound());
         // An index takes about as long as a successor. Under symmetry a pruning table reaches further, and leaves
         // less to gain.
         let due =
-            plan.as_ref().map_or(0, |plan| plan.rank.bound() * plan.alone.symmetries() as u64);
+            plan.as_ref().map_or(0, |plan| plan.rank.bound() * plan.puzzle.symmetries() as u64);
         Self {
             plan,
             #[cfg(feature = "parallel")]
@@ -142,8 +143,8 @@ impl<const N: usize> OrbitTable<N> {
         self.plan.as_ref().map(|plan| plan.orbit)
     }
 
-    /// About the most memory that it takes, which is while it is filled.
-    pub fn peak_bytes(&self) -> u64 {
+    /// About the most memory that it will take, which is while it is filled. It holds none before that.
+    pub fn planned_bytes(&self) -> u64 {
         self.plan.as_ref().map_or(0, |plan| plan.bytes)
     }
 
@@ -159,12 +160,12 @@ impl<const N: usize> OrbitTable<N> {
     }
 
     fn fill_locked(&self, limits: &Limits) -> Result<()> {
-        let (Some(Plan { alone, rank, .. }), None) = (&self.plan, self.filled.get()) else {
+        let (Some(Plan { puzzle, rank, .. }), None) = (&self.plan, self.filled.get()) else {
             return Ok(());
         };
         let budget = &mut Budget::new(limits);
-        let moves = IndexMoves::new(alone, rank, budget)?;
-        let builder = Distances::new(alone.clone()).visited(PermutationRank).compact();
+        let moves = IndexMoves::new(puzzle, rank, budget)?;
+        let builder = Distances::new(puzzle.clone()).visited(PermutationRank).compact();
         #[cfg(feature = "parallel")]
         let builder = builder.threads(self.threads);
         let distances = builder.limits(budget.remaining()).build()?;
@@ -175,11 +176,11 @@ impl<const N: usize> OrbitTable<N> {
     /// `None` while the table is empty, or for a position of another puzzle.
     fn look_up(&self, position: &Position<N>) -> Option<OrbitMemo> {
         let (Plan { slots, rank, .. }, filled) = (self.plan.as_ref()?, self.filled.get()?);
-        let mut alone = Position([0; N]);
-        alone.0[..slots.len()].copy_from_slice(&position.0[slots.clone()]);
-        Some(match filled.distances.distance(&alone).ok()? {
+        let mut part = Position([0; N]);
+        part.0[..slots.len()].copy_from_slice(&position.0[slots.clone()]);
+        Some(match filled.distances.distance(&part).ok()? {
             Some(moves) => {
-                OrbitMemo { index: filled.moves.split(rank.index(&alone)), distance: moves as u32 }
+                OrbitMemo { index: filled.moves.split(rank.index(&part)), distance: moves as u32 }
             }
             None => OrbitMemo { index: SplitIndex::NONE, distance: DEAD_END },
         })
@@ -258,8 +259,9 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
         };
         // The last iteration is never reported, so each stands for the next. That is larger by up to the number
         // of turns, and ends halfway if it is the last.
-        credit.work =
-            credit.work.saturating_add(generated.saturating_mul(plan.alone.turns() as u64) / 2);
+        credit.work = credit
+            .work
+            .saturating_add(generated.saturating_mul(plan.puzzle.turn_count() as u64) / 2);
         if credit.work < credit.due {
             return Ok(());
         }

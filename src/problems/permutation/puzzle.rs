@@ -69,15 +69,17 @@ impl<const N: usize> PermutationPuzzle<N> {
         })
     }
 
-    /// The puzzle that has the same turns and only this orbit, and the orbit's slots here.
-    pub(super) fn only_orbit(&self, number: usize) -> Option<(Self, Range<usize>)> {
-        let (orbit, slots) = self.layout.orbits().nth(number)?;
-        let layout = Layout::new(core::slice::from_ref(orbit)).ok()?;
-        let alone = Self::from_parts(self.automaton.clone(), layout, self.turns.only(&slots));
-        Some((alone.ok()?, slots))
+    /// For each orbit: its slots, and the puzzle that has the same turns and no other orbit, if that can be made.
+    pub(super) fn single_orbits(&self) -> impl Iterator<Item = (Range<usize>, Result<Self>)> {
+        self.layout.orbits().map(|(orbit, slots)| {
+            let puzzle = Layout::new(core::slice::from_ref(orbit)).and_then(|layout| {
+                Self::from_parts(self.automaton.clone(), layout, self.turns.only(&slots))
+            });
+            (slots, puzzle)
+        })
     }
 
-    pub(super) fn turns(&self) -> usize {
+    pub(super) fn turn_count(&self) -> usize {
         self.turns.shuffles.len()
     }
 
@@ -166,7 +168,7 @@ impl<const N: usize> PermutationPuzzle<N> {
     /// Whatever the memory, an orbit's pieces may have at most about a million orders, and fewer if they can be twisted
     /// in more than some thousand ways. [`OrbitTable::orbit`] tells which orbit was chosen, if any.
     pub fn orbit_table(&self, bytes: u64) -> OrbitTable<N> {
-        OrbitTable::new(self, self.layout.orbits().count(), bytes)
+        OrbitTable::new(self, bytes)
     }
 
     /// How many rotations [`canonical`](Self::canonical) uses, counting the one that does nothing. They are
@@ -279,7 +281,7 @@ impl<const N: usize> fmt::Debug for PermutationPuzzle<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("PermutationPuzzle");
         fields
-            .field("moves", &self.turns())
+            .field("moves", &self.turn_count())
             .field("symmetries", &self.symmetries())
             .finish_non_exhaustive()
     }

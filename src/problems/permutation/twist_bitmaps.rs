@@ -14,6 +14,7 @@ const UNIT_BITS: u64 = 32;
 /// The table has the square of this many bytes.
 const MAX_UNITS: usize = 128;
 
+/// No [`block_len`](TwistBitmaps::block_len) is greater.
 pub(super) const MAX_BLOCK_LEN: u32 = UNIT_BITS as u32 * MAX_UNITS as u32;
 
 /// With fewer positions a block, it is quicker to move them one by one.

@@ -117,7 +117,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     /// For 5x5 they begin at 185 MiB. Once the boards have taken about half a minute, it builds tables for three more
     /// ways to group the tiles, which makes 694 MiB; later runs load those at once. It goes on without any that do not
     /// fit the memory limit or cannot be saved. Each board then gets the groups that suit it best, which on average
-    /// leaves a quarter of the work. Choosing them takes some hundred thousand visits, which count against the limits.
+    /// spares most of the work. Choosing them takes some hundred thousand visits, which count against the limits.
     #[cfg(feature = "std")]
     pub fn folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.plan.folder = Some(folder.into());
