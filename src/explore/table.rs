@@ -95,10 +95,10 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
 
     /// What a compact table holds at `index`: one more than the distance modulo 3, or 0 if there is none.
     #[inline(always)]
-    pub(crate) fn residue(&self, index: u64) -> u32 {
+    pub(crate) fn residue(&self, index: u64) -> usize {
         debug_assert!(self.is_compact());
         let Entries::Dense { depths, .. } = &self.entries else { return 0 };
-        depths.residue(index) as u32
+        depths.residue(index) as usize
     }
 
     /// The number of states at distance 0, 1, 2 and so on.

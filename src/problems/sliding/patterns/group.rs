@@ -20,8 +20,10 @@ pub struct Group {
 
 impl Group {
     pub fn new(pattern: Arc<Pattern>, goal: &SlidingBoard, homes: u32) -> Self {
-        let (name, goal) =
-            (Self::name(goal, homes).into(), pattern.index(homes, goal.cell_of(0), 0));
+        let (name, goal) = (
+            Self::name(goal, homes).into(),
+            pattern.index(pattern.block(homes, goal.cell_of(0)), 0),
+        );
         Self { pattern, homes, goal, name }
     }
 

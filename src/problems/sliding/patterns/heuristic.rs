@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::layout::reflection;
-use super::view::{Places, Table, View};
+use super::place::Places;
+use super::view::{Table, View};
 use super::views::Views;
 use crate::Heuristic;
 use crate::problems::sliding::{Slide, SlidingBoard, Tiles, Word};

@@ -8,7 +8,9 @@ mod builder;
 mod group;
 mod heuristic;
 mod layout;
+mod moves;
 mod pattern;
+mod place;
 mod view;
 mod views;
 

@@ -7,7 +7,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use crate::heuristic::prefetch;
+use super::moves::MoveTable;
 use crate::problems::grid::{Masks, lowest};
 use crate::problems::sliding::bit_parallel::{merge, scatter};
 use crate::problems::sliding::nibbles::move_item;
@@ -36,12 +36,14 @@ pub struct Pattern {
     /// By the cell of the blank, which of a placement's blocks it is. Many placements share a map.
     region_maps: Vec<[u8; 32]>,
     blocks: Vec<Block>,
-    /// For each way to move a tile within the order, the new rank for each old one.
+    /// For each turn, which is a way to move a tile within the order, the new rank for each old one.
     turns: Vec<u16>,
-    turn_at: [[u32; MAX_TILES]; MAX_TILES],
+    /// By the tile's place before and after, the number of the turn.
+    turn_numbers: [[u8; MAX_TILES]; MAX_TILES],
+    pub moves: MoveTable,
 }
 
-/// The blocks of one set of occupied cells. On 5x5 they all take 1.4 MB, so most reads miss the nearer caches.
+/// The blocks of one set of occupied cells.
 #[derive(Clone, Copy, Default)]
 struct Placement {
     first_block: u32,
@@ -54,13 +56,15 @@ struct Block {
     region: u32,
 }
 
-/// What a move does to the placement, to the blank and to the order.
+/// A move out of a block.
 #[derive(Clone, Copy)]
 pub struct Shift {
-    pub placement: u32,
-    blank: usize,
-    from_place: usize,
-    to_place: usize,
+    pub direction: Direction,
+    /// The block that it leads to.
+    pub block: usize,
+    /// The tile's place in the order, before and after.
+    pub from_place: usize,
+    pub to_place: usize,
 }
 
 impl Pattern {
@@ -80,10 +84,12 @@ impl Pattern {
             region_maps: Vec::new(),
             blocks: Vec::new(),
             turns: Vec::new(),
-            turn_at: [[0; MAX_TILES]; MAX_TILES],
+            turn_numbers: [[0; MAX_TILES]; MAX_TILES],
+            moves: MoveTable::default(),
         };
         pattern.list_blocks(budget)?;
         pattern.list_turns(budget)?;
+        pattern.moves = MoveTable::new(&pattern, tiles, budget)?;
         Ok(pattern)
     }
 
@@ -132,75 +138,63 @@ impl Pattern {
         let turns =
             places.filter(|&(from, to)| (1..self.shape.columns()).contains(&from.abs_diff(to)));
         for (from, to) in turns.clone() {
-            (self.turn_at[from][to], tables) = ((tables * self.block_len) as u32, tables + 1);
+            (self.turn_numbers[from][to], tables) = (tables as u8, tables + 1);
         }
         zeros(&mut self.turns, tables * self.block_len, budget)?;
         for (rank, order) in (0..).map_while(|rank| self.orders.unrank(rank)).enumerate() {
             budget.tick()?;
             self.turns[rank] = rank as u16;
             for (from, to) in turns.clone() {
-                self.turns[self.turn_at[from][to] as usize + rank] =
-                    self.orders.rank(move_item(order, from, to)) as u16;
+                let at = self.turn(from, to) * self.block_len + rank;
+                self.turns[at] = self.orders.rank(move_item(order, from, to)) as u16;
             }
         }
         Ok(())
     }
 
-    /// The rank of a set of cells.
     #[inline(always)]
-    fn placement(&self, occupied: u32) -> u32 {
+    pub fn block(&self, occupied: u32, blank: usize) -> usize {
         let (high, low) = (occupied >> self.split, occupied % (1 << self.split));
-        self.high_ranks[high as usize] + self.low_ranks[low as usize]
-    }
-
-    #[inline(always)]
-    pub fn prefetch_placement(&self, placement: u32) {
-        self.placements.get(placement as usize).inspect(|&entry| prefetch(entry));
-    }
-
-    #[inline(always)]
-    pub fn block(&self, placement: u32, blank: usize) -> usize {
-        let Placement { first_block, region_map } = self.placements[placement as usize];
+        let rank = self.high_ranks[high as usize] + self.low_ranks[low as usize];
+        let Placement { first_block, region_map } = self.placements[rank as usize];
         first_block as usize + usize::from(self.region_maps[region_map as usize][blank % 32])
     }
 
     #[inline(always)]
-    pub fn index_in(&self, block: usize, order: u16) -> u64 {
-        block as u64 * self.block_len as u64 + u64::from(order)
-    }
-
-    pub fn index(&self, occupied: u32, blank: usize, order: u16) -> u64 {
-        self.index_in(self.block(self.placement(occupied), blank), order)
+    pub fn index(&self, block: usize, order: usize) -> u64 {
+        block as u64 * self.block_len as u64 + order as u64
     }
 
     /// A tile moves between two neighbouring cells.
     #[inline(always)]
-    pub fn shift(&self, before: u32, from: usize, to: usize) -> Shift {
+    fn shift(&self, before: u32, direction: Direction, from: usize, to: usize) -> Shift {
         let occupied = before ^ 1 << from ^ 1 << to;
         let place =
             |occupied: u32, cell: usize| (occupied % (1 << cell)).count_ones() as usize % MAX_TILES;
-        Shift {
-            placement: self.placement(occupied),
-            blank: from,
-            from_place: place(before, from),
-            to_place: place(occupied, to),
-        }
+        let (from_place, to_place) = (place(before, from), place(occupied, to));
+        Shift { direction, block: self.block(occupied, from), from_place, to_place }
     }
 
-    /// The order after a shift.
+    /// The number of the turn that takes a tile from one place in the order to another.
     #[inline(always)]
-    pub fn follow(&self, shift: Shift, order: u16) -> u16 {
-        self.turns[self.turn_at[shift.from_place][shift.to_place] as usize + usize::from(order)]
+    pub fn turn(&self, from_place: usize, to_place: usize) -> usize {
+        self.turn_numbers[from_place][to_place].into()
     }
 
-    fn shifts(&self, block: usize, mut emit: impl FnMut(Shift)) {
+    /// The order after a turn.
+    #[inline(always)]
+    pub fn follow(&self, turn: usize, order: usize) -> usize {
+        self.turns[turn * self.block_len + order].into()
+    }
+
+    pub fn shifts(&self, block: usize, mut emit: impl FnMut(Shift)) {
         let Some(&Block { occupied, region }) = self.blocks.get(block) else { return };
         for direction in Direction::ALL {
             for from in Combinations::items(
                 self.masks.step(region.into(), direction.opposite()) & u64::from(occupied),
             ) {
                 let to = self.masks.step(1 << from, direction).trailing_zeros();
-                emit(self.shift(occupied, from, to as usize));
+                emit(self.shift(occupied, direction, from, to as usize));
             }
         }
     }
@@ -209,10 +203,14 @@ impl Pattern {
     #[inline]
     pub fn successors(&self, index: u64, mut emit: impl FnMut(u64)) {
         let (block, order) =
-            (index / self.block_len as u64, (index % self.block_len as u64) as u16);
-        self.shifts(block as usize, |shift| {
-            emit(self.index_in(self.block(shift.placement, shift.blank), self.follow(shift, order)))
+            (index / self.block_len as u64, (index % self.block_len as u64) as usize);
+        self.shifts(block as usize, |Shift { block, from_place, to_place, .. }| {
+            emit(self.index(block, self.follow(self.turn(from_place, to_place), order)))
         });
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
     }
 
     pub fn bound(&self) -> u64 {
@@ -251,12 +249,12 @@ impl BitmapMoves for Pattern {
     #[inline]
     fn expand(&self, layer: &Bitmap, block: usize, successors: &mut [u64]) -> bool {
         let mut has_written = false;
-        self.shifts(block, |Shift { placement, blank, from_place, to_place, .. }| {
-            let Some(words) = layer.block(self.block(placement, blank)) else { return };
+        self.shifts(block, |Shift { block, from_place, to_place, .. }| {
+            let Some(words) = layer.block(block) else { return };
             has_written = true;
-            match self.turn_at[to_place][from_place] as usize {
+            match self.turn(to_place, from_place) {
                 0 => merge(successors, words),
-                turn => scatter(words, &self.turns[turn..], successors),
+                turn => scatter(words, &self.turns[turn * self.block_len..], successors),
             }
         });
         has_written

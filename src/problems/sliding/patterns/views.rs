@@ -1,11 +1,12 @@
 //! The greatest of several views' sums.
 
-use super::view::{Note, Places, View};
+use super::place::{Place, Places, SUM};
+use super::view::View;
 use crate::Heuristic;
 use crate::problems::Shape;
 use crate::problems::sliding::{Slide, Tiles, Word};
 
-/// Up to `N` views as a heuristic, with a look-up for each.
+/// Up to `N` views as a heuristic, with a look-up for each. A note is a [`Place`].
 pub struct Views<const N: usize> {
     shape: Shape,
     views: [Option<View>; N],
@@ -37,8 +38,7 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>, Slide, u32> for Views<N> {
     fn update(&self, parent: &[Places; N], slide: &Slide, _: &Tiles<W>) -> [Places; N] {
         let mut memo = *parent;
         for (view, places) in self.views.iter().flatten().zip(&mut memo) {
-            let (note, _) = view.read(view.prefetch(view.locate(places, slide)));
-            *places = view.advance(places, slide, note);
+            *places = places.with(view.read(view.prefetch(view.locate(places, slide))));
         }
         memo
     }
@@ -61,15 +61,14 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>, Slide, u32> for Views<N> {
     #[inline(always)]
     fn prefetch(&self, at: usize, note: &mut u64) {
         if let Some(view) = self.get(at) {
-            *note = view.prefetch(Note(*note)).0;
+            *note = view.prefetch(Place(*note)).0;
         }
     }
 
     #[inline(always)]
     fn read(&self, at: usize, note: &mut u64, _: &Tiles<W>) -> Option<u32> {
-        let sum;
-        (Note(*note), sum) = self.get(at)?.read(Note(*note));
-        Some(sum)
+        *note = self.get(at)?.read(Place(*note)).0;
+        Some(Place(*note).get(SUM) as u32)
     }
 
     #[inline(always)]
@@ -77,14 +76,12 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>, Slide, u32> for Views<N> {
         &self,
         notes: &[u64],
         parent: &[Places; N],
-        slide: &Slide,
+        _: &Slide,
         _: &Tiles<W>,
     ) -> [Places; N] {
         let mut memo = *parent;
         for (at, places) in memo.iter_mut().enumerate() {
-            if let (Some(view), Some(&note)) = (self.get(at), notes.get(at)) {
-                *places = view.advance(&parent[at], slide, Note(note));
-            }
+            notes.get(at).inspect(|&&note| *places = places.with(Place(note)));
         }
         memo
     }
