@@ -14,7 +14,8 @@ pub struct Max<A, B>(pub A, pub B);
 /// The sum of two estimates. Nest it for more.
 ///
 /// It is a lower bound if no move counts towards both, as with pattern databases of disjoint
-/// pieces where a move moves one piece.
+/// pieces where a move moves one piece. The [look-ups](Heuristic::look_ups) of a part seldom cut a state off, since
+/// their bounds leave out the other part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sum<A, B>(pub A, pub B);
 

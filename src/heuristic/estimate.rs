@@ -65,11 +65,11 @@ pub trait Heuristic<S, M, C> {
     /// If there are any, [`IdaStar`](crate::IdaStar) makes each of these look-ups for many states together, so that
     /// their cache misses overlap. A look-up is a call of [`locate`](Self::locate), then [`prefetch`](Self::prefetch),
     /// then [`read`](Self::read), which pass a `u64` along as a note. A state that one look-up cuts off is spared the
-    /// rest. The others get their memos from [`update_from`](Self::update_from). The other searches call
+    /// rest. The states that are left get their memos from [`update_from`](Self::update_from). Other searches call
     /// [`update`](Self::update).
     ///
-    /// `locate` and `prefetch` are enough to hide the misses. [`Checker::heuristic`](crate::Checker::heuristic) tests
-    /// all four.
+    /// The number may change only between iterations. `locate` and `prefetch` are enough to hide the misses; `read`
+    /// and `update_from` save further work. [`Checker::heuristic`](crate::Checker::heuristic) tests these four methods.
     ///
     /// ```
     /// use state_space_search::{Checker, FnProblem, Heuristic, UnitCost, heuristic};
@@ -85,6 +85,12 @@ pub trait Heuristic<S, M, C> {
     ///     fn look_ups(&self) -> usize { 1 }
     ///     fn locate(&self, _: usize, _: &u32, _: &(), &child: &usize) -> u64 { child as u64 }
     ///     fn prefetch(&self, _: usize, index: &mut u64) { heuristic::prefetch(&self.0[*index as usize]) }
+    ///     fn read(&self, _: usize, note: &mut u64, _: &usize) -> Option<u32> {
+    ///         let entry = self.0[*note as usize];
+    ///         *note = entry.into();
+    ///         Some(entry)
+    ///     }
+    ///     fn update_from(&self, notes: &[u64], _: &u32, _: &(), _: &usize) -> u32 { notes[0] as u32 }
     /// }
     ///
     /// let ring = FnProblem::new(|&n: &usize, go| go((), (n + 1) % 4), |&n| n == 3);
@@ -104,8 +110,8 @@ pub trait Heuristic<S, M, C> {
         0
     }
 
-    /// Passes the entry to [`prefetch`](super::prefetch). The fewer instructions it takes, the more of the loads
-    /// overlap.
+    /// Passes the entry to [`heuristic::prefetch`](super::prefetch). The fewer instructions it takes, the more of the
+    /// loads overlap.
     ///
     /// It is called a few states after `locate`. So if an entry is found through another table, `locate` can
     /// prefetch that table, and this method can read it and change the note.
@@ -114,15 +120,21 @@ pub trait Heuristic<S, M, C> {
         let _ = (look_up, note);
     }
 
-    /// Reads the entry, which it may keep in the note. It may return a bound to cut the child off with, which must
-    /// be at most the child's estimate.
+    /// Reads the entry, which it may keep in the note. It returns a lower bound on the cost that remains from
+    /// `child`, which must be at most the child's estimate, or `None` if it has no bound or finds a dead end.
+    ///
+    /// A child that the bound cuts off is not tested for a dead end. So under a
+    /// [`max_cost`](crate::IdaStar::max_cost), a search with no solution may stop at that cost where it could have
+    /// proved that there is none.
     #[inline(always)]
     fn read(&self, look_up: usize, note: &mut u64, child: &S) -> Option<C> {
         let _ = (look_up, note, child);
         None
     }
 
-    /// Does what [`update`](Self::update) does, with the help of the note of each look-up.
+    /// Does what [`update`](Self::update) does. `notes` has the note of each look-up, as `read` left it.
+    ///
+    /// On several threads, IDA* calls it even if there are no look-ups.
     #[inline(always)]
     fn update_from(&self, notes: &[u64], parent: &Self::Memo, step: &M, child: &S) -> Self::Memo {
         let _ = notes;

@@ -11,7 +11,7 @@ use super::patterns::{View, Views};
 use super::{Tiles, Word};
 use crate::{Budget, Heuristic, IdaStar, Outcome, Result, Stop};
 
-/// A third view spares a third of the visits, and an eighth of the time. A fourth costs more time than it spares.
+/// A third view spares up to a third of the visits. A fourth costs more time than it spares.
 const VIEWS: usize = 3;
 
 /// The best pair must take this many visits for the comparison to count. Larger samples choose hardly better.

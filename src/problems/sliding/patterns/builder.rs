@@ -60,7 +60,7 @@ pub struct TableProgress {
 
 impl Patterns {
     /// A builder for groups of `group_size` tiles: at most 8, and enough that there are at most four
-    /// groups. On 4x4, 6 gives 7 MiB of tables and 8 gives 374 MiB.
+    /// groups. On 4x4, 6 takes 8 MiB of memory and 8 takes 385 MiB.
     pub fn new(goal: &SlidingBoard, group_size: usize) -> Self {
         let plan = Plan {
             goal: *goal,
