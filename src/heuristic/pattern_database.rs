@@ -96,7 +96,7 @@ macro_rules! heuristic {
                 (self.table.direct_bytes() > CACHE_BYTES).into()
             }
 
-            /// The note is the index, or else [`NO_ENTRY`].
+            /// The note is the index, if the state has one.
             #[inline]
             fn locate(&self, _: usize, _: &Option<u32>, _: &M, child: &S) -> u64 {
                 self.table.index_of(&(self.abstraction)(child)).unwrap_or(NO_ENTRY)
