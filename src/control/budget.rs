@@ -156,7 +156,7 @@ impl Budget {
     /// A [`tick`](Self::tick) that looks only at the cancel flag.
     #[inline(always)]
     pub(crate) fn check_cancel(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Stop::Cancelled.into()) } else { Ok(()) }
+        self.deadline.check_cancel()
     }
 
     /// The time until the limit, if there is one. It reads the clock.

@@ -143,6 +143,11 @@ impl Deadline {
                 "this target has no clock for a time limit; limit the states, or use `begin` and `step`",
             ));
         }
+        self.check_cancel()
+    }
+
+    #[inline(always)]
+    pub fn check_cancel(&self) -> Result<()> {
         if self.is_cancelled() { Err(Stop::Cancelled.into()) } else { Ok(()) }
     }
 
