@@ -33,11 +33,12 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
                 edges.push(Edge { from, state, step, to, next });
             }
         }
-        check_updates(&heuristic, &memos, &edges, "update", |parent, step, next| {
-            Ok(heuristic.update(parent, step, next))
+        check_updates(&heuristic, &memos, &edges, "update", |parent, edge| {
+            Ok(heuristic.update(parent, &edge.step, &edge.next))
         })?;
-        check_updates(&heuristic, &memos, &edges, "update_from", |parent, step, next| {
-            update_by_look_ups(&heuristic, parent, step, next)
+        check_updates(&heuristic, &memos, &edges, "update_from", |parent, edge| {
+            let estimate = remaining(&heuristic, &memos[edge.to])?;
+            update_by_look_ups(&heuristic, parent, &edge.step, &edge.next, estimate)
         })?;
         let goals = all.ids().filter(|&id| self.problem.is_goal(&all[id]));
         let costs = Dijkstra::new(reversed).costs(goals)?;
@@ -78,13 +79,13 @@ fn check_updates<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
     evaluated: &[H::Memo],
     edges: &[Edge<S, M>],
     method: &str,
-    update: impl Fn(&H::Memo, &M, &S) -> Result<H::Memo>,
+    update: impl Fn(&H::Memo, &Edge<S, M>) -> Result<H::Memo>,
 ) -> Result<()> {
     let mut inherited: Vec<Option<H::Memo>> = evaluated.iter().map(|_| None).collect();
-    for &Edge { from, state, ref step, to, ref next } in edges {
+    for edge @ &Edge { from, state, to, ref next, .. } in edges {
         let expected = remaining(heuristic, &evaluated[to])?;
         let checked = |parent: &H::Memo, origin: Arguments| {
-            let memo = update(parent, step, next)?;
+            let memo = update(parent, edge)?;
             let found = remaining(heuristic, &memo)?;
             ensure!(
                 found.zip(expected).map_or(found == expected, |(a, b)| is_close(a, b)),
@@ -104,14 +105,15 @@ fn check_updates<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
     Ok(())
 }
 
-/// Updates as IDA* does in batches, and checks the bound of each look-up.
+/// Updates as IDA* does in batches, and checks the bound of each look-up against the child's `estimate`.
 fn update_by_look_ups<S: Debug, M, C: Cost, H: Heuristic<S, M, C>>(
     heuristic: &H,
     parent: &H::Memo,
     step: &M,
     child: &S,
+    estimate: Option<C>,
 ) -> Result<H::Memo> {
-    let (mut notes, estimate) = (Vec::new(), remaining(heuristic, &heuristic.evaluate(child))?);
+    let mut notes = Vec::new();
     for look_up in 0..heuristic.look_ups() {
         let mut note = heuristic.locate(look_up, parent, step, child);
         heuristic.prefetch(look_up, &mut note);
