@@ -174,7 +174,7 @@ impl<const N: usize> OrbitTable<N> {
     }
 
     /// `None` while the table is empty, or for a position of another puzzle.
-    fn look_up(&self, position: &Position<N>) -> Option<OrbitMemo> {
+    fn memo_of(&self, position: &Position<N>) -> Option<OrbitMemo> {
         let (Plan { slots, rank, .. }, filled) = (self.plan.as_ref()?, self.filled.get()?);
         let mut part = Position([0; N]);
         part.0[..slots.len()].copy_from_slice(&position.0[slots.clone()]);
@@ -193,7 +193,7 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
     type Memo = OrbitMemo;
 
     fn evaluate(&self, position: &Position<N>) -> OrbitMemo {
-        self.look_up(position).unwrap_or(OrbitMemo { index: SplitIndex::NONE, distance: 0 })
+        self.memo_of(position).unwrap_or(OrbitMemo { index: SplitIndex::NONE, distance: 0 })
     }
 
     #[inline(always)]

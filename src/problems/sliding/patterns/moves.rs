@@ -9,10 +9,10 @@ use crate::problems::Direction;
 use crate::problems::sliding::nibbles::nibbles;
 use crate::{Budget, Result};
 
-/// A tile can change its place in the order in fewer ways than this.
+/// A turn takes a tile from one place in the order of the tiles to another. There are fewer than this.
 const TURNS: usize = MAX_TILES * MAX_TILES;
 
-/// For six tiles on 5x5 it takes 23 MiB, and an eighth off the time of a search.
+/// It replaces a chain of dependent loads by one. For six tiles on 5x5 it takes 23 MiB.
 #[derive(Default)]
 pub struct MoveTable {
     tiles: usize,
