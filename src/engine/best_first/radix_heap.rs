@@ -45,10 +45,24 @@ struct Slot<C, L> {
     next: u32,
 }
 
+impl<C: Cost, L> Slot<C, L> {
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.entry.priority.sort_key().unwrap_or(u64::MAX)
+    }
+}
+
 /// The bucket of `key`, counted across the levels.
 #[inline(always)]
 fn bucket_of(key: u64, floor: u64) -> usize {
-    let level = ((key ^ floor) | 1).ilog2() / DIGIT_BITS;
+    const BASE: u64 = BUCKETS as u64;
+    let change = key ^ floor;
+    // Most keys are near the floor, and a bit scan is slow on some processors.
+    let level = if change < BASE * BASE * BASE {
+        (change >= BASE) as u32 + (change >= BASE * BASE) as u32
+    } else {
+        change.ilog2() / DIGIT_BITS
+    };
     level as usize * BUCKETS + (key >> (level * DIGIT_BITS)) as usize % BUCKETS
 }
 
@@ -162,26 +176,44 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         }
         let bucket = level * BUCKETS + self.buckets[level].trailing_zeros() as usize;
         self.buckets[level] &= self.buckets[level] - 1;
-        let key = |slot: &Slot<C, L>| slot.entry.priority.sort_key().unwrap_or(u64::MAX);
         let top = core::mem::replace(&mut self.tops[bucket], NONE);
-        let (mut at, mut floor) = (self.slots[top as usize].next, key(&self.slots[top as usize]));
+        let (mut at, mut floor) = (self.slots[top as usize].next, self.slots[top as usize].key());
         if at == NONE {
             self.floor = floor;
             return top;
         }
+        if level == 1 {
+            self.floor = floor;
+            self.spread_by_last_digit(top);
+            return NONE;
+        }
         while at != NONE {
             let slot = &self.slots[at as usize];
-            (at, floor) = (slot.next, floor.min(key(slot)));
+            (at, floor) = (slot.next, floor.min(slot.key()));
         }
         (at, self.floor) = (top, floor);
         while at != NONE {
             let slot = &mut self.slots[at as usize];
-            let bucket = bucket_of(key(slot), floor);
+            let bucket = bucket_of(slot.key(), floor);
             let next = core::mem::replace(&mut slot.next, self.tops[bucket]);
             self.set_top(bucket, at);
             at = next;
         }
         NONE
+    }
+
+    /// Fills the empty level 0 from a list whose keys differ in their last digit only. That needs no search
+    /// for the least key: the floor may be any of them until the next entry is unlinked.
+    #[inline(always)]
+    fn spread_by_last_digit(&mut self, mut at: u32) {
+        let (slots, tops, mut buckets) = (&mut *self.slots, &mut self.tops[..BUCKETS], 0);
+        while at != NONE {
+            let slot = &mut slots[at as usize];
+            let digit = slot.key() as usize % BUCKETS;
+            buckets |= 1 << digit;
+            at = core::mem::replace(&mut slot.next, core::mem::replace(&mut tops[digit], at));
+        }
+        self.buckets[0] = buckets;
     }
 
     /// Must come before the first entry or after the last use.
