@@ -60,12 +60,21 @@ impl Spares {
     }
 
     /// Swaps `block` with the next spare one. Either way it stays aligned as it was.
+    #[inline]
     pub(super) fn swap_block(&mut self, block: &mut Block) {
-        let empty = block.emptied();
-        self.blocks.swap(block);
-        if block.align() != empty.align() {
-            *block = empty;
+        match self.blocks.items.get_mut(self.blocks.next) {
+            Some(spare) if spare.align() == block.align() => {
+                swap(spare, block);
+                self.blocks.next += 1;
+            }
+            _ => self.shelve_block(block),
         }
+    }
+
+    /// There is no spare that would do, so `block` is left empty.
+    #[cold]
+    fn shelve_block(&mut self, block: &mut Block) {
+        self.blocks.swap(&mut core::mem::replace(block, block.emptied()));
     }
 }
 
@@ -79,11 +88,20 @@ pub(crate) struct Shelf<T> {
 impl<T: Default> Shelf<T> {
     /// Swaps `item` with the next spare, or with a default one. With no memory for a place on the
     /// shelf, the item is dropped.
+    #[inline]
     pub fn swap(&mut self, item: &mut T) {
-        if self.next == self.items.len() && self.items.try_reserve(1).is_ok() {
-            self.items.push(T::default());
+        match self.items.get_mut(self.next) {
+            Some(spare) => swap(item, spare),
+            None => self.add(item),
         }
-        swap(item, self.items.get_mut(self.next).unwrap_or(&mut T::default()));
         self.next += 1;
+    }
+
+    #[cold]
+    fn add(&mut self, item: &mut T) {
+        let item = core::mem::take(item);
+        if self.next == self.items.len() && self.items.try_reserve(1).is_ok() {
+            self.items.push(item);
+        }
     }
 }
