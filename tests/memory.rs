@@ -222,7 +222,7 @@ fn the_searches_of_closures_and_the_anytime_ones_survive_every_failed_allocation
         |&n: &u32, go: &mut dyn FnMut((), u32, u32)| (1..4).for_each(|by| go((), n + by, by * by));
     let moves = |n: &u32, go: &mut dyn FnMut((), u32)| steps(n, &mut |(), n, _| go((), n));
     let line = FnProblem::new(moves, |&n| n == 90).weighted(|from, (), to| to - from + 1);
-    let searches: [&dyn Fn() -> Result<bool>; 10] = [
+    let searches: [&dyn Fn() -> Result<bool>; 11] = [
         &|| {
             Ok(AnytimeAStar::new(&line)
                 .heuristic_fn(|&n| 90u32.saturating_sub(n))
@@ -234,6 +234,10 @@ fn the_searches_of_closures_and_the_anytime_ones_survive_every_failed_allocation
         &|| Ok(Beam::new(&line).on_path(|_| {}).solve(0)?.into_result()?.is_some()),
         &|| Ok(Bfs::from_fn(moves, |&n| n == 20_000).solve(0)?.into_result()?.is_some()),
         &|| Ok(Dijkstra::from_fn(steps, |&n| n == 3000).solve(0)?.into_result()?.is_some()),
+        &|| {
+            let mut kept = AStar::new(&line).visited(Bitset::by(70_000, |&n: &u32| n.into()));
+            Ok(kept.solve_to(0, |&n| n == 69_000, |_| 0)?.into_result()?.is_some())
+        },
         &|| Ok(dfs(0, moves, |&n| n == 9000)?.is_some()),
         &|| Ok(count_paths(0, |&n, go| go((), n + 1), |&n| n == 9000)? == 1),
         &|| bfs_reach(0, moves).take(9000).try_fold(false, |_, item| Ok(item?.0 == 8999)),

@@ -37,6 +37,13 @@ impl IdTable {
         if entry > self.base { Some((entry - self.base - 1) as u64) } else { None }
     }
 
+    /// The number of an index below the bound, or else one that is not below [`MAX_BOUND`](Self::MAX_BOUND). So
+    /// a caller that checks the range anyway needs no other test.
+    #[inline(always)]
+    pub fn get_or_out_of_range(&self, index: u64) -> usize {
+        self.entries[index as usize].wrapping_sub(self.base + 1) as usize
+    }
+
     /// Gives an index that has no number the next one.
     #[inline(always)]
     pub fn add(&mut self, index: u64) {

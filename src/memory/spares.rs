@@ -32,8 +32,14 @@ impl Spares {
     /// Hands the spares to a new engine.
     #[inline]
     pub(crate) fn lend(&mut self, exchange: impl FnOnce(&mut Self)) {
+        self.rewind();
+        self.lend_more(exchange);
+    }
+
+    /// Hands over the next spares, which the engine has done without so far.
+    #[inline]
+    pub(crate) fn lend_more(&mut self, exchange: impl FnOnce(&mut Self)) {
         if self.is_stocked {
-            self.rewind();
             exchange(self);
         }
     }

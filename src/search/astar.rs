@@ -6,9 +6,11 @@ use super::{AllPaths, CostedPath};
 use crate::builder::{debug, run_methods, setter};
 use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, BestFirstOpening, LeastTotal, Query};
+use crate::engine::best_first::{
+    BestFirst, BestFirstOpening, HashedOpening, IndexedOpening, LeastTotal, Query,
+};
 use crate::engine::driver::{End, Pause};
-use crate::engine::opening::{can_open, should_open};
+use crate::engine::opening::{can_open, is_light, should_open};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
 use crate::problem::{
@@ -169,13 +171,23 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let mut query = own_query(&self.problem, &self.heuristic);
         let (mut engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
         let Self { strategy, limits, observer, spares, .. } = self;
-        search(&mut query, (&mut engine, strategy), starts, limits, observer, spares)
+        search(
+            &mut query,
+            (&mut engine, strategy),
+            starts,
+            &mut Driver::new(limits),
+            observer,
+            spares,
+        )
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
     /// take the place of the problem's own goal and of the heuristic, so one searcher can serve
     /// queries with any goals. It keeps its buffers between them, unless there is a memory limit or
     /// a query held over 64 MiB.
+    ///
+    /// `estimate` may be called from inside the problem's `successors`, so the two must not share a lock or a
+    /// `RefCell` that `successors` holds meanwhile.
     ///
     /// # Errors
     ///
@@ -205,7 +217,18 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
         let (mut engine, starts) = (self.engine()?, checked_starts(problem, [start]));
         let Self { strategy, limits, observer, spares, .. } = self;
-        search(&mut query, (&mut engine, strategy), starts, limits, observer, spares)
+        let driver = &mut Driver::new(limits);
+        // Under every strategy, so that all find the same path.
+        engine.cached_states = IndexedOpening::<P, P::Cost>::MAX_STATES as u64;
+        if const { !V::Set::READS_STORED && is_light::<P::State>() }
+            && engine.bound.is_none()
+            && should_open(&starts, &driver.budget)
+            && engine.tree.registry.table_len(&driver.budget).is_some()
+        {
+            let opening = IndexedOpening::new();
+            return open(&mut query, (&mut engine, opening), starts, driver, observer, spares);
+        }
+        search(&mut query, (&mut engine, strategy), starts, driver, observer, spares)
     }
 
     /// Every cheapest path from any of `starts` to a goal.
@@ -323,40 +346,65 @@ pub(super) fn own_query<'a, P: Weighted, H>(
     Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority: LeastTotal }
 }
 
-/// Runs a whole query, which begins with a [`BestFirstOpening`] where it can.
+/// Runs a whole query, which begins with a [`HashedOpening`] where it can.
 fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>(
     query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
     (engine, strategy): (&mut BestFirst<P, V::Set, H::Memo>, &V),
     starts: impl Iterator<Item = Result<P::State>>,
-    limits: &Limits,
+    driver: &mut Driver,
     observer: Observer<'_>,
     spares: &mut Spares,
 ) -> Result<Reported<P>> {
-    let (driver, problem) = (&mut Driver::new(limits), query.problem);
     if const { can_open::<P::State, V::Set>() }
         && engine.bound.is_none()
         && should_open(&starts, &driver.budget)
         && let Some(key) =
-            strategy.new_set(problem)?.hashed_set_key(Internal).filter(|key| key.is_whole())
+            strategy.new_set(query.problem)?.hashed_set_key(Internal).filter(|key| key.is_whole())
     {
-        let mut opening = BestFirstOpening::new(key);
-        spares.lend(|spares| opening.exchange(engine, spares));
-        let end = opening.run(engine, query, starts, &mut driver.budget);
-        let report = if matches!(end, Ok(None)) && !opening.is_conclusive(engine) {
-            driver.seed(|budget| opening.hand_over(engine, budget).map(|()| None));
-            finish(query, engine, driver, observer)
-        } else {
-            report(query.heuristic, engine, driver, end, |engine, id| {
-                opening.take_path(problem, engine.tree.registry.set(), id)
-            })
-        };
-        spares.keep(&driver.budget, |spares| opening.exchange(engine, spares));
-        return report;
+        return open(query, (engine, HashedOpening::new(key)), starts, driver, observer, spares);
     }
     spares.lend(|spares| engine.exchange(spares));
     driver.seed(|budget| engine.seed(query, starts, budget));
     let report = finish(query, engine, driver, observer);
     spares.keep(&driver.budget, |spares| engine.exchange(spares));
+    report
+}
+
+/// Runs a whole query that begins with `opening`.
+#[inline(always)]
+fn open<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
+    query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
+    (engine, mut opening): (
+        &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
+        impl BestFirstOpening<P, H::Memo>,
+    ),
+    starts: impl Iterator<Item = Result<P::State>>,
+    driver: &mut Driver,
+    observer: Observer<'_>,
+    spares: &mut Spares,
+) -> Result<Reported<P>> {
+    spares.lend(|spares| {
+        engine.exchange_shared(spares);
+        opening.exchange(spares);
+    });
+    let end = opening.run(engine, query, starts, &mut driver.budget);
+    let needs_engine = matches!(end, Ok(None)) && !opening.is_conclusive(engine);
+    let report = if needs_engine {
+        spares.lend_more(|spares| engine.exchange_tree(spares));
+        driver.seed(|budget| opening.hand_over(engine, budget).map(|()| None));
+        finish(query, engine, driver, observer)
+    } else {
+        report(query.heuristic, engine, driver, end, |engine, id| {
+            opening.take_path(query.problem, engine.tree.registry.set(), id)
+        })
+    };
+    spares.keep(&driver.budget, |spares| {
+        engine.exchange_shared(spares);
+        opening.exchange(spares);
+        if needs_engine {
+            engine.exchange_tree(spares);
+        }
+    });
     report
 }
 

@@ -81,15 +81,33 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     /// [`insert`](Self::insert) of a state whose token is not known yet.
     pub fn add(&mut self, state: S, budget: &mut Budget) -> Result<Registered<S>> {
         if const { !V::READS_STORED } && self.states.end() == 0 {
-            let most = IdTable::MAX_BOUND.min(budget.room() / TABLE_SHARE / 4);
-            let bound = self.set.indexer().map(Indexer::bound).filter(|&bound| bound <= most);
-            self.table.prepare(bound.unwrap_or(0), budget)?;
-            self.uses_table = bound.is_some();
+            self.prepare(budget)?;
         }
         self.insert(self.set.token(&state)?, state, budget)
     }
 
-    /// Numbers a state that is known to be new. A hashed set learns of it in [`rebuild_set`](Self::rebuild_set).
+    /// The length of the flat table, if there is to be one.
+    #[inline]
+    pub fn table_len(&self, budget: &Budget) -> Option<u64> {
+        let most = IdTable::MAX_BOUND.min(budget.room() / TABLE_SHARE / 4);
+        self.set.indexer().map(Indexer::bound).filter(|&bound| bound <= most)
+    }
+
+    /// Chooses between a flat table and the set, before the first state.
+    pub fn prepare(&mut self, budget: &mut Budget) -> Result<()> {
+        let len = self.table_len(budget);
+        self.table.prepare(len.unwrap_or(0), budget)?;
+        self.uses_table = len.is_some();
+        Ok(())
+    }
+
+    /// For a caller that numbers states in the flat table itself, and [appends](Self::append) them later.
+    #[inline(always)]
+    pub fn set_and_table(&mut self) -> (&V, &mut IdTable) {
+        (&self.set, &mut self.table)
+    }
+
+    /// Stores a state that is known to be new. A hashed set learns of it in [`rebuild_set`](Self::rebuild_set).
     #[inline(always)]
     pub fn append(&mut self, state: S, budget: &mut Budget) -> Result<()> {
         self.states.push(state, budget)
@@ -117,7 +135,7 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     /// growing then, it finishes that without limits.
     #[cold]
     pub fn recover(&mut self) -> Result<()> {
-        if self.is_half_grown && V::READS_STORED {
+        if self.is_half_grown {
             self.rebuild_set(&mut Budget::new(&Limits::new()))?;
         }
         Ok(())
@@ -125,7 +143,7 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
 
     /// Has a set that reads the stored states make its table anew.
     pub fn rebuild_set(&mut self, budget: &mut Budget) -> Result<()> {
-        let Some(first) = self.states.get(0) else { return Ok(()) };
+        let Some(first) = self.states.get(0).filter(|_| V::READS_STORED) else { return Ok(()) };
         self.set.expire_table(Internal);
         self.set.reserve(&[self.set.token(first)?], Stored::all(&self.states), budget)
     }
@@ -145,10 +163,14 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
         }
     }
 
-    /// Must come before the first state or after the last use.
+    /// Of all but the flat table. Must come before the first state or after the last use.
     pub fn exchange(&mut self, spares: &mut Spares) {
         self.set.exchange(Internal, spares);
         self.states.exchange(spares);
+    }
+
+    /// Must come before the table is prepared or after the last use.
+    pub fn exchange_table(&mut self, spares: &mut Spares) {
         if const { !V::READS_STORED } {
             spares.ids.swap(&mut self.table);
         }

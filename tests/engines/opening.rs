@@ -1,16 +1,20 @@
 //! A hashed `Bfs` or `AStar` begins in a loop of its own, and hands a search that grows over to its engine.
-//! A dense strategy has no such opening, so it is the oracle here.
+//! A dense strategy has no such opening, so it is the oracle here. It has one for `solve_to`, whose oracle is the
+//! same search under a memory limit too tight for an opening.
 
 use proptest::prelude::*;
 use state_space_search::visited::Strategy;
 use state_space_search::{
-    AStar, Bfs, Bitset, FnProblem, Hashed, Limits, Outcome, Path, SearchProblem,
+    AStar, Bfs, Bitset, ErrorKind, FnProblem, Hashed, Limits, Outcome, Path, SearchProblem,
+    Weighted,
 };
 
 use crate::support::graph::Scrambled;
-use crate::support::{agreed, seeded};
+use crate::support::{agreed, answer, replay, seeded};
 
 const NODES: u64 = 1 << 15;
+
+const TOO_TIGHT: u64 = 60 << 20;
 
 /// The outcome, the states stored and the depth, and the last two after each layer.
 type Seen = (Outcome<Path<u64, u64>>, (u64, u64), Vec<(u64, u64)>);
@@ -80,5 +84,71 @@ proptest! {
                 (replayed.outcome, replayed.partial, kept.outcome, kept.partial, work)
             }));
         }
+    }
+
+    /// The largest graphs are handed over. The estimate is inconsistent, and one searcher serves every query.
+    #[test]
+    fn a_kept_dense_searcher_keeps_its_path_limits_and_partial_answer(
+        (bits, seed) in (prop_oneof![9 => 4..=12u32, 1 => Just(17)], any::<u64>()),
+        (goals, states, depth) in (any::<[u32; 2]>(), any::<u32>(), 0..20u64),
+    ) {
+        let graph = Scrambled { nodes: 1 << bits, degree: 3, seed };
+        let twins = |node: &u64, go: &mut dyn FnMut(u64, u64)| {
+            graph.successors(node, |edge, end| [edge, edge + 3].into_iter().for_each(|edge| go(edge, end)));
+        };
+        let problem = FnProblem::new(twins, |_| false).weighted(|_, &edge, &end| {
+            let price = ((edge % 3 + end) % 7 + 1) as f64 / 10.0;
+            if edge < 3 { price.next_up() } else { price }
+        });
+        let limited = [Limits::new().states(u64::from(states) % graph.nodes), Limits::new().depth(depth)];
+        for limits in [Limits::new()].into_iter().chain(limited) {
+            agreed([limits.clone().memory(TOO_TIGHT), limits].map(|limits| {
+                let nodes = Bitset::by(graph.nodes, |&node: &u64| node);
+                let mut searcher = AStar::new(&problem).visited(nodes).limits(limits).or_nearest();
+                goals.map(|goal| {
+                    let goal = u64::from(goal) % (graph.nodes + 2);
+                    let estimate = |&node: &u64| ((node ^ goal) % 5) as f64 / 10.0;
+                    let report = searcher.solve_to(0, |&node| node == goal, estimate).unwrap();
+                    (report.outcome, report.partial, report.stats.expanded, report.stats.stored, report.stats.depth)
+                })
+            }));
+        }
+    }
+
+    /// A number and its negative share an index, and a move may change the sign.
+    #[test]
+    fn a_kept_dense_searcher_gives_a_real_path_under_symmetry(seed: u64, goal in 1..500u64) {
+        let graph = Scrambled { nodes: 500, degree: 3, seed };
+        let signed = |&number: &i64, go: &mut dyn FnMut(u64, i64)| {
+            let sign = if number < 0 { -1 } else { 1 };
+            graph.successors(&number.unsigned_abs(), |edge, end| {
+                go(edge, end as i64 * if edge == 1 { -sign } else { sign });
+            });
+        };
+        let is_goal = |number: &i64| number.unsigned_abs() == goal;
+        let problem = FnProblem::new(signed, is_goal).weighted(|from, &edge, _| 4 + (from.unsigned_abs() + edge * 3) % 9);
+        let sizes = Bitset::by(500, |number: &i64| number.unsigned_abs());
+        let mut searcher = AStar::new(&problem).visited(sizes);
+        let path = answer(searcher.solve_to(0, is_goal, |number| (number.unsigned_abs() ^ goal) % 5));
+        if let Some(path) = &path {
+            replay(&problem, &[0], path);
+            let steps = path.states().windows(2).zip(path.moves());
+            prop_assert_eq!(steps.map(|(pair, edge)| problem.cost(&pair[0], edge, &pair[1])).sum::<u64>(), path.cost());
+        }
+        prop_assert_eq!(path.map(|path| path.cost()), answer(searcher.solve(0)).map(|path| path.cost()));
+    }
+}
+
+#[test]
+fn a_kept_dense_searcher_recovers_from_an_index_out_of_range() {
+    let line = FnProblem::new(|&n: &u64, go| go((), n + 1), |_| false).weighted(|_, (), _| 2u32);
+    let mut searcher = AStar::new(line).visited(Bitset::by(10, |&n: &u64| n));
+    for start in [3, 10, 3] {
+        let error = searcher.solve_to(start, |&n| n == 20, |_| 0).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidProblem, "{error}");
+        assert_eq!(
+            answer(searcher.solve_to(2, |&n| n == 9, |_| 0)).map(|path| path.cost()),
+            Some(14)
+        );
     }
 }

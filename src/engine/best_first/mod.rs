@@ -15,7 +15,7 @@ mod tree;
 pub(crate) use anytime::Inflated;
 use fringe::Fringe;
 pub(crate) use open_list::{Entry, OpenList, Ties};
-pub(crate) use opening::BestFirstOpening;
+pub(crate) use opening::{BestFirstOpening, HashedOpening, IndexedOpening};
 use tree::{Node, Way};
 pub(crate) use tree::{SearchTree, Status};
 
@@ -109,6 +109,8 @@ pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     /// Of the states expanded since the last relaxation, and how many more may join them.
     successors: Successors<P::State, Edge<P::Move, P::Cost>>,
     ties_left: u64,
+    /// Up to this many states, none join them.
+    pub cached_states: u64,
     recent: RecentStates<P::State, P::Cost>,
     /// The search stops at a state of a greater priority, with [`Stop::Cost`].
     pub bound: Option<P::Cost>,
@@ -131,6 +133,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             steps: SegmentedVec::new(),
             successors: Successors::new(),
             ties_left: 0,
+            cached_states: CACHED_STATES,
             recent: RecentStates::new(),
             bound,
             seeks_nearest: false,
@@ -141,10 +144,21 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
     }
 
     pub fn exchange(&mut self, spares: &mut Spares) {
-        self.tree.registry.exchange(spares);
-        self.tree.nodes.exchange(spares);
+        self.exchange_shared(spares);
+        self.exchange_tree(spares);
+    }
+
+    /// Of what an opening uses too.
+    pub fn exchange_shared(&mut self, spares: &mut Spares) {
+        self.tree.registry.exchange_table(spares);
         self.fringe.open.exchange(spares);
         self.successors.items.exchange(spares);
+    }
+
+    /// Of the rest.
+    pub fn exchange_tree(&mut self, spares: &mut Spares) {
+        self.tree.registry.exchange(spares);
+        self.tree.nodes.exchange(spares);
         self.recent.exchange(spares);
         if P::KEEPS_MOVES {
             self.steps.exchange(spares);
@@ -356,7 +370,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             let entry = Entry { priority: cost, id: id as u32, depth, last };
             self.fringe.add(query, entry, estimate, || registry.states()[id].clone(), budget)?;
         }
-        if nodes.end() >= CACHED_STATES {
+        if nodes.end() >= self.cached_states {
             let stalled = budget.stats.expanded - self.fringe.nearest_since;
             self.ties_left = (stalled / STALLED_EXPANSIONS_PER_TIE).min(MAX_TIES - 1);
         }

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::lists::BATCHED_WIDTH;
 use crate::control::{Budget, Observer, Path, Result};
 use crate::engine::driver::End;
-use crate::engine::plain::{Node, NodeMap};
+use crate::engine::plain::{Node, NodeMap, take_path};
 use crate::memory::Spares;
 use crate::problem::{Direction, Forwards, SearchProblem};
 use crate::visited::Key;
@@ -136,7 +136,7 @@ impl<S: Clone, M, K: Key<S>> LayeredOpening<S, M, K> {
     }
 
     pub fn take_path(&mut self, goal: u64) -> Result<Path<S, M>> {
-        self.map.take_path(goal as usize, |()| {})
+        take_path(&mut self.map.nodes, goal as usize, |()| {})
     }
 
     /// Gives `keep` each state in order, with its parent and the move from there, and frees the map. The states'

@@ -3,7 +3,7 @@
 use core::hash::Hash;
 use core::mem::needs_drop;
 
-use super::node_map::{Node, NodeMap};
+use super::node_map::{Node, NodeMap, take_path};
 use crate::control::{Budget, Limits, Path, Result};
 use crate::engine::lazily;
 use crate::engine::successors::{Successor, Successors};
@@ -30,7 +30,7 @@ pub(crate) fn breadth_first<S: Clone + Eq + Hash, M>(
     while goal.is_none() && parent < map.nodes.len() {
         goal = expand(&mut map, &mut gathered, &mut parent, &mut successors, &mut is_goal, budget)?;
     }
-    goal.map(|goal| map.take_path(goal, |()| {})).transpose()
+    goal.map(|goal| take_path(&mut map.nodes, goal, |()| {})).transpose()
 }
 
 /// Gives the nodes in order, and expands only when it has none left to give.

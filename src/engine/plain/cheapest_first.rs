@@ -3,7 +3,7 @@
 
 use core::hash::Hash;
 
-use super::node_map::{Node, NodeMap};
+use super::node_map::{Node, NodeMap, take_path};
 use crate::control::{Budget, Error, Limits, Path, Result};
 use crate::engine::best_first::{Entry, OpenList, Status, Ties};
 use crate::engine::lazily;
@@ -257,10 +257,10 @@ fn priced_path<S: Clone + Eq + Hash, M, C: Cost, H: Estimate<C>>(
 ) -> Result<Path<S, M, C>> {
     if H::kept(map.nodes[goal].data.price).is_none() {
         let cost = map.nodes[goal].data.cost;
-        return Ok(map.take_path(goal, |_| {})?.with_cost(cost));
+        return Ok(take_path(&mut map.nodes, goal, |_| {})?.with_cost(cost));
     }
     let mut total = Some(C::ZERO);
-    let path = map.take_path(goal, |way| {
+    let path = take_path(&mut map.nodes, goal, |way| {
         total = total.and_then(|total| total.checked_add(H::kept(way.price)?))
     })?;
     total.map(|total| path.with_cost(total)).ok_or_else(Error::cost_overflow)

@@ -2,7 +2,7 @@
 
 use core::hash::Hash;
 
-use super::node_map::{Node, NodeMap};
+use super::node_map::{Node, NodeMap, take_path};
 use crate::control::{Budget, Limits, Path, Result};
 use crate::engine::successors::{Successor, Successors};
 
@@ -36,5 +36,5 @@ pub(crate) fn depth_first<S: Clone + Eq + Hash, M>(
             }
         };
     }
-    map.take_path(id, |()| {}).map(Some)
+    take_path(&mut map.nodes, id, |()| {}).map(Some)
 }

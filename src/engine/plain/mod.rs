@@ -17,5 +17,5 @@ mod path_count;
 pub(crate) use breadth_first::{breadth_first, breadth_first_reach};
 pub(crate) use cheapest_first::{Remaining, cheapest_first, cheapest_first_reach};
 pub(crate) use depth_first::depth_first;
-pub(crate) use node_map::{Node, NodeMap};
+pub(crate) use node_map::{Node, NodeMap, take_path};
 pub(crate) use path_count::path_count;

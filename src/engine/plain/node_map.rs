@@ -274,26 +274,30 @@ impl<S: Clone, M, D, K: Key<S>> NodeMap<S, M, D, K> {
         }
         Ok(())
     }
+}
 
-    /// The path to node `last`, whose moves are taken out of the map. `visit` sees the data of each
-    /// node on it, last first.
-    #[inline]
-    pub fn take_path(&mut self, last: usize, mut visit: impl FnMut(&D)) -> Result<Path<S, M>> {
-        let (nodes, mut moves, mut id) = (&mut *self.nodes, 0, last);
-        while nodes[id].step.is_some() {
-            (id, moves) = (nodes[id].parent as usize, moves + 1);
-        }
-        let (mut states, mut steps) = (try_with_capacity(moves + 1)?, try_with_capacity(moves)?);
-        id = last;
-        loop {
-            let node = &mut nodes[id];
-            visit(&node.data);
-            states.push(node.state.clone());
-            let Some(step) = node.step.take() else {
-                return Ok(Path::from_goal_back(states, steps, moves as u64));
-            };
-            steps.push(step);
-            id = node.parent as usize;
-        }
+/// The path to node `last`, whose moves are taken out of `nodes`. `visit` sees the data of each
+/// node on it, last first.
+#[inline]
+pub(crate) fn take_path<S: Clone, M, D>(
+    nodes: &mut [Node<S, M, D>],
+    last: usize,
+    mut visit: impl FnMut(&D),
+) -> Result<Path<S, M>> {
+    let (mut moves, mut id) = (0, last);
+    while nodes[id].step.is_some() {
+        (id, moves) = (nodes[id].parent as usize, moves + 1);
+    }
+    let (mut states, mut steps) = (try_with_capacity(moves + 1)?, try_with_capacity(moves)?);
+    id = last;
+    loop {
+        let node = &mut nodes[id];
+        visit(&node.data);
+        states.push(node.state.clone());
+        let Some(step) = node.step.take() else {
+            return Ok(Path::from_goal_back(states, steps, moves as u64));
+        };
+        steps.push(step);
+        id = node.parent as usize;
     }
 }

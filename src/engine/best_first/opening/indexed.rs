@@ -1,0 +1,126 @@
+//! The opening of a kept searcher whose registry has a flat table.
+
+use super::{BestFirstOpening, FlatNode, Label, admit};
+use crate::control::{Budget, Result};
+use crate::engine::best_first::{BestFirst, Query, Status};
+use crate::engine::plain::Node;
+use crate::heuristic::Heuristic;
+use crate::memory::cpu::inlined;
+use crate::memory::{Buffer, Spares};
+use crate::problem::{Cost, Weighted, successors_of};
+use crate::visited::VisitedSet;
+
+/// It finds nodes through the table of the engine's registry, and relaxes each successor inside the problem's
+/// callback, which saves a tenth of the time. So the heuristic is called from there, and must allow for that.
+pub(crate) struct IndexedOpening<P: Weighted, Memo> {
+    nodes: Buffer<FlatNode<P, Memo>>,
+}
+
+impl<P: Weighted, Memo> IndexedOpening<P, Memo> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { nodes: Buffer::new() }
+    }
+}
+
+impl<P: Weighted, Memo> BestFirstOpening<P, Memo> for IndexedOpening<P, Memo> {
+    /// Most queries on a map end before this, and the observer is not yet due.
+    const MAX_STATES: usize = 1 << 16;
+
+    #[inline(always)]
+    fn nodes(&mut self) -> &mut Buffer<FlatNode<P, Memo>> {
+        &mut self.nodes
+    }
+
+    #[inline(always)]
+    fn add_start(
+        &mut self,
+        BestFirst { tree, .. }: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
+        state: P::State,
+        data: Label<P::Cost, Memo>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        if self.nodes.is_empty() {
+            tree.registry.prepare(budget)?;
+        }
+        let (set, table) = tree.registry.set_and_table();
+        let token = set.token(&state)?;
+        if table.get(token).is_none() {
+            self.nodes.push(Node { state, step: None, parent: 0, data }, budget)?;
+            table.add(token);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        BestFirst { tree, fringe, successors, .. }: &mut BestFirst<
+            P,
+            impl VisitedSet<P::State>,
+            Memo,
+        >,
+        query: &Query<'_, P, impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>, impl Sized>,
+        parent: u32,
+        depth: u32,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let (problem, nodes, (set, table)) =
+            (query.problem, &mut self.nodes, tree.registry.set_and_table());
+        // The nodes may move as they grow, so the parent is copied, and its move is lent.
+        let node = &mut nodes[parent as usize];
+        let (from, g, last) = (node.state.clone(), node.data.cost, node.step.take());
+        let (undone, mut generated) = (last.as_ref().filter(|_| !node.data.needs_replay), 0);
+        let emit = inlined(
+            #[inline(always)]
+            |step, state| {
+                generated += 1;
+                let way = fringe.cost_via(problem, (&from, g), &step, state, successors, budget);
+                let Some((cost, state)) = way else { return };
+                let token = match set.token(&state) {
+                    Ok(token) => token,
+                    Err(error) => return successors.fail(error),
+                };
+                let mut id = table.get_or_out_of_range(token);
+                match nodes.get_mut(id) {
+                    Some(known) if !cost.is_below(known.data.cost) => {
+                        return known.pass_over_way::<P>(parent, cost);
+                    }
+                    _ if successors.error.is_some() => return,
+                    Some(known) => {
+                        // Under symmetry the stored state may not be the one that `step` leads to. It can
+                        // be replaced, unless the ways to other states already go through it.
+                        if known.data.status == Status::Open {
+                            known.state = state;
+                        }
+                        known.take_cheaper_way(parent, step, cost);
+                    }
+                    None => {
+                        if let Err(error) = admit(problem, &state, budget) {
+                            return successors.fail(error);
+                        }
+                        let node =
+                            Node::successor(query.heuristic, (nodes, parent), (step, state, cost));
+                        id = nodes.len();
+                        if let Err(error) = nodes.push(node, budget) {
+                            return successors.fail(error);
+                        }
+                        table.add(token);
+                    }
+                }
+                if let Err(error) = nodes[id].queue((id, depth), fringe, query, budget) {
+                    successors.fail(error);
+                }
+            },
+        );
+        successors_of(problem, &from, undone, emit);
+        nodes[parent as usize].step = last;
+        budget.stats.expanded += 1;
+        budget.stats.generated += generated;
+        successors.check()
+    }
+
+    fn exchange(&mut self, spares: &mut Spares) {
+        self.nodes.exchange(spares);
+    }
+}
