@@ -14,12 +14,12 @@ const AMPLE_BYTES: u64 = 64 << 20;
 /// An opening takes all starts before it looks at its size, so they must be a small part of what it may hold.
 const MAX_STARTS: usize = 256;
 
-/// Whether to compile an opening at all. It copies states, and reserves room for thousands of them.
+/// Whether an opening may copy such values, and reserve room for thousands of them.
 pub(crate) const fn is_light<S>() -> bool {
     !needs_drop::<S>() && size_of::<S>() <= 64
 }
 
-/// The same for an opening that hashes.
+/// Whether to compile an opening that hashes.
 pub(crate) const fn can_open<S, V: VisitedSet<S>>() -> bool {
     V::READS_STORED && is_light::<S>()
 }

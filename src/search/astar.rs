@@ -171,14 +171,8 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let mut query = own_query(&self.problem, &self.heuristic);
         let (mut engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
         let Self { strategy, limits, observer, spares, .. } = self;
-        search(
-            &mut query,
-            (&mut engine, strategy),
-            starts,
-            &mut Driver::new(limits),
-            observer,
-            spares,
-        )
+        let driver = &mut Driver::new(limits);
+        search(&mut query, (&mut engine, strategy), starts, driver, observer, spares)
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -220,7 +214,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let driver = &mut Driver::new(limits);
         // Under every strategy, so that all find the same path.
         engine.cached_states = IndexedOpening::<P, P::Cost>::MAX_STATES as u64;
-        if const { !V::Set::READS_STORED && is_light::<P::State>() }
+        if const { !V::Set::READS_STORED && is_light::<P::State>() && is_light::<P::Move>() }
             && engine.bound.is_none()
             && should_open(&starts, &driver.budget)
             && engine.tree.registry.table_len(&driver.budget).is_some()

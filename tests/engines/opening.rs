@@ -115,27 +115,64 @@ proptest! {
         }
     }
 
-    /// A number and its negative share an index, and a move may change the sign.
+    /// Half of the estimates are exact and the rest 0, so states are opened again, some by a way to their mirror image.
     #[test]
-    fn a_kept_dense_searcher_gives_a_real_path_under_symmetry(seed: u64, goal in 1..500u64) {
-        let graph = Scrambled { nodes: 500, degree: 3, seed };
-        let signed = |&number: &i64, go: &mut dyn FnMut(u64, i64)| {
-            let sign = if number < 0 { -1 } else { 1 };
-            graph.successors(&number.unsigned_abs(), |edge, end| {
-                go(edge, end as i64 * if edge == 1 { -sign } else { sign });
+    fn a_kept_dense_searcher_gives_a_real_best_path_under_symmetry(salt in 0..1000i32, goal in 1..=DIAL / 2) {
+        let dial = Dial { salt, goal };
+        let mut costs = vec![1000; DIAL as usize];
+        (costs[goal as usize], costs[(DIAL - goal) as usize]) = (0, 0);
+        for at in (0..DIAL * 40).map(|count| count % DIAL) {
+            dial.successors(&at, |turn, to| {
+                costs[at as usize] = costs[at as usize].min(dial.cost(&at, &turn, &to) + costs[to as usize]);
             });
-        };
-        let is_goal = |number: &i64| number.unsigned_abs() == goal;
-        let problem = FnProblem::new(signed, is_goal).weighted(|from, &edge, _| 4 + (from.unsigned_abs() + edge * 3) % 9);
-        let sizes = Bitset::by(500, |number: &i64| number.unsigned_abs());
-        let mut searcher = AStar::new(&problem).visited(sizes);
-        let path = answer(searcher.solve_to(0, is_goal, |number| (number.unsigned_abs() ^ goal) % 5));
-        if let Some(path) = &path {
-            replay(&problem, &[0], path);
-            let steps = path.states().windows(2).zip(path.moves());
-            prop_assert_eq!(steps.map(|(pair, edge)| problem.cost(&pair[0], edge, &pair[1])).sum::<u64>(), path.cost());
         }
-        prop_assert_eq!(path.map(|path| path.cost()), answer(searcher.solve(0)).map(|path| path.cost()));
+        let estimate = |&at: &i32| costs[at as usize] * ((mirrored(at) * 7 + salt) % 5 % 2) as u32;
+        let mut searcher = AStar::new(&dial).visited(Bitset::by(DIAL as u64, |&at: &i32| mirrored(at) as u64));
+        for start in 0..DIAL {
+            let path = answer(searcher.solve_to(start, |at| dial.is_goal(at), estimate)).unwrap();
+            replay(&dial, &[start], &path);
+            let prices = path.states().windows(2).map(|pair| dial.cost(&pair[0], &0, &pair[1]));
+            prop_assert_eq!([prices.sum(), path.cost()], [costs[start as usize]; 2]);
+        }
+    }
+}
+
+const DIAL: i32 = 101;
+
+/// It turns either way, looks the same in a mirror, and does not undo its last turn.
+struct Dial {
+    salt: i32,
+    goal: i32,
+}
+
+fn mirrored(at: i32) -> i32 {
+    at.min(DIAL - at)
+}
+
+impl SearchProblem for Dial {
+    type State = i32;
+    type Move = i32;
+
+    fn successors(&self, at: &i32, emit: impl FnMut(i32, i32)) {
+        self.successors_after(at, &0, emit);
+    }
+
+    fn successors_after(&self, at: &i32, last: &i32, mut emit: impl FnMut(i32, i32)) {
+        for turn in [1, -1, 23, -23].into_iter().filter(|turn| turn + last != 0) {
+            emit(turn, (at + turn).rem_euclid(DIAL));
+        }
+    }
+
+    fn is_goal(&self, &at: &i32) -> bool {
+        mirrored(at) == self.goal
+    }
+}
+
+impl Weighted for Dial {
+    type Cost = u32;
+
+    fn cost(&self, &from: &i32, _: &i32, &to: &i32) -> u32 {
+        ((mirrored(from) + self.salt) * (mirrored(to) + self.salt) % 19 + 1) as u32
     }
 }
 

@@ -70,7 +70,8 @@ impl<P: Weighted, Memo> BestFirstOpening<P, Memo> for IndexedOpening<P, Memo> {
         // The nodes may move as they grow, so the parent is copied, and its move is lent.
         let node = &mut nodes[parent as usize];
         let (from, g, last) = (node.state.clone(), node.data.cost, node.step.take());
-        let (undone, mut generated) = (last.as_ref().filter(|_| !node.data.needs_replay), 0);
+        // The move of a state that was opened again may lead to a symmetric one.
+        let (own_move, mut generated) = (last.as_ref().filter(|_| !node.data.needs_replay), 0);
         let emit = inlined(
             #[inline(always)]
             |step, state| {
@@ -113,7 +114,7 @@ impl<P: Weighted, Memo> BestFirstOpening<P, Memo> for IndexedOpening<P, Memo> {
                 }
             },
         );
-        successors_of(problem, &from, undone, emit);
+        successors_of(problem, &from, own_move, emit);
         nodes[parent as usize].step = last;
         budget.stats.expanded += 1;
         budget.stats.generated += generated;
