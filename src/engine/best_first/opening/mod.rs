@@ -62,8 +62,8 @@ impl<S: Clone, M, C: Cost, Memo> plain::Node<S, M, Label<C, Memo>> {
     /// the cheaper even if by a rounding error.
     #[inline(always)]
     fn pass_over_way<P: SearchProblem>(&mut self, parent: u32, cost: C) {
-        if !P::KEEPS_MOVES && cost.to_integer().is_none() {
-            self.data.needs_replay |= self.parent == parent;
+        if !P::KEEPS_MOVES && cost.to_integer().is_none() && self.parent == parent {
+            self.data.needs_replay = true;
         }
     }
 
