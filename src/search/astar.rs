@@ -10,7 +10,7 @@ use crate::engine::best_first::{
     BestFirst, BestFirstOpening, HashedOpening, IndexedOpening, LeastTotal, Query,
 };
 use crate::engine::driver::{End, Pause};
-use crate::engine::opening::{can_open, is_light, should_open};
+use crate::engine::opening::{can_open, should_open};
 use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
 use crate::memory::Spares;
 use crate::problem::{
@@ -212,12 +212,9 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         let (mut engine, starts) = (self.engine()?, checked_starts(problem, [start]));
         let Self { strategy, limits, observer, spares, .. } = self;
         let driver = &mut Driver::new(limits);
-        // Under every strategy, so that all find the same path.
-        engine.cached_states = IndexedOpening::<P, P::Cost>::MAX_STATES as u64;
-        if const { !V::Set::READS_STORED && is_light::<P::State>() && is_light::<P::Move>() }
-            && engine.bound.is_none()
-            && should_open(&starts, &driver.budget)
-            && engine.tree.registry.table_len(&driver.budget).is_some()
+        engine.mimics_indexed_opening = IndexedOpening::<P, P::Cost>::SUITS_PROBLEM;
+        if const { !V::Set::READS_STORED && IndexedOpening::<P, P::Cost>::SUITS_PROBLEM }
+            && IndexedOpening::suits_query(&engine, &starts, &driver.budget)
         {
             let opening = IndexedOpening::new();
             return open(&mut query, (&mut engine, opening), starts, driver, observer, spares);

@@ -127,9 +127,13 @@ proptest! {
             });
         }
         let estimate = |&at: &i32| costs[at as usize] * ((mirrored(at) * 7 + salt) % 5 % 2) as u32;
-        let mut searcher = AStar::new(&dial).visited(Bitset::by(DIAL as u64, |&at: &i32| mirrored(at) as u64));
+        let mut searchers = [Limits::new(), Limits::new().memory(TOO_TIGHT)].map(|limits| {
+            AStar::new(&dial).visited(Bitset::by(DIAL as u64, |&at: &i32| mirrored(at) as u64)).limits(limits)
+        });
         for start in 0..DIAL {
-            let path = answer(searcher.solve_to(start, |at| dial.is_goal(at), estimate)).unwrap();
+            let reports = searchers.each_mut().map(|it| it.solve_to(start, |at| dial.is_goal(at), estimate).unwrap());
+            let (path, _) = agreed(reports.map(|report| (report.outcome, report.stats.expanded)));
+            let Outcome::Found(path) = path else { panic!("{path:?}") };
             replay(&dial, &[start], &path);
             let prices = path.states().windows(2).map(|pair| dial.cost(&pair[0], &0, &pair[1]));
             prop_assert_eq!([prices.sum(), path.cost()], [costs[start as usize]; 2]);

@@ -109,8 +109,9 @@ pub(crate) struct BestFirst<P: Weighted, V, Memo> {
     /// Of the states expanded since the last relaxation, and how many more may join them.
     successors: Successors<P::State, Edge<P::Move, P::Cost>>,
     ties_left: u64,
-    /// Up to this many states, none join them.
-    pub cached_states: u64,
+    /// Whether an [`IndexedOpening`] could have run this query. The engine then takes that opening's ways, under
+    /// every strategy and limit, so that all find the same path.
+    pub mimics_indexed_opening: bool,
     recent: RecentStates<P::State, P::Cost>,
     /// The search stops at a state of a greater priority, with [`Stop::Cost`].
     pub bound: Option<P::Cost>,
@@ -133,7 +134,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             steps: SegmentedVec::new(),
             successors: Successors::new(),
             ties_left: 0,
-            cached_states: CACHED_STATES,
+            mimics_indexed_opening: false,
             recent: RecentStates::new(),
             bound,
             seeks_nearest: false,
@@ -362,6 +363,8 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
                         self.steps[id] = Some(step);
                     } else if P::KEEPS_MOVES {
                         self.steps[id] = None;
+                    } else if self.mimics_indexed_opening && status == Status::Open {
+                        registry.replace(id, state);
                     }
                     (id, remaining(heuristic, &nodes[id].memo)?, None)
                 }
@@ -370,7 +373,10 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
             let entry = Entry { priority: cost, id: id as u32, depth, last };
             self.fringe.add(query, entry, estimate, || registry.states()[id].clone(), budget)?;
         }
-        if nodes.end() >= self.cached_states {
+        if nodes.end() >= CACHED_STATES
+            && (!self.mimics_indexed_opening
+                || nodes.end() >= IndexedOpening::<P, Memo>::MAX_STATES as u64)
+        {
             let stalled = budget.stats.expanded - self.fringe.nearest_since;
             self.ties_left = (stalled / STALLED_EXPANSIONS_PER_TIE).min(MAX_TIES - 1);
         }

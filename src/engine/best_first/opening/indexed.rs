@@ -3,6 +3,7 @@
 use super::{BestFirstOpening, FlatNode, Label, admit};
 use crate::control::{Budget, Result};
 use crate::engine::best_first::{BestFirst, Query, Status};
+use crate::engine::opening::{is_light, should_open};
 use crate::engine::plain::Node;
 use crate::heuristic::Heuristic;
 use crate::memory::cpu::inlined;
@@ -17,6 +18,20 @@ pub(crate) struct IndexedOpening<P: Weighted, Memo> {
 }
 
 impl<P: Weighted, Memo> IndexedOpening<P, Memo> {
+    pub const SUITS_PROBLEM: bool = is_light::<P::State>() && is_light::<P::Move>();
+
+    /// Whether it can begin a query of a problem that it suits.
+    #[inline(always)]
+    pub fn suits_query(
+        engine: &BestFirst<P, impl VisitedSet<P::State>, Memo>,
+        starts: &impl Iterator,
+        budget: &Budget,
+    ) -> bool {
+        engine.bound.is_none()
+            && should_open(starts, budget)
+            && engine.tree.registry.table_len(budget).is_some()
+    }
+
     #[inline(always)]
     pub fn new() -> Self {
         Self { nodes: Buffer::new() }
@@ -92,6 +107,9 @@ impl<P: Weighted, Memo> BestFirstOpening<P, Memo> for IndexedOpening<P, Memo> {
                         // Under symmetry the stored state may not be the one that `step` leads to. It can
                         // be replaced, unless the ways to other states already go through it.
                         if known.data.status == Status::Open {
+                            if P::KEEPS_MOVES {
+                                known.data.memo = query.heuristic.evaluate(&state);
+                            }
                             known.state = state;
                         }
                         known.take_cheaper_way(parent, step, cost);

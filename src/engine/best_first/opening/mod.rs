@@ -7,7 +7,7 @@ pub(crate) use hashed::HashedOpening;
 pub(crate) use indexed::IndexedOpening;
 
 use super::tree::{Node, Way};
-use super::{BestFirst, Entry, Query, Status, Ties};
+use super::{BestFirst, CACHED_STATES, Entry, Query, Status, Ties};
 use crate::control::{Budget, Result};
 use crate::engine::CostedPath;
 use crate::engine::driver::{End, accept_start};
@@ -131,7 +131,7 @@ pub(crate) trait BestFirstOpening<P: Weighted, Memo> {
         starts: impl Iterator<Item = Result<P::State>>,
         budget: &mut Budget,
     ) -> End {
-        debug_assert!(Self::MAX_STATES as u64 <= engine.cached_states);
+        debug_assert!(Self::MAX_STATES as u64 <= CACHED_STATES || engine.mimics_indexed_opening);
         for start in starts {
             let start = accept_start(engine.tree.registry.set(), start, budget)?;
             let (memo, estimate) = evaluate_start(&mut query.is_goal, query.heuristic, &start)?;
