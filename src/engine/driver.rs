@@ -6,7 +6,7 @@ use crate::control::{Budget, Error, Limits, Observer, Report, Result};
 use crate::visited::{VisitedSet, check_covered};
 
 /// The observer is called after about this many expansions: some milliseconds of a fast problem.
-const REPORT_EVERY: u64 = 1 << 16;
+pub(crate) const REPORT_EVERY: u64 = 1 << 16;
 
 /// What one step of an engine came to. A step expands at most its quota of states, and returns
 /// after a few thousand at most.

@@ -379,7 +379,7 @@ fn open<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
         opening.exchange(spares);
     });
     let end = opening.run(engine, query, starts, &mut driver.budget);
-    let needs_engine = matches!(end, Ok(None)) && !opening.is_conclusive(engine);
+    let needs_engine = matches!(end, Ok(None)) && !opening.is_conclusive(engine, &driver.budget);
     let report = if needs_engine {
         spares.lend_more(|spares| engine.exchange_tree(spares));
         driver.seed(|budget| opening.hand_over(engine, budget).map(|()| None));

@@ -193,3 +193,29 @@ fn a_kept_dense_searcher_recovers_from_an_index_out_of_range() {
         );
     }
 }
+
+/// The cheap way through each diamond looks dear, so everything after it is searched twice.
+#[test]
+fn the_observer_hears_of_a_long_search_of_few_states() {
+    const DIAMONDS: u64 = 17;
+    let weight = |node: u64| 1 << (DIAMONDS - node / 2);
+    let diamonds = |&node: &u64, go: &mut dyn FnMut(u64, u64)| match node % 2 {
+        0 if node < 2 * DIAMONDS => [(weight(node), node + 2), (0, node + 1)]
+            .into_iter()
+            .for_each(|(price, to)| go(price, to)),
+        0 => go(1 << 30, node + 1),
+        _ => go(0, node + 1),
+    };
+    let problem = FnProblem::new(diamonds, |_| false).weighted(|_, &price, _| price);
+    let (goal, mut calls) = (2 * DIAMONDS + 1, 0);
+    let estimate = |&node: &u64| if node % 2 == 1 && node != goal { 2 * weight(node) } else { 0 };
+    let expanded =
+        agreed(each!(strategy in [Hashed, Bitset::by(goal + 1, |&node: &u64| node)] => {
+            let mut searcher = AStar::new(&problem).visited(strategy).observer(|_| calls += 1);
+            let report = searcher.solve_to(0, |&node| node == goal, estimate).unwrap();
+            let expanded = report.stats.expanded;
+            assert_eq!(report.into_result().unwrap().unwrap().cost(), 1 << 30);
+            expanded
+        }));
+    assert!(expanded > 1 << 17 && calls >= 4, "{calls} calls in twice {expanded} expansions");
+}

@@ -39,7 +39,7 @@ impl<P: Weighted, Memo> IndexedOpening<P, Memo> {
 }
 
 impl<P: Weighted, Memo> BestFirstOpening<P, Memo> for IndexedOpening<P, Memo> {
-    /// Most queries on a map end before this, and the observer is not yet due.
+    /// Most queries on a map end before this.
     const MAX_STATES: usize = 1 << 16;
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::tree::{Node, Way};
 use super::{BestFirst, CACHED_STATES, Entry, Query, Status, Ties};
 use crate::control::{Budget, Result};
 use crate::engine::CostedPath;
-use crate::engine::driver::{End, accept_start};
+use crate::engine::driver::{End, REPORT_EVERY, accept_start};
 use crate::engine::plain;
 use crate::engine::replay::priced;
 use crate::heuristic::{Heuristic, evaluate_start, remaining};
@@ -143,7 +143,7 @@ pub(crate) trait BestFirstOpening<P: Weighted, Memo> {
             let entry = Entry { priority: P::Cost::ZERO, id: id as u32, depth: 0, last: None };
             engine.fringe.add(query, entry, estimate, || node.state.clone(), budget)?;
         }
-        while self.nodes().len() < Self::MAX_STATES
+        while self.may_go_on(budget)
             && let Some(entry) = engine.fringe.open.pop(const { Ties::under::<Memo>() })
         {
             budget.tick()?;
@@ -165,12 +165,20 @@ pub(crate) trait BestFirstOpening<P: Weighted, Memo> {
         Ok(None)
     }
 
+    /// It has no observer, so it ends when one is due. With an inconsistent heuristic, few states can take that long.
+    #[inline(always)]
+    fn may_go_on(&mut self, budget: &Budget) -> bool {
+        self.nodes().len() < Self::MAX_STATES && budget.stats.expanded < REPORT_EVERY
+    }
+
     /// Whether a run that has met no goal has proved that there is none, and nothing more is asked.
     #[inline(always)]
-    fn is_conclusive(&mut self, engine: &BestFirst<P, impl VisitedSet<P::State>, Memo>) -> bool {
-        self.nodes().len() < Self::MAX_STATES
-            && engine.fringe.overflowed.is_empty()
-            && !engine.seeks_nearest
+    fn is_conclusive(
+        &mut self,
+        engine: &BestFirst<P, impl VisitedSet<P::State>, Memo>,
+        budget: &Budget,
+    ) -> bool {
+        self.may_go_on(budget) && engine.fringe.overflowed.is_empty() && !engine.seeks_nearest
     }
 
     /// The path to state `id`.
