@@ -219,3 +219,14 @@ fn the_observer_hears_of_a_long_search_of_few_states() {
         }));
     assert!(expanded > 1 << 17 && calls >= 4, "{calls} calls in twice {expanded} expansions");
 }
+
+#[test]
+fn an_opening_leaves_all_of_a_memory_limit_to_the_engine() {
+    let line = FnProblem::new(|&[n, ..]: &[u64; 8], go| go((), [n + 1; 8]), |_| false)
+        .weighted(|_, (), _| 1u32);
+    agreed([TOO_TIGHT, 64 << 20].map(|bytes| {
+        let numbers = Bitset::by(300_000, |state: &[u64; 8]| state[0]);
+        let mut searcher = AStar::new(&line).visited(numbers).limits(Limits::new().memory(bytes));
+        searcher.solve_to([0; 8], |state| state[0] == 299_999, |_| 0).unwrap().stats.peak_bytes
+    }));
+}

@@ -18,6 +18,9 @@ use crate::memory::{Buffer, Spares};
 use crate::problem::{Cost, SearchProblem, Weighted};
 use crate::visited::VisitedSet;
 
+/// Against a memory limit that is ample enough for an opening, this much does not count.
+const NEGLIGIBLE_BYTES: u64 = 1 << 20;
+
 type FlatNode<P, Memo> = plain::Node<
     <P as SearchProblem>::State,
     <P as SearchProblem>::Move,
@@ -201,6 +204,7 @@ pub(crate) trait BestFirstOpening<P: Weighted, Memo> {
     }
 
     /// Moves the states into the tree of `engine`. The buffers stay charged, since they are kept for the next query.
+    /// A memory limit forbids keeping them, so then large ones are freed.
     fn hand_over(
         &mut self,
         engine: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
@@ -218,6 +222,9 @@ pub(crate) trait BestFirstOpening<P: Weighted, Memo> {
             }
         }
         engine.fringe.nearest = nearest;
+        if budget.limits_memory() && self.nodes().bytes() > NEGLIGIBLE_BYTES {
+            budget.release(core::mem::replace(self.nodes(), Buffer::new()).bytes());
+        }
         engine.tree.registry.rebuild_set(budget)
     }
 }
