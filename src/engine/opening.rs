@@ -8,13 +8,13 @@ use core::mem::needs_drop;
 use crate::control::Budget;
 use crate::visited::VisitedSet;
 
-/// An opening holds at most about 65,000 states and the successors of one, which is a small part of this.
+/// An opening holds at most about 65,000 states and the successors of one, which is under a third of this.
 const AMPLE_BYTES: u64 = 64 << 20;
 
 /// An opening takes all starts before it looks at its size, so they must be a small part of what it may hold.
 const MAX_STARTS: usize = 256;
 
-/// Whether an opening may copy such values, and reserve room for thousands of them.
+/// Whether an opening may copy such values, and reserve room for tens of thousands of them.
 pub(crate) const fn is_light<S>() -> bool {
     !needs_drop::<S>() && size_of::<S>() <= 64
 }

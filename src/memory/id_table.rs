@@ -37,8 +37,8 @@ impl IdTable {
         if entry > self.base { Some((entry - self.base - 1) as u64) } else { None }
     }
 
-    /// The number of an index below the bound, or else one that is not below [`MAX_BOUND`](Self::MAX_BOUND). So
-    /// a caller that checks the range anyway needs no other test.
+    /// Like [`get`](Self::get), with one test fewer for a caller that checks the number's range anyway. An index
+    /// that has no number gives at least `MAX_BOUND`, since `prepare` keeps `base` that far below `u32::MAX`.
     #[inline(always)]
     pub fn get_or_out_of_range(&self, index: u64) -> usize {
         self.entries[index as usize].wrapping_sub(self.base + 1) as usize

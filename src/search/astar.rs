@@ -180,8 +180,8 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     /// queries with any goals. It keeps its buffers between them, unless there is a memory limit or
     /// a query held over 64 MiB.
     ///
-    /// `estimate` may be called from inside the problem's `successors`, so the two must not share a lock or a
-    /// `RefCell` that `successors` holds meanwhile.
+    /// It is fastest under a dense strategy, such as [`Bitset::by`](crate::Bitset::by). There `estimate` may be called
+    /// from inside the problem's `successors`, so it must not need a lock or a `RefCell` that `successors` holds.
     ///
     /// # Errors
     ///

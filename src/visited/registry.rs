@@ -101,7 +101,7 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
         Ok(())
     }
 
-    /// For a caller that numbers states in the flat table itself, and [appends](Self::append) them later.
+    /// For a caller that has called [`prepare`](Self::prepare), numbers states in the flat table itself, and [appends](Self::append) them later.
     #[inline(always)]
     pub fn set_and_table(&mut self) -> (&V, &mut IdTable) {
         (&self.set, &mut self.table)
