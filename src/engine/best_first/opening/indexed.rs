@@ -2,9 +2,10 @@
 
 use super::{BestFirstOpening, FlatNode, Label, admit};
 use crate::control::{Budget, Result};
-use crate::engine::best_first::{BestFirst, Query, Status};
+use crate::engine::best_first::{BestFirst, Edge, Query, Status};
 use crate::engine::opening::{is_light, should_open};
 use crate::engine::plain::Node;
+use crate::engine::successors::Successor;
 use crate::heuristic::Heuristic;
 use crate::memory::cpu::inlined;
 use crate::memory::{Buffer, Spares};
@@ -35,6 +36,38 @@ impl<P: Weighted, Memo> IndexedOpening<P, Memo> {
     #[inline(always)]
     pub fn new() -> Self {
         Self { nodes: Buffer::new() }
+    }
+
+    /// Stores and queues a successor that is new or has become cheaper.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        BestFirst { tree, fringe, .. }: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
+        query: &Query<'_, P, impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>, impl Sized>,
+        Successor { token, state, edge }: Successor<P::State, Edge<P::Move, P::Cost>>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let (Edge { step, cost, depth, parent }, (_, table)) =
+            (edge, tree.registry.set_and_table());
+        let mut id = table.get_or_out_of_range(token);
+        if let Some(known) = self.nodes.get_mut(id) {
+            // Under symmetry the stored state may not be the one that `step` leads to. It can
+            // be replaced, unless the ways to other states already go through it.
+            if known.data.status == Status::Open {
+                if P::KEEPS_MOVES {
+                    known.data.memo = query.heuristic.evaluate(&state);
+                }
+                known.state = state;
+            }
+            known.take_cheaper_way(parent, step, cost);
+        } else {
+            admit(query.problem, &state, budget)?;
+            let node = Node::successor(query.heuristic, (&self.nodes, parent), (step, state, cost));
+            id = self.nodes.len();
+            self.nodes.push(node, budget)?;
+            table.add(token);
+        }
+        self.nodes[id].queue((id, depth), fringe, query, budget)
     }
 }
 
@@ -70,73 +103,50 @@ impl<P: Weighted, Memo> BestFirstOpening<P, Memo> for IndexedOpening<P, Memo> {
     #[inline(always)]
     fn expand(
         &mut self,
-        BestFirst { tree, fringe, successors, .. }: &mut BestFirst<
-            P,
-            impl VisitedSet<P::State>,
-            Memo,
-        >,
+        engine: &mut BestFirst<P, impl VisitedSet<P::State>, Memo>,
         query: &Query<'_, P, impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>, impl Sized>,
         parent: u32,
         depth: u32,
         budget: &mut Budget,
     ) -> Result<()> {
-        let (problem, nodes, (set, table)) =
-            (query.problem, &mut self.nodes, tree.registry.set_and_table());
         // The nodes may move as they grow, so the parent is copied, and its move is lent.
-        let node = &mut nodes[parent as usize];
+        let node = &mut self.nodes[parent as usize];
         let (from, g, last) = (node.state.clone(), node.data.cost, node.step.take());
         // The move of a state that was opened again may lead to a symmetric one.
-        let (own_move, mut generated) = (last.as_ref().filter(|_| !node.data.needs_replay), 0);
+        let own_move = last.as_ref().filter(|_| !node.data.needs_replay);
+        let (problem, mut generated) = (query.problem, 0);
         let emit = inlined(
             #[inline(always)]
             |step, state| {
                 generated += 1;
+                let BestFirst { tree, fringe, successors, .. } = engine;
                 let way = fringe.cost_via(problem, (&from, g), &step, state, successors, budget);
                 let Some((cost, state)) = way else { return };
+                let (set, table) = tree.registry.set_and_table();
                 let token = match set.token(&state) {
                     Ok(token) => token,
                     Err(error) => return successors.fail(error),
                 };
-                let mut id = table.get_or_out_of_range(token);
-                match nodes.get_mut(id) {
+                match self.nodes.get_mut(table.get_or_out_of_range(token)) {
                     Some(known) if !cost.is_below(known.data.cost) => {
-                        return known.pass_over_way::<P>(parent, cost);
+                        known.pass_over_way::<P>(parent, cost)
                     }
-                    _ if successors.error.is_some() => return,
-                    Some(known) => {
-                        // Under symmetry the stored state may not be the one that `step` leads to. It can
-                        // be replaced, unless the ways to other states already go through it.
-                        if known.data.status == Status::Open {
-                            if P::KEEPS_MOVES {
-                                known.data.memo = query.heuristic.evaluate(&state);
-                            }
-                            known.state = state;
+                    _ if successors.error.is_some() => {}
+                    _ => {
+                        let successor =
+                            Successor { token, state, edge: Edge { step, cost, depth, parent } };
+                        if let Err(error) = self.relax(engine, query, successor, budget) {
+                            engine.successors.fail(error);
                         }
-                        known.take_cheaper_way(parent, step, cost);
                     }
-                    None => {
-                        if let Err(error) = admit(problem, &state, budget) {
-                            return successors.fail(error);
-                        }
-                        let node =
-                            Node::successor(query.heuristic, (nodes, parent), (step, state, cost));
-                        id = nodes.len();
-                        if let Err(error) = nodes.push(node, budget) {
-                            return successors.fail(error);
-                        }
-                        table.add(token);
-                    }
-                }
-                if let Err(error) = nodes[id].queue((id, depth), fringe, query, budget) {
-                    successors.fail(error);
                 }
             },
         );
         successors_of(problem, &from, own_move, emit);
-        nodes[parent as usize].step = last;
+        self.nodes[parent as usize].step = last;
         budget.stats.expanded += 1;
         budget.stats.generated += generated;
-        successors.check()
+        engine.successors.check()
     }
 
     fn exchange(&mut self, spares: &mut Spares) {
