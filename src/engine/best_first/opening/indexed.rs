@@ -13,7 +13,7 @@ use crate::problem::{Cost, Weighted, successors_of};
 use crate::visited::VisitedSet;
 
 /// It finds nodes through the table of the engine's registry, and relaxes each successor inside the problem's
-/// callback, which saves a tenth of the time. So the heuristic is called from there, and must allow for that.
+/// callback, which saves up to a tenth of the time. So the heuristic is called from there, and must allow for that.
 pub(crate) struct IndexedOpening<P: Weighted, Memo> {
     nodes: Buffer<FlatNode<P, Memo>>,
 }
