@@ -1,6 +1,7 @@
 //! States and their nodes in the order they were found, and a hash table of their numbers.
 
 use core::hash::Hash;
+use core::mem::needs_drop;
 
 use super::hasher::lattice_hash;
 use crate::control::{Budget, Error, Path, Result};
@@ -11,6 +12,10 @@ use crate::visited::{Hashed, Key, LOOKAHEAD, hash_of};
 
 /// Up to this many states the map lies in the cache, and a successor is worth a glance at once.
 const CACHED_STATES: usize = 1 << 16;
+
+/// States that own memory are worth a glance only up to this many. Their contents crowd the table out of the cache,
+/// and making the next successor takes long enough to hide a prefetch. This saves up to a tenth of such a search.
+const CACHED_OWNERS: usize = 1 << 11;
 
 /// The slots of the table as it grows; after these it doubles. Entering the nodes again can take a
 /// quarter of a small search, and zeroing a table that fits the cache next to nothing.
@@ -160,7 +165,7 @@ impl<S: Clone, M, D, K: Key<S>> NodeMap<S, M, D, K> {
     #[inline(always)]
     pub fn glance(&self, state: &S) -> (u64, Option<&D>) {
         let (hash, nodes) = (lattice_hash(&self.key, state), &*self.nodes);
-        if nodes.len() >= CACHED_STATES {
+        if nodes.len() >= const { if needs_drop::<S>() { CACHED_OWNERS } else { CACHED_STATES } } {
             self.slots.prefetch(hash);
             return (hash, None);
         }
