@@ -43,6 +43,35 @@ pub fn prefetch<T>(_address: *const T) {
     }
 }
 
+/// [`prefetch`] for places that are about to be written.
+///
+/// If another core holds the line, a plain prefetch gets a shared copy, and an atomic write must then wait
+/// for that core to give its copy up.
+#[cfg(feature = "std")]
+#[inline(always)]
+pub fn prefetch_to_write<T>(addresses: impl Iterator<Item = *const T>) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    {
+        #[allow(unused_unsafe, reason = "`__cpuid` is unsafe in older versions of Rust")]
+        static HAS_PREFETCHW: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            // SAFETY: every x86-64 processor has the instruction and this leaf.
+            unsafe { core::arch::x86_64::__cpuid(0x8000_0001) }.ecx & (1 << 8) != 0
+        });
+
+        if *HAS_PREFETCHW {
+            // SAFETY: the processor has the instruction, which never faults and changes no memory.
+            return addresses.for_each(|address| unsafe {
+                core::arch::asm!(
+                    "prefetchw [{}]",
+                    in(reg) address,
+                    options(nostack, preserves_flags, readonly)
+                );
+            });
+        }
+    }
+    addresses.for_each(prefetch);
+}
+
 /// A count that goes up about once a cycle, where the processor has one. It is quicker to read than the clock.
 #[cfg(feature = "std")]
 #[inline(always)]

@@ -53,7 +53,7 @@ impl Queue<'_> {
     #[inline(never)]
     fn end_group(&self) {
         let group = |count: usize| &self.hashes[count % LOOKAHEAD..][..PREFETCH_GROUP];
-        group(self.count - PREFETCH_GROUP).iter().for_each(|&hash| self.filter.prefetch(hash));
+        self.filter.prefetch_to_insert(group(self.count - PREFETCH_GROUP));
         if self.count >= LOOKAHEAD {
             self.filter.insert_all(group(self.count), self.is_shared);
         }

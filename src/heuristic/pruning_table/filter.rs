@@ -5,7 +5,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use crate::control::{Budget, Result};
 use crate::memory::Zeroed;
-use crate::memory::cpu::prefetch;
+use crate::memory::cpu::{prefetch, prefetch_to_write};
 
 /// The bits of a hash that choose a bit in a word.
 const FIELD: u32 = usize::BITS.ilog2();
@@ -51,6 +51,12 @@ impl Filter {
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
         prefetch(self.words.as_ptr().wrapping_add(self.place(hash)));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_to_insert(&self, hashes: &[u64]) {
+        let words = self.words.as_ptr();
+        prefetch_to_write(hashes.iter().map(|&hash| words.wrapping_add(self.place(hash))));
     }
 
     #[inline(always)]
