@@ -42,6 +42,19 @@ fn tables_are_built_only_when_they_pay_and_fit() {
 }
 
 #[test]
+fn the_solver_uses_its_threads_before_it_has_tables() {
+    let (goal, (board, length)) = (korf("0123456789abcdef 0").0, korf(KORF[11]));
+    let [one, two] = [1, 2].map(|threads| {
+        let solver = Solver::new(&goal).threads(threads);
+        solver.table_observer(|_| panic!("this board needs no tables")).solve(&board).unwrap()
+    });
+    // Threads begin an iteration again when they take over, and work past the goal.
+    assert!(two.stats.expanded > one.stats.expanded, "{} against {}", two.stats, one.stats);
+    assert_eq!(two.outcome, one.outcome);
+    assert_eq!(answer(Ok(two)).unwrap().len(), length);
+}
+
+#[test]
 fn sliding_heuristics_are_admissible_on_every_state() {
     for goal in [
         "123/456/780",

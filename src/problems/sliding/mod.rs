@@ -32,6 +32,7 @@ mod patterns;
 mod puzzle;
 mod solver;
 mod tiles;
+mod trial;
 mod view_choice;
 
 pub use bit_parallel::TileBitmaps;

@@ -6,11 +6,13 @@ use super::automaton::{Automaton, Pruned};
 use super::large::LargePuzzle;
 use super::patterns::Plan;
 use super::tiles::check_packs;
+use super::trial::Trial;
 use super::view_choice::choose_views;
 use super::{
     LinearConflict, PatternHeuristic, Patterns, Slide, SlidingBoard, SlidingPuzzle, TableProgress,
     Tiles, Word,
 };
+use crate::heuristic::Max;
 use crate::{
     Budget, Error, ErrorKind, Heuristic, IdaStar, Limits, Outcome, Path, Report, Result, Stats,
     Stop, Weighted,
@@ -43,8 +45,8 @@ pub struct Solver<O = fn(&Stats), B = fn(TableProgress)> {
     table_observer: B,
     /// Without them it uses linear conflict.
     tables: Option<Tables>,
-    /// The visits that are left until it makes tables or more of them, if it can.
-    trial: Option<u64>,
+    /// The work that is left until it makes tables or more of them, if it can.
+    trial: Trial,
 }
 
 type Tables = (PatternHeuristic, Automaton);
@@ -56,15 +58,15 @@ const QUICK_GROUPS: usize = 6;
 /// visits. Two more moves spare another tenth, but lose it again in cache misses.
 const AUTOMATON_MOVES: usize = 12;
 
-/// The trial gets one visit for this many table entries, which is about a fifth of the build's time.
-const ENTRIES_A_VISIT: u64 = 8;
+/// The trial gets one successor for this many table entries, which is about a fifth of the build's time.
+const ENTRIES_A_SUCCESSOR: u64 = 4;
 
 /// Loading tables is about this many times as quick as building them, so their trial is that much shorter.
 #[cfg(feature = "std")]
 const BUILDING_OVER_LOADING: u64 = 64;
 
-/// Further tables are built after this many visits, which take about as long as building them does.
-const VISITS_BEFORE_MORE: u64 = 200_000_000;
+/// Further tables are built after this many successors, which take about as long as building them does.
+const SUCCESSORS_BEFORE_MORE: u64 = 400_000_000;
 
 impl SlidingBoard {
     /// A shortest way to [the usual goal](Self::solved), or `None` if there is none. For another
@@ -99,7 +101,7 @@ impl Solver {
             observer: |_| {},
             table_observer: |_| {},
             tables: None,
-            trial: Some(entries / ENTRIES_A_VISIT),
+            trial: Trial(Some(entries / ENTRIES_A_SUCCESSOR)),
         }
     }
 }
@@ -126,10 +128,10 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             17..=20 => 7,
             _ => QUICK_GROUPS,
         };
-        if let (None, Some(visits)) = (&self.tables, &mut self.trial)
+        if let (None, Trial(Some(left))) = (&self.tables, &mut self.trial)
             && self.plan.is_saved()
         {
-            *visits /= BUILDING_OVER_LOADING;
+            *left /= BUILDING_OVER_LOADING;
         }
         self
     }
@@ -186,9 +188,8 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         loop {
             let report = self.attempt(puzzle, start, budget)?;
             budget.add_stats(&report.stats);
-            self.trial = self.trial.map(|visits| visits.saturating_sub(report.stats.stored));
-            let is_trial_over = self.trial == Some(0) && budget.states_left() > 0;
-            if report.outcome != Outcome::Stopped(Stop::States) || !is_trial_over {
+            self.trial.spend(report.stats.generated);
+            if report.outcome != Outcome::Stopped(Stop::States) || budget.states_left() == 0 {
                 return Ok(report.into_result()?);
             }
             self.add_tables(puzzle, budget)?;
@@ -205,16 +206,17 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         let Some((tables, _)) = &mut self.tables else {
             self.tables = self.make_tables(puzzle, budget)?;
             let is_saved = self.plan.has_saved_more().filter(|_| self.tables.is_some());
-            self.trial = is_saved.map(|is_saved| if is_saved { 0 } else { VISITS_BEFORE_MORE });
+            self.trial =
+                Trial(is_saved.map(|is_saved| if is_saved { 0 } else { SUCCESSORS_BEFORE_MORE }));
             return Ok(());
         };
         // If this board's limits interrupt it, later boards are solved with the tables so far for a while.
-        self.trial = Some(VISITS_BEFORE_MORE);
+        self.trial = Trial(Some(SUCCESSORS_BEFORE_MORE));
         match self.plan.extend(tables, budget, &mut self.table_observer) {
             Err(error) if !lacks_memory(&error) && error.kind() != ErrorKind::Io => {
                 return Err(error);
             }
-            _ => self.trial = None,
+            _ => self.trial = Trial(None),
         }
         Ok(())
     }
@@ -227,27 +229,17 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
         budget: &mut Budget,
     ) -> Result<Report<Solution>> {
         let Self { plan, observer, tables, trial, .. } = self;
-        let limits = |budget: &Budget| match *trial {
-            Some(visits) => budget.remaining().states(visits.min(budget.states_left())),
-            None => budget.remaining(),
-        };
         let Some((tables, automaton)) = tables else {
-            return search(
-                puzzle,
-                LinearConflict::new(puzzle.goal()),
-                start,
-                limits(budget),
-                plan,
-                observer,
-            );
+            let heuristic = Max(LinearConflict::new(puzzle.goal()), *trial);
+            return search(puzzle, heuristic, start, budget.remaining(), plan, observer);
         };
         budget.charge(tables.bytes() + automaton.bytes())?;
         let puzzle = Pruned(puzzle, automaton);
         if const { W::CELLS > 16 } {
             let views = choose_views(puzzle, &tables.views, start, budget)?;
-            return search(puzzle, views, start, limits(budget), plan, observer);
+            return search(puzzle, Max(views, *trial), start, budget.remaining(), plan, observer);
         }
-        search(puzzle, &*tables, start, limits(budget), plan, observer)
+        search(puzzle, &*tables, start, budget.remaining(), plan, observer)
     }
 
     /// The largest tables that fit. None of their memory stays charged.
