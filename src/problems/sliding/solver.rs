@@ -230,14 +230,14 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     ) -> Result<Report<Solution>> {
         let Self { plan, observer, tables, trial, .. } = self;
         let Some((tables, automaton)) = tables else {
-            let heuristic = Max(LinearConflict::new(puzzle.goal()), *trial);
+            let heuristic = Max(*trial, LinearConflict::new(puzzle.goal()));
             return search(puzzle, heuristic, start, budget.remaining(), plan, observer);
         };
         budget.charge(tables.bytes() + automaton.bytes())?;
         let puzzle = Pruned(puzzle, automaton);
         if const { W::CELLS > 16 } {
             let views = choose_views(puzzle, &tables.views, start, budget)?;
-            return search(puzzle, Max(views, *trial), start, budget.remaining(), plan, observer);
+            return search(puzzle, Max(*trial, views), start, budget.remaining(), plan, observer);
         }
         search(puzzle, &*tables, start, budget.remaining(), plan, observer)
     }

@@ -8,6 +8,8 @@ const FORESIGHT: u64 = 3;
 
 /// A heuristic that estimates 0, and stops IDA* with [`Stop::States`] after about this many successors. It stops only
 /// between iterations. A limit on states would be exact, but would keep the search to one thread.
+///
+/// Put it first in a [`Max`](crate::heuristic::Max), which counts the look-ups of its first part in each call.
 #[derive(Clone, Copy)]
 pub(super) struct Trial(pub Option<u64>);
 
