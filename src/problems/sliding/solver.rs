@@ -65,7 +65,7 @@ const ENTRIES_A_SUCCESSOR: u64 = 4;
 #[cfg(feature = "std")]
 const BUILDING_OVER_LOADING: u64 = 64;
 
-/// Further tables are built after this many successors, which take about as long as building them does.
+/// Further tables are built after about this many successors, which take about as long as building them does.
 const SUCCESSORS_BEFORE_MORE: u64 = 400_000_000;
 
 impl SlidingBoard {
@@ -239,6 +239,7 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
             let views = choose_views(puzzle, &tables.views, start, budget)?;
             return search(puzzle, Max(*trial, views), start, budget.remaining(), plan, observer);
         }
+        // These boards get no further tables, so their trial is over.
         search(puzzle, &*tables, start, budget.remaining(), plan, observer)
     }
 

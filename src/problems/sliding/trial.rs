@@ -2,19 +2,22 @@
 
 use crate::{Budget, Heuristic, Result, Stop};
 
-/// An iteration takes about six times the work of the one before. So a trial that ends when this many times the last
-/// one would pass its length is as likely to end early as late.
-const FORESIGHT: u64 = 3;
+/// The next iteration is expected to take this many times the work of the last. A whole one takes about six times,
+/// but it may meet the goal halfway.
+const EXPECTED_GROWTH: u64 = 3;
 
-/// A heuristic that estimates 0, and stops IDA* with [`Stop::States`] after about this many successors. It stops only
-/// between iterations. A limit on states would be exact, but would keep the search to one thread.
+/// The successors that may be generated before better tables are made, or `None` if there are none to make.
 ///
-/// Put it first in a [`Max`](crate::heuristic::Max), which counts the look-ups of its first part in each call.
+/// As a heuristic it estimates 0, and stops IDA* with [`Stop::States`] before an iteration that is expected to need
+/// more. A limit on states would be exact, but would keep the search to one thread.
+///
+/// Put it first in a [`Max`](crate::heuristic::Max). That counts its first part's look-ups in each call, which for
+/// the tables would slow the search by a tenth.
 #[derive(Clone, Copy)]
 pub(super) struct Trial(pub Option<u64>);
 
 impl Trial {
-    /// Takes off the successors of a search.
+    /// Subtracts the successors that a search has generated.
     pub fn spend(&mut self, generated: u64) {
         self.0 = self.0.map(|left| left.saturating_sub(generated));
     }
@@ -33,7 +36,9 @@ impl<S, M> Heuristic<S, M, u32> for Trial {
 
     fn after_iteration(&self, generated: u64, _: &mut Budget) -> Result<()> {
         match self.0 {
-            Some(left) if generated.saturating_mul(FORESIGHT) > left => Err(Stop::States.into()),
+            Some(left) if generated.saturating_mul(EXPECTED_GROWTH) > left => {
+                Err(Stop::States.into())
+            }
             _ => Ok(()),
         }
     }
