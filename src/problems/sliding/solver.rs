@@ -116,8 +116,8 @@ impl<O: FnMut(&Stats), B: FnMut(TableProgress)> Solver<O, B> {
     /// Keeps the tables in `folder` between runs. Since they are then built only once, they are
     /// larger: for 4x4, 374 MiB of files.
     ///
-    /// For 5x5 they begin at 185 MiB. Once the boards have taken about half a minute, it builds tables for three more
-    /// ways to group the tiles, which makes 690 MiB; later runs load those at once. It goes on without any that do not
+    /// For 5x5 they begin at 185 MiB. Once the boards have taken about a minute of processor time, it builds tables for
+    /// three more ways to group the tiles, which makes 690 MiB; later runs load those at once. It goes on without any that do not
     /// fit the memory limit or cannot be saved. Each board then gets the groups that suit it best, which on average
     /// spares most of the work. Choosing them takes some hundred thousand visits, which count against the limits.
     #[cfg(feature = "std")]
