@@ -1,5 +1,10 @@
 //! The settings and methods that the builders and their runs share, so that each has one name and one meaning.
 
+use core::task::Poll;
+
+use crate::control::Result;
+use crate::engine::Driver;
+
 /// Defines setters inside the `impl` of a builder with these type parameters and fields.
 ///
 /// A setter that changes a type parameter has to name the whole new type and move every field,
@@ -40,14 +45,10 @@ macro_rules! setter {
             self.heuristic($crate::heuristic::FnHeuristic(estimate))
         }
 
-        /// Sets a function that counts moves as the heuristic, for a problem in which every move costs at
-        /// least 1, as under [`UnitCost`](crate::UnitCost). It must never overestimate the moves to a goal.
-        #[allow(clippy::type_complexity, reason = "the closure's type has no name")]
-        pub fn heuristic_moves(
-            self,
-            moves: impl Fn(&P::State) -> usize,
-        ) -> $name<P, $crate::heuristic::FnHeuristic<impl Fn(&P::State) -> P::Cost> $(, $rest)*> {
-            self.heuristic_fn(move |state| $crate::problem::Cost::from_moves(moves(state).try_into().unwrap_or(u32::MAX)))
+        /// Sets a function that [counts moves](crate::heuristic::Unit::Moves) as the heuristic. It must never
+        /// overestimate the moves to a goal, and `usize::MAX` is a dead end. A move that costs less than 1 is an error.
+        pub fn heuristic_moves<F: Fn(&P::State) -> usize>(self, moves: F) -> $name<P, $crate::heuristic::FnMoves<F> $(, $rest)*> {
+            self.heuristic($crate::heuristic::FnMoves(moves))
         }
     };
     (max_cost -> $name:ident<$($parameter:ty),*> { $($field:ident),* }) => {
@@ -74,7 +75,34 @@ macro_rules! setter {
     };
 }
 
-/// Defines the public methods of a search in progress, which has a `driver` and an `advance` method.
+/// A search in progress, behind each of the public `*Run` types.
+///
+/// The builder has a method `advance`, which steps the engine and turns its end into a report. Its `solve` calls
+/// the same method, through [`finish`].
+pub(crate) struct Run<B, E> {
+    pub builder: B,
+    pub engine: E,
+    pub driver: Driver,
+}
+
+impl<B, E> Run<B, E> {
+    /// Fails if seeding did, for any reason but a limit.
+    pub fn new(builder: B, (engine, driver): (E, Driver)) -> Result<Self> {
+        driver.check_seeding().map(|()| Self { builder, engine, driver })
+    }
+}
+
+/// Calls `advance` with no pause until it gives its report.
+#[inline(always)]
+pub(crate) fn finish<R>(mut advance: impl FnMut(u64) -> Result<Poll<R>>) -> Result<R> {
+    loop {
+        if let Poll::Ready(report) = advance(u64::MAX)? {
+            return Ok(report);
+        }
+    }
+}
+
+/// Defines the public methods of a type that wraps a [`Run`].
 macro_rules! run_methods {
     ($report:ty) => {
         /// Expands at most `states` more states. Once the search has ended, every call gives its
@@ -89,12 +117,13 @@ macro_rules! run_methods {
         /// Those of [any search](crate::Error#how-a-search-fails), and
         /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through a step.
         pub fn step(&mut self, states: u64) -> $crate::control::Result<core::task::Poll<$report>> {
-            self.advance(states)
+            let $crate::builder::Run { builder, engine, driver } = &mut self.0;
+            builder.advance(engine, driver, states)
         }
 
         /// The work done so far.
         pub fn stats(&self) -> $crate::control::Stats {
-            self.driver.budget.stats
+            self.0.driver.budget.stats
         }
     };
 }

@@ -1,5 +1,6 @@
 //! Our speed and memory against `pathfinding`, run by turns, as one Markdown table.
 
+mod arrays;
 mod beam;
 mod bfs;
 mod census;
@@ -51,6 +52,7 @@ enum Part {
     Large,
     Maps,
     Traversals,
+    Arrays,
     Bfs,
     Overheads,
     Growth,
@@ -112,6 +114,7 @@ fn main() -> std::io::Result<()> {
             Part::Large => ordinary::grids(&[1000, 3162]),
             Part::Maps => maps::all(&arguments.map),
             Part::Traversals => traversals::all(),
+            Part::Arrays => arrays::all(),
             Part::Bfs => bfs::headline(),
             Part::Overheads => bfs::overheads(),
             Part::Growth => bfs::growth(),

@@ -9,7 +9,7 @@ use super::Checker;
 use crate::control::{Budget, Error, Limits, Result};
 use crate::problem::{Cost, Weighted};
 use crate::search::dijkstra_reach;
-use crate::visited::{Hashed, Registered, StateRegistry, Strategy};
+use crate::visited::{Hashed, Insertion, StateRegistry, Strategy};
 
 /// The test looks at least this many states far from each state, and farther from the first ones.
 const NEIGHBOURHOOD: u64 = 32;
@@ -81,7 +81,7 @@ impl<P: Weighted<State: Eq + Hash + Debug>> Checker<P> {
                 && costs.last().is_none_or(|&last| !least.is_below(last))
                 && let Some(((other, _), cost)) = allowed.next().transpose()?
             {
-                if let Registered::New(_) = reached.add(other, &mut budget)? {
+                if let Insertion::New(_) = reached.add(other, &mut budget)? {
                     costs.push(cost);
                 }
             }

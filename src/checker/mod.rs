@@ -21,7 +21,10 @@ use core::hash::Hash;
 
 use crate::builder::debug;
 use crate::control::{Budget, Error, Limits, Result};
-use crate::problem::{Backward, SearchProblem, checked_goals, checked_starts};
+use crate::engine::breadth_first::BreadthFirst;
+use crate::engine::driver::Progress;
+use crate::engine::nodes::HashIndex;
+use crate::problem::{Backward, FnProblem, Forwards, SearchProblem, checked_goals, checked_starts};
 use crate::visited::StateRegistry;
 use crate::visited::{Hashed, HashedSet, Strategy};
 
@@ -66,19 +69,25 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
         starts: impl IntoIterator<Item = P::State>,
         states: u64,
     ) -> Result<Self> {
-        let (mut table, mut budget) =
-            (StateRegistry::new(Hashed.new_set(&problem)?), Budget::new(&Limits::new()));
-        for start in checked_starts(&problem, starts) {
-            table.add(start?, &mut budget)?;
-        }
-        let mut checker = Self { problem, starts: table.states().end(), table, explored: 0 };
-        while checker.explored < states.min(checker.table.states().end()) {
-            for (_, next) in checker.successors(&checker.table.states()[checker.explored]) {
-                checker.table.add(next, &mut budget)?;
-            }
-            checker.explored += 1;
-        }
-        Ok(checker)
+        // The search is given the plain successors, since what the other methods leave out is to be checked.
+        let plain = FnProblem::new(
+            |state, go| problem.successors(state, |_, next| go((), next)),
+            |_| false,
+        );
+        let budget = &mut Budget::new(&Limits::new());
+        let mut search = BreadthFirst::<_, (), _, false>::new(HashIndex::default());
+        search.seed(&plain, checked_starts(&problem, starts), |_| false, budget)?;
+        let starts = search.layer().end as u64;
+        while let left @ 1.. = states - search.expanded() as u64
+            && !matches!(
+                search.step::<_, Forwards>(&plain, |_| false, left, budget)?,
+                Progress::Exhausted
+            )
+        {}
+        let mut table = StateRegistry::new(Hashed.new_set(&problem)?);
+        search.map.nodes.drain().try_for_each(|node| table.add(node.state, budget).map(drop))?;
+        drop(plain);
+        Ok(Self { problem, starts, table, explored: search.expanded() as u64 })
     }
 
     /// Whether the states explored are all that the starts reach.
@@ -185,15 +194,15 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             all
         };
         // The list may be endless, and then cannot be shown to lack a goal.
-        let (mut listed, mut goals) = (BTreeSet::new(), checked_goals(&self.problem));
+        let (mut listed, mut goals) = (BTreeSet::new(), self.problem.goals().into_iter());
         for goal in goals.by_ref().take(1 << 20) {
-            let goal = goal?;
             ensure!(
                 self.problem.is_goal(&goal),
                 "{goal:?} is listed among the goals, but is_goal denies it"
             );
             listed.extend(self.table.find(&goal));
         }
+        checked_goals(&self.problem).next().transpose()?;
         let is_whole_list = goals.next().is_none();
         for (id, state) in (0..).zip(self.states()) {
             ensure!(

@@ -9,9 +9,9 @@ use core::hash::Hash;
 use super::Checker;
 use crate::control::{Budget, Error, ErrorKind, Limits, Result, ignore};
 use crate::engine::Driver;
-use crate::engine::layered::{AnyLayers, LayeredSearch, SerialExpander};
+use crate::engine::layered::{SerialExpander, Traversal};
 use crate::problem::{Forwards, SearchProblem};
-use crate::visited::{DenseStrategy, Indexer, Registered, StateRegistry, Strategy, VisitedSet};
+use crate::visited::{DenseStrategy, Indexer, Insertion, StateRegistry, Strategy, VisitedSet};
 
 impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
     /// Checks that the strategy's set finds each state that it was given, and that states which it
@@ -25,7 +25,7 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             (StateRegistry::new(strategy.new_set(&self.problem)?), Vec::new());
         let mut budget = Budget::new(&Limits::new());
         for state in self.table.states().iter(self.table.states().ids()) {
-            let (Registered::New(id) | Registered::Seen(id, _)) =
+            let (Insertion::New(id) | Insertion::Seen(id)) =
                 classes.add(state.clone(), &mut budget)?;
             let first = classes.states().get(id).filter(|first| classes.set().same(first, state));
             ensure!(
@@ -114,21 +114,19 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             (&self.problem, Driver::new(&Limits::new().states(self.explored)));
         let (set, starts) =
             (strategy.new_set(problem)?, self.table.states().iter(0..self.starts).cloned().map(Ok));
-        let census = LayeredSearch::<_, Forwards>::from_starts(
+        let census = Traversal::new::<P, Forwards>(
             problem,
-            set,
-            SerialExpander::new(),
+            (set, SerialExpander::new()),
             starts,
             &mut driver.budget,
         );
         let result = census.and_then(|mut census| {
-            let AnyLayers::Bitmaps(layers) = &mut census.store else { return Ok(None) };
+            let Some(layers) = census.bitmaps() else { return Ok(None) };
             layers.to_verify = u64::MAX;
             let end = driver.finish(&mut ignore, |quota, budget| {
-                census.step(problem, |_| false, quota, budget)
+                census.step::<P, Forwards>(problem, quota, budget)
             });
-            let AnyLayers::Bitmaps(layers) = &census.store else { return end };
-            if let Some(state) = layers.disputed::<P::State>() {
+            if let Some(state) = census.bitmaps().and_then(|layers| layers.disputed::<P::State>()) {
                 ensure!(false, "bitmap_moves and successors disagree on the depth of {state:?}");
             }
             end

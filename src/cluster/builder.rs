@@ -23,7 +23,6 @@ use crate::control::{
 };
 use crate::engine::replay::follow;
 use crate::problem::{Identity, SearchProblem, checked_starts, hopeful_starts};
-use crate::visited::{Hashed, Strategy};
 
 const MAX_WORKERS: usize = 1024;
 
@@ -209,14 +208,14 @@ where
     ) -> Result<Report<Path<P::State, P::Move>>> {
         let starts = hopeful_starts(&self.problem, starts).collect::<Result<Vec<_>>>()?;
         let (census, mut states) = self.run(&starts, Aim::Goal)?;
-        let Some(start) = states.pop() else {
+        if states.is_empty() {
             return Ok(Report::new(
                 census.stop.map_or(Outcome::Unreachable, Outcome::Stopped),
                 census.stats,
             ));
-        };
-        let (mut path, set) = (Path::new(start)?, Hashed.new_set(&self.problem)?);
-        follow(&self.problem, &set, &mut path, states.iter().rev())?;
+        }
+        states.reverse();
+        let path = follow(&self.problem, &|a, b| a == b, &states)?;
         Ok(Report::new(Outcome::Found(path), census.stats))
     }
 

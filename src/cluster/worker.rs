@@ -14,7 +14,7 @@ use super::status::{StatusExchange, undecodable};
 use super::{Encode, stable_hash};
 use crate::control::{Budget, Error, Observer, Result, Stats, Stop};
 use crate::engine::layered::{Batch, BatchSize, Candidates, Frontier, Parents};
-use crate::problem::{Forwards, SearchProblem};
+use crate::problem::{Forwards, HeapBytes, SearchProblem};
 use crate::visited::{Hashed, HashedSet, Strategy};
 
 /// What a worker sends in a round, to all together.
@@ -68,6 +68,7 @@ impl<P: SearchProblem<State: Encode + Eq + Hash>> Share<'_, P> {
             let some = Parents { states: self.frontier.states().run(parents.clone()), steps: &[] };
             self.batch.expand::<P, Forwards, HashedSet<_>>(
                 self.problem,
+                self.frontier.heap_bytes,
                 some,
                 BatchSize::SERIAL,
                 budget,
@@ -121,7 +122,9 @@ impl<'a, P: SearchProblem<State: Encode + Eq + Hash>> Worker<'a, P> {
         checkpoints: Option<Checkpoints<'a>>,
         budget: Budget,
     ) -> Result<Self> {
-        let frontier = Frontier::new(Hashed.new_set(problem)?);
+        let set = Hashed.new_set(problem)?;
+        let heap_bytes = HeapBytes::new(&set, &budget);
+        let frontier = Frontier::new(set, heap_bytes);
         let share = Share { problem, frontier, batch: Batch::new(), received: Candidates::new() };
         Ok(Self {
             share,

@@ -41,8 +41,8 @@ impl<S, M, K: Copy> Scored<S, M, K> {
         self.path.cost()
     }
 
-    /// Whether no line scores more, which is proved only if the beam has had room for every state. The proof
-    /// assumes that the states which the strategy merges have the same future.
+    /// Whether no line scores more, which is proved only if the beam has dropped no state, either for its width or
+    /// under a key.
     pub fn is_optimal(&self) -> bool {
         self.is_optimal
     }

@@ -175,9 +175,14 @@ impl Budget {
         self.memory.is_limited()
     }
 
+    #[inline]
+    pub(crate) fn limits_depth(&self) -> bool {
+        self.max_depth != u64::MAX
+    }
+
     /// The rule of the depth limit: fails if a state `depth` moves from a start is past it.
     #[inline(always)]
-    fn check_depth(&self, depth: u64) -> Result<()> {
+    pub(crate) fn check_depth(&self, depth: u64) -> Result<()> {
         if depth > self.max_depth { Err(Stop::Depth.into()) } else { Ok(()) }
     }
 

@@ -3,10 +3,14 @@
 use core::task::Poll;
 
 use crate::control::{Budget, Error, Limits, Observer, Report, Result};
+use crate::problem::{HeapBytes, SearchProblem};
 use crate::visited::{VisitedSet, check_covered};
 
 /// The observer is called after about this many expansions: some milliseconds of a fast problem.
-pub(crate) const REPORT_EVERY: u64 = 1 << 16;
+const REPORT_EVERY: u64 = 1 << 16;
+
+/// The most expansions in a step of a loop that takes states one by one, so that the driver gets its turn.
+pub(crate) const STEP: u64 = 4096;
 
 /// What one step of an engine came to. A step expands at most its quota of states, and returns
 /// after a few thousand at most.
@@ -33,15 +37,17 @@ pub(crate) enum Pause {
 /// How a search ended: with a goal's number, with none, or at a limit or an error.
 pub(crate) type End = Result<Option<u64>>;
 
-/// What every engine does with a start as it is seeded. The starts may be endless, so the limits are polled.
+/// What an engine with a set does with a start as it is seeded. The starts may be endless, so the limits are polled.
 #[inline]
 pub(crate) fn accept_start<S>(
+    problem: &impl SearchProblem<State = S>,
     set: &impl VisitedSet<S>,
     start: Result<S>,
     budget: &mut Budget,
 ) -> Result<S> {
     let start = start?;
     budget.tick()?;
+    HeapBytes::new(set, budget).check(problem, &start, budget)?;
     check_covered(set, &start).map(|()| start)
 }
 

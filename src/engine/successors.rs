@@ -5,7 +5,7 @@ use crate::memory::Buffer;
 
 /// A state that may be new, and the `edge` that leads to it.
 pub(crate) struct Successor<S, E> {
-    /// The state's hash or index, from [`VisitedSet::token`](crate::visited::VisitedSet::token).
+    /// The state's hash or index.
     pub token: u64,
     pub state: S,
     pub edge: E,
@@ -46,10 +46,11 @@ impl<S, E> Successors<S, E> {
     /// Notes `error`, unless an earlier one is noted.
     #[inline(always)]
     pub fn fail(&mut self, error: Error) {
-        #[cold]
-        fn keep_first(noted: &mut Option<Error>, error: Error) {
-            noted.get_or_insert(error);
-        }
         keep_first(&mut self.error, error);
     }
+}
+
+#[cold]
+pub(crate) fn keep_first(noted: &mut Option<Error>, error: Error) {
+    noted.get_or_insert(error);
 }

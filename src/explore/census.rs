@@ -11,21 +11,18 @@ use crate::engine::Driver;
 use crate::engine::driver::{Pause, Progress};
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::{AnyLayers, LayeredSearch, OneThread, Threading};
+use crate::engine::layered::{OneThread, Threading, Traversal};
 use crate::memory::try_push;
 use crate::problem::{Forwards, SearchProblem, checked_starts};
 use crate::visited::{Hashed, Strategy};
 
-type Engine<P, V, X> = LayeredSearch<
-    AnyLayers<<P as SearchProblem>::State, <P as SearchProblem>::Move, V, X>,
-    Forwards,
->;
+type Engine<P, V, X> = Traversal<<P as SearchProblem>::State, <P as SearchProblem>::Move, V, X>;
 
 /// Visits every state that some starts reach, layer by layer. The goal plays no part.
 ///
 /// The strategy decides the memory. [`Hashed`] holds every state, or only the last three layers if
 /// the problem [is reversible](SearchProblem::is_reversible). An indexer that can
-/// [unindex](crate::visited::Indexer::unindex) needs two bits an index, and one with
+/// [unindex](crate::visited::Indexer::unindex) needs two bits an index once the layers are wide, and one with
 /// [bitmap moves](crate::visited::BitmapMoves) one to three.
 ///
 /// ```
@@ -82,7 +79,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
         T: Threading<P, V>,
     {
         let mut space = self.begin(starts)?;
-        while space.advance()? {}
+        while space.advance(Pause::After(u64::MAX))? {}
         Ok(space)
     }
 
@@ -113,7 +110,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
         let (mut driver, mut engine) = (Driver::new(&limits), None);
         driver.seed(|budget| {
             let starts = checked_starts(&problem, starts);
-            engine = Some(LayeredSearch::from_starts(&problem, set, expander, starts, budget)?);
+            engine =
+                Some(Traversal::new::<P, Forwards>(&problem, (set, expander), starts, budget)?);
             Ok(None)
         });
         driver.check_seeding()?;
@@ -149,22 +147,23 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Spa
     /// Those of [any search](crate::Error#how-a-search-fails), and
     /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through this call.
     pub fn next_layer(&mut self) -> Result<Option<Layer<'_, P::State>>> {
-        Ok(self.advance()?.then(|| self.farthest()))
+        Ok(self.advance(Pause::AtMilestone)?.then(|| self.farthest()))
     }
 
-    fn advance(&mut self) -> Result<bool> {
+    /// Returns `false` once the census has ended.
+    fn advance(&mut self, pause: Pause) -> Result<bool> {
         let Self { problem, observer, driver, engine: Some(engine), counts } = self else {
             return Ok(false);
         };
-        if counts.is_empty() && !engine.layer().is_empty() {
-            return try_push(counts, engine.layer().end).map(|()| true);
+        if counts.is_empty() && engine.width() > 0 {
+            return try_push(counts, engine.width()).map(|()| true);
         }
-        let progress = driver.drive(Pause::AtMilestone, observer, |quota, budget| {
+        let progress = driver.drive(pause, observer, |quota, budget| {
             // Room first, so that a layer is never finished without its count.
             budget.reserve(counts, 1)?;
-            let progress = engine.step(problem, |_| false, quota, budget)?;
+            let progress = engine.step::<P, Forwards>(problem, quota, budget)?;
             if let Progress::Milestone = progress {
-                counts.push(engine.layer().end - engine.layer().start);
+                counts.push(engine.width());
             }
             Ok(progress)
         });
@@ -197,13 +196,16 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Spa
     }
 
     /// The last finished layer: in a complete census, the states farthest from the starts.
+    ///
+    /// From the goals, these are the hardest states only if every move can be undone. Otherwise they may reach
+    /// no goal at all, and [`Distances`](crate::Distances) is the search to use.
     pub fn farthest(&self) -> Layer<'_, P::State> {
         let engine = self.engine.iter().filter(|_| !self.counts.is_empty());
         let (depth, size) = (
             self.counts.len().saturating_sub(1) as u64,
             self.counts.last().map_or(0, |&size| size),
         );
-        let mut states = engine.flat_map(|engine| engine.store.layer::<P>());
+        let mut states = engine.flat_map(|engine| engine.layer());
         // Boxing `states` itself would compile `nth` for it as well, through every level of its nesting.
         Layer { depth, size, states: Box::new(core::iter::from_fn(move || states.next())) }
     }

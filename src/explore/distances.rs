@@ -10,9 +10,9 @@ use crate::engine::Driver;
 use crate::engine::driver::Progress;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::{AnyLayers, LayeredSearch, OneThread, Threading};
+use crate::engine::layered::{OneThread, Threading, Traversal};
 use crate::memory::bits::IndexWord;
-use crate::problem::{Backward, Backwards, checked_goals};
+use crate::problem::{Backward, Backwards, HeapBytes, checked_goals};
 use crate::visited::StateRegistry;
 use crate::visited::{Hashed, Indexer, Strategy, VisitedSet};
 
@@ -42,23 +42,33 @@ pub struct Distances<P, V = Hashed, O = fn(&Stats), T = OneThread> {
     observer: O,
     threads: T,
     encoding: Encoding,
+    /// Whether a table that is loaded is checked against the moves.
+    pub(super) checks_moves: bool,
 }
 
-debug!(Distances<P, V, O, T> { limits, encoding });
+debug!(Distances<P, V, O, T> { limits, encoding, checks_moves });
 
 impl<P: Backward> Distances<P> {
     /// A builder for `problem`, which may be a reference.
     pub fn new(problem: P) -> Self {
         let (limits, encoding) = (Limits::new(), Encoding::Exact(1));
-        Self { problem, strategy: Hashed, limits, observer: ignore, threads: OneThread, encoding }
+        Self {
+            problem,
+            strategy: Hashed,
+            limits,
+            observer: ignore,
+            threads: OneThread,
+            encoding,
+            checks_moves: true,
+        }
     }
 }
 
 impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
-    setter!(visited -> Distances<P, W, O, T> { problem, limits, observer, threads, encoding });
+    setter!(visited -> Distances<P, W, O, T> { problem, limits, observer, threads, encoding, checks_moves });
     setter!(limits);
-    setter!(observer -> Distances<P, V, F, T> { problem, strategy, limits, threads, encoding });
-    setter!(threads -> Distances<P, V, O, Threads> { problem, strategy, limits, observer, encoding });
+    setter!(observer -> Distances<P, V, F, T> { problem, strategy, limits, threads, encoding, checks_moves });
+    setter!(threads -> Distances<P, V, O, Threads> { problem, strategy, limits, observer, encoding, checks_moves });
 
     /// Keeps only each distance modulo 3, in two bits an index. A best move is found as quickly as
     /// before, but a distance by walking to the goal.
@@ -82,7 +92,7 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let Self { problem, strategy, limits, mut observer, threads, encoding } = self;
+        let Self { problem, strategy, limits, mut observer, threads, encoding, .. } = self;
         let (mut driver, set) = (Driver::new(&limits), strategy.new_set(&problem)?);
         if encoding == Encoding::Residues && !(problem.is_reversible() && set.indexer().is_some()) {
             return Err(Error::invalid_input(
@@ -100,21 +110,16 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
         let goals = checked_goals(&problem)
             .map(|goal| goal.and_then(|goal| problem.check_start(&goal).map(|()| goal)));
         let mut counts = Vec::new();
-        let mut engine = LayeredSearch::<_, Backwards>::from_starts(
-            &problem,
-            seen,
-            expander,
-            goals,
-            &mut driver.budget,
-        )?;
+        let mut engine =
+            Traversal::new::<P, Backwards>(&problem, (seen, expander), goals, &mut driver.budget)?;
         let mut progress =
-            if engine.layer().is_empty() { Progress::Exhausted } else { Progress::Milestone };
+            if engine.width() == 0 { Progress::Exhausted } else { Progress::Milestone };
         driver.finish(&mut observer, |quota, budget| {
             if let Progress::Milestone = progress {
-                record(&problem, &engine.store, &mut entries, budget)?;
-                budget.push(&mut counts, engine.layer().end - engine.layer().start)?;
+                record(&problem, &engine, &mut entries, budget)?;
+                budget.push(&mut counts, engine.width())?;
             }
-            progress = engine.step(&problem, |_| false, quota, budget)?;
+            progress = engine.step::<P, Backwards>(&problem, quota, budget)?;
             Ok(progress)
         })?;
         drop(engine);
@@ -125,7 +130,7 @@ impl<P: Backward, V, O: FnMut(&Stats), T> Distances<P, V, O, T> {
 /// Enters the current layer.
 fn record<P: Backward, V: VisitedSet<P::State>, X>(
     problem: &P,
-    layers: &AnyLayers<P::State, P::Move, V, X>,
+    layers: &Traversal<P::State, P::Move, V, X>,
     entries: &mut Entries<P::State, V>,
     budget: &mut Budget,
 ) -> Result<()> {
@@ -143,8 +148,9 @@ fn record<P: Backward, V: VisitedSet<P::State>, X>(
             })
         }
         Entries::Listed { states, ends } => {
+            let heap_bytes = HeapBytes::new(states.set(), budget);
             for state in layers.listed() {
-                budget.tick().and_then(|()| budget.charge(problem.heap_bytes(state)))?;
+                budget.tick().and_then(|()| budget.charge(heap_bytes.of(problem, state)))?;
                 states.add(state.clone(), budget)?;
             }
             budget.push(ends, states.states().end())

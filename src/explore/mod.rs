@@ -10,6 +10,8 @@ mod graphviz;
 mod table;
 #[cfg(feature = "std")]
 mod table_file;
+#[cfg(feature = "std")]
+mod verify;
 
 pub use census::{Census, Layer, Space};
 pub use distances::Distances;

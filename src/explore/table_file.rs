@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::depths::{Depths, Encoding};
 use super::table::Entries;
+use super::verify::matches_moves;
 use super::{DistanceTable, Distances};
 use crate::container::{Kind, Reader, Writer, mix, remove_abandoned};
 use crate::control::{Budget, Error, ErrorKind, Limits, Result, Stats};
 use crate::engine::layered::Threading;
-use crate::problem::{Backward, Identity};
+use crate::problem::{Backward, Identity, checked_goals};
 use crate::visited::{DenseStrategy, Indexer, VisitedSet};
 
 /// The slots, the fingerprint, the encoding and the number of layers.
@@ -42,11 +43,19 @@ impl<P: Backward + Identity, V: DenseStrategy<P>> DistanceTable<P, V> {
 }
 
 impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances<P, V, O, T> {
+    /// Loads tables without checking them against the moves, which takes about as long as building a table of a
+    /// million states. Use it only if the problem's [`identity`](Identity::identity) changes whenever its rules do.
+    pub fn trust_identity(mut self) -> Self {
+        self.checks_moves = false;
+        self
+    }
+
     /// Reads a table that [`DistanceTable::save`] wrote, compact or not as it was then.
     ///
     /// A file that is cut short, damaged, of a newer format, or of another problem, goal or indexer
-    /// is an error of kind [`InvalidFile`](crate::ErrorKind::InvalidFile). The limits on memory and
-    /// time and the cancel flag apply.
+    /// is an error of kind [`InvalidFile`](crate::ErrorKind::InvalidFile). So is a table that the problem's moves
+    /// contradict. All of a table of up to a million states is checked against them, and of a larger one a
+    /// million states from all depths. The limits on memory and time and the cancel flag apply.
     ///
     /// # Errors
     ///
@@ -92,6 +101,15 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
         depths.bytes.note_writes(u64::MAX, &budget)?;
         file.read(&mut depths.bytes, &mut budget)?;
         file.finish()?;
+        if self.checks_moves
+            && !matches_moves(&self.problem, &set, (&depths, &counts), &mut budget)?
+        {
+            let message = alloc::format!(
+                "{} was built with other moves: they contradict its distances",
+                path.display()
+            );
+            return Err(Error::new(ErrorKind::InvalidFile, message));
+        }
         budget.stats.stored = counts.iter().fold(0, |sum, &count| count.saturating_add(sum));
         budget.stats.depth = layers.saturating_sub(1);
         Ok(DistanceTable {
@@ -144,8 +162,8 @@ fn no_indexer() -> Error {
 }
 
 /// A hash of the goals' indices and of the indices along a walk back from a goal. It tells goals and
-/// indexers apart without their having names, but misses a change of the rules that the walk does not meet. The order of the goals and of the
-/// predecessors does not enter it.
+/// indexers apart without their having names, but misses a change of the rules that the walk does not meet.
+/// The order of the goals and of the predecessors does not enter it.
 fn fingerprint<P: Backward>(
     problem: &P,
     set: &impl VisitedSet<P::State>,
@@ -160,9 +178,9 @@ fn fingerprint<P: Backward>(
             *least = Some((hash, state));
         }
     };
-    for goal in problem.goals() {
+    for goal in checked_goals(problem) {
         budget.tick()?;
-        note(0, goal, &mut least);
+        note(0, goal?, &mut least);
     }
     for step in 1..=STEPS {
         let Some((_, state)) = least.take() else { break };

@@ -1,6 +1,6 @@
 //! Two heuristics as one.
 
-use super::Heuristic;
+use super::{Heuristic, Unit};
 use crate::control::{Budget, Result};
 use crate::problem::Cost;
 
@@ -38,6 +38,7 @@ macro_rules! combination {
             B: Heuristic<S, M, C>,
         {
             type Memo = $name<A::Memo, B::Memo>;
+            const UNIT: Unit = A::UNIT.or(B::UNIT);
 
             #[inline(always)]
             fn evaluate(&self, state: &S) -> Self::Memo {

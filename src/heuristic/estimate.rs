@@ -3,7 +3,33 @@
 use core::fmt;
 
 use crate::control::{Budget, Error, Result};
-use crate::problem::{Cost, checked_cost};
+use crate::problem::{Cost, Term, checked_cost};
+
+/// What the estimates of a [`Heuristic`] measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    /// The costs of the problem.
+    Cost,
+    /// A number of moves, which is a lower bound only if every move costs at least 1.
+    ///
+    /// A search that meets a cheaper move fails. Such a move may also lie behind states that the estimate has
+    /// kept the search from expanding. So before it returns a path, the search goes over the states that cost
+    /// less than that path, cheapest first and at most 10,000 of them. It skips this if the problem's
+    /// [`least_cost`](crate::Weighted::least_cost) is 1 or more, as under [`UnitCost`](crate::UnitCost).
+    Moves,
+}
+
+impl Unit {
+    /// The unit of two estimates together.
+    pub(crate) const fn or(self, other: Self) -> Self {
+        if let Self::Moves = self { self } else { other }
+    }
+
+    /// What the cost of a move is to a search under such estimates.
+    pub(crate) const fn price(self) -> Term {
+        if let Self::Moves = self { Term::CountedPrice } else { Term::Price }
+    }
+}
 
 /// A lower bound on the cost `C` from a state `S` to a goal, with moves `M`.
 ///
@@ -40,6 +66,9 @@ pub trait Heuristic<S, M, C> {
     /// What is kept with a state: the estimate itself, or whatever makes the next one cheap.
     type Memo: Clone;
 
+    /// What the estimates measure. A heuristic that wraps another should pass this on.
+    const UNIT: Unit = Unit::Cost;
+
     /// The memo of a state, from scratch.
     fn evaluate(&self, state: &S) -> Self::Memo;
 
@@ -50,7 +79,8 @@ pub trait Heuristic<S, M, C> {
         self.evaluate(child)
     }
 
-    /// The estimate. Negative and NaN values are errors; an infinite float is a dead end.
+    /// The estimate. Negative and NaN values are errors. An infinite float is a dead end, and so is an
+    /// integer's `MAX` if the sum with it overflows.
     fn estimate(&self, memo: &Self::Memo) -> C;
 
     /// Whether the state is known to reach no goal, so that the search drops it.
@@ -155,6 +185,7 @@ pub trait Heuristic<S, M, C> {
 
 impl<S, M, C, H: Heuristic<S, M, C>> Heuristic<S, M, C> for &H {
     type Memo = H::Memo;
+    const UNIT: Unit = H::UNIT;
 
     #[inline(always)]
     fn evaluate(&self, state: &S) -> H::Memo {
@@ -225,6 +256,50 @@ pub(crate) fn remaining<S, M, C: Cost, H: Heuristic<S, M, C>>(
     checked_cost(heuristic.estimate(memo), "an estimate")
 }
 
+/// What a search makes of a successor.
+pub(crate) enum Priced<C> {
+    /// The cost of its path, and that plus its estimate.
+    Reached {
+        g: C,
+        f: C,
+    },
+    /// The move is a wall, or the state a dead end.
+    Skipped,
+    Overflows,
+}
+
+/// Adds up the costs of a state with this `memo`, which a move of this `price` reaches from a state at cost `g`.
+#[inline(always)]
+pub(crate) fn price_child<S, M, C: Cost, H: Heuristic<S, M, C>>(
+    heuristic: &H,
+    memo: &H::Memo,
+    g: C,
+    price: C,
+) -> Result<Priced<C>> {
+    let g = const { H::UNIT.price() }.add(g, price);
+    if g.is_none() && !H::UNIT.price().overflows(price)? {
+        return Ok(Priced::Skipped);
+    }
+    add_estimate(heuristic, memo, g)
+}
+
+/// The second half of [`price_child`]. `g` is the cost of the state's path, unless that overflows.
+#[inline(always)]
+pub(crate) fn add_estimate<S, M, C: Cost, H: Heuristic<S, M, C>>(
+    heuristic: &H,
+    memo: &H::Memo,
+    g: Option<C>,
+) -> Result<Priced<C>> {
+    if heuristic.is_dead_end(memo) {
+        return Ok(Priced::Skipped);
+    }
+    let h = heuristic.estimate(memo);
+    match g.and_then(|g| Some((g, Term::Estimate.add(g, h)?))) {
+        Some((g, f)) => Ok(Priced::Reached { g, f }),
+        None => Ok(if Term::Estimate.overflows(h)? { Priced::Overflows } else { Priced::Skipped }),
+    }
+}
+
 /// The memo and the estimate of a start. A goal that is called a dead end is the usual sign of a
 /// wrong abstraction, which would otherwise pass for a proof.
 pub(crate) fn evaluate_start<S, M, C: Cost, H: Heuristic<S, M, C>>(
@@ -278,5 +353,39 @@ impl<S, M, C: Cost, F: Fn(&S) -> C> Heuristic<S, M, C> for FnHeuristic<F> {
 impl<F> fmt::Debug for FnHeuristic<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("FnHeuristic").finish_non_exhaustive()
+    }
+}
+
+/// The [`Heuristic`] of [`heuristic_moves`](crate::AStar::heuristic_moves).
+#[derive(Clone, Copy)]
+pub struct FnMoves<F>(pub(crate) F);
+
+impl<S, M, C: Cost, F: Fn(&S) -> usize> Heuristic<S, M, C> for FnMoves<F> {
+    /// `u32::MAX` is a dead end.
+    type Memo = u32;
+    const UNIT: Unit = Unit::Moves;
+
+    #[inline(always)]
+    fn evaluate(&self, state: &S) -> u32 {
+        match self.0(state) {
+            usize::MAX => u32::MAX,
+            moves => moves.min(u32::MAX as usize - 1) as u32,
+        }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, &moves: &u32) -> C {
+        C::from_moves(moves)
+    }
+
+    #[inline(always)]
+    fn is_dead_end(&self, &moves: &u32) -> bool {
+        moves == u32::MAX
+    }
+}
+
+impl<F> fmt::Debug for FnMoves<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("FnMoves").finish_non_exhaustive()
     }
 }

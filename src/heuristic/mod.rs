@@ -13,8 +13,8 @@ mod pattern_database;
 mod pruning_table;
 
 pub use combine::{Max, Sum};
-pub use estimate::{FnHeuristic, Heuristic, NoHeuristic, prefetch};
-pub(crate) use estimate::{evaluate_start, remaining};
+pub use estimate::{FnHeuristic, FnMoves, Heuristic, NoHeuristic, Unit, prefetch};
+pub(crate) use estimate::{Priced, add_estimate, evaluate_start, price_child, remaining};
 pub use pattern_database::PatternDatabase;
 #[cfg(feature = "std")]
 pub use pruning_table::PruningTable;

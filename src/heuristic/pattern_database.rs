@@ -1,6 +1,6 @@
 //! A distance table of a simpler problem, used as a heuristic.
 
-use super::Heuristic;
+use super::{Heuristic, Unit};
 use crate::builder::debug;
 use crate::explore::DistanceTable;
 use crate::problem::{Cost, SearchProblem};
@@ -15,8 +15,8 @@ const NO_ENTRY: u64 = u64::MAX;
 /// Estimates by looking up the distance of a state's abstraction: the state with some of its
 /// detail left out, such as with only a few pieces told apart.
 ///
-/// The estimate is a lower bound if goals abstract to goals, each move abstracts to one move or to
-/// none, and each move costs at least 1. A state whose abstraction is not in the table is a dead
+/// The estimate is a lower bound if goals abstract to goals, and each move abstracts to one move or to
+/// none. It [counts moves](Unit::Moves), so one that costs less than 1 is an error. A state whose abstraction is not in the table is a dead
 /// end. Build, save and load the [`DistanceTable`] as any other; combine databases with
 /// [`Max`](super::Max) and [`Sum`](super::Sum).
 ///
@@ -73,6 +73,7 @@ macro_rules! heuristic {
             F: Fn(&S) -> P::State,
         {
             type Memo = Option<u32>;
+            const UNIT: Unit = Unit::Moves;
 
             #[inline]
             fn evaluate(&self, state: &S) -> Option<u32> {

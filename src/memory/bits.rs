@@ -12,6 +12,9 @@ const WORDS_PER_NOTE: usize = 64;
 /// A table up to this size stays in the first-level cache, where a prefetch costs more than it saves.
 const CACHED_WORDS: usize = 1 << 12;
 
+/// A table up to this size stays in the second-level cache.
+const PEEKED_WORDS: usize = 1 << 16;
+
 /// One bit a slot. The first insertions are noted, so that a small search is undone word by word
 /// and not by wiping the table.
 #[derive(Debug, Default)]
@@ -61,6 +64,16 @@ impl Bits {
         Ok(())
     }
 
+    /// What has been charged for it.
+    pub fn bytes(&self) -> u64 {
+        self.words.bytes() + size_of::<usize>() as u64 * self.touched.capacity() as u64
+    }
+
+    /// The slots whose bits are set.
+    pub fn index_words(&self) -> impl Iterator<Item = IndexWord> {
+        (0..).step_by(64).zip(&*self.words).map(|(first, &bits)| IndexWord { first, bits })
+    }
+
     #[inline]
     pub fn prefetch(&self, slot: u64) {
         if self.words.len() > CACHED_WORDS {
@@ -68,10 +81,21 @@ impl Bits {
         }
     }
 
+    /// [`contains`](Self::contains) for a table that stays in the second-level cache. Any other only prefetches the bit.
+    #[inline(always)]
+    pub fn peek(&self, slot: u64) -> bool {
+        if self.words.len() <= PEEKED_WORDS {
+            return self.contains(slot);
+        }
+        self.prefetch(slot);
+        false
+    }
+
     /// Sets the bit, and tells whether it was clear.
     #[inline(always)]
     pub fn insert(&mut self, slot: u64) -> bool {
-        self.insert_all(&[slot]) == 1
+        let (word, bit) = (&mut self.words[(slot / 64) as usize], 1 << (slot % 64));
+        core::mem::replace(word, *word | bit) & bit == 0
     }
 
     /// Sets up to 64 bits in order, without a branch. Bit `i` of the answer is set if slot `i` was

@@ -55,13 +55,6 @@ impl Block {
         self.layout.align()
     }
 
-    /// No bytes, aligned as these are.
-    pub fn emptied(&self) -> Self {
-        let start = NonNull::new(core::ptr::without_provenance_mut(self.align()));
-        let parts = start.zip(layout_of(0, self.align()).ok());
-        parts.map(|(start, layout)| Self { start, layout }).expect("an alignment is a power of 2")
-    }
-
     /// Grows to at least `bytes`, and keeps the contents and the alignment.
     pub fn reserve(&mut self, bytes: u64) -> Result<()> {
         if bytes <= self.size() {

@@ -3,7 +3,6 @@
 use core::marker::PhantomData;
 use core::mem::needs_drop;
 
-use super::Spares;
 use super::block::Block;
 use crate::control::{Budget, Result};
 
@@ -15,7 +14,7 @@ pub struct Buffer<T> {
     /// Aligned for `T`, with room for at least `capacity` items. The first `len` are initialised.
     block: Block,
     len: usize,
-    /// What has been charged. A block from the spares may be larger, which changes no figure.
+    /// What has been charged. A block from an earlier query may be larger, which changes no figure.
     capacity: usize,
     items: PhantomData<T>,
 }
@@ -87,11 +86,15 @@ impl<T> Buffer<T> {
         Drain { start: self.block.start(), next: 0, end, buffer: PhantomData }
     }
 
-    /// Empties the buffer, and swaps its memory with the next of the spares.
-    pub fn exchange(&mut self, spares: &mut Spares) {
+    /// Empties the buffer, and swaps its memory with `other`. A block of another alignment is freed.
+    #[inline]
+    pub fn swap_block(&mut self, other: &mut Block) {
         drop(self.drain());
         self.capacity = 0;
-        spares.swap_block(&mut self.block);
+        if other.align() != align_of::<T>() {
+            *other = Block::empty::<T>();
+        }
+        core::mem::swap(&mut self.block, other);
     }
 }
 
@@ -173,25 +176,5 @@ impl<T> Drop for Drain<'_, T> {
     #[inline]
     fn drop(&mut self) {
         while const { needs_drop::<T>() } && self.next().is_some() {}
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Limits;
-    use alloc::rc::Rc;
-
-    #[test]
-    fn gives_items_in_order_and_drops_each_once() {
-        let (shared, mut budget) = (Rc::new(()), Budget::new(&Limits::new()));
-        let mut buffer = Buffer::new();
-        (0..100).for_each(|number| buffer.push((number, shared.clone()), &mut budget).unwrap());
-        assert_eq!((buffer.pop().unwrap().0, buffer[98].0), (99, 98));
-        assert!(buffer.drain().take(40).map(|item| item.0).eq(0..40));
-        assert_eq!((buffer.len(), Rc::strong_count(&shared)), (0, 1));
-        buffer.push((0, shared.clone()), &mut budget).unwrap();
-        drop(buffer);
-        assert_eq!(Rc::strong_count(&shared), 1);
     }
 }

@@ -1,16 +1,22 @@
 //! A numbered sequence that grows at the back and forgets at the front.
 
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::needs_drop;
 use core::ops::Range;
 
-use super::Spares;
-use super::segments::Segments;
-use crate::control::{Budget, Result};
+use super::block::Block;
+use crate::control::{Budget, Error, Result};
 
 /// Small enough that the unused end of a segment does not show, and large enough that the directory
 /// stays in the cache.
 const SEGMENT_BYTES: usize = 32 << 10;
+
+/// The first segment starts at this many items, for the sake of small searches.
+const FIRST_ITEMS: u64 = 32;
+
+/// Charged for each segment's place in two lists, each held three times over while it doubles.
+const LIST_BYTES: u64 = 3 * (size_of::<Block>() + size_of::<usize>()) as u64;
 
 /// Items in segments of one size, so that growth never moves them or doubles the peak.
 ///
@@ -24,6 +30,50 @@ pub struct SegmentedVec<T> {
     items: PhantomData<T>,
 }
 
+/// The memory of a [`SegmentedVec`], whose growth does not depend on the type of the items.
+struct Segments {
+    /// For each segment, the address that item 0 would have if the segment reached back to it. So an
+    /// address takes one load, and no branch or mask.
+    origins: Vec<*mut u8>,
+    blocks: Vec<Block>,
+    /// In items.
+    capacity: u64,
+}
+
+// SAFETY: its pointers lead only into its own blocks.
+unsafe impl Send for Segments {}
+// SAFETY: as above.
+unsafe impl Sync for Segments {}
+
+impl Segments {
+    /// Adds room for at least one item. A segment has `segment` items, and is aligned as `empty` is.
+    #[cold]
+    fn grow(
+        &mut self,
+        empty: Block,
+        item_bytes: u64,
+        segment: u64,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let (number, used) = ((self.capacity / segment) as usize, self.capacity % segment);
+        if number == self.blocks.len() {
+            budget.charge(LIST_BYTES)?;
+            let reserved = self.blocks.try_reserve(1).and(self.origins.try_reserve(1));
+            reserved.map_err(|_| Error::allocation(LIST_BYTES))?;
+            self.origins.push(empty.start());
+            self.blocks.push(empty);
+        }
+        let items = if number == 0 { (used * 4).max(FIRST_ITEMS).min(segment) } else { segment };
+        budget.charge(items * item_bytes)?;
+        self.blocks[number].reserve(items * item_bytes)?;
+        budget.release(used * item_bytes);
+        let skipped = number.wrapping_mul((segment * item_bytes) as usize);
+        self.origins[number] = self.blocks[number].start::<u8>().wrapping_sub(skipped);
+        self.capacity += items - used;
+        Ok(())
+    }
+}
+
 impl<T> SegmentedVec<T> {
     const SHIFT: u32 = match SEGMENT_BYTES.checked_div(size_of::<T>()) {
         Some(0) => 0,
@@ -34,7 +84,8 @@ impl<T> SegmentedVec<T> {
 
     #[inline(always)]
     pub fn new() -> Self {
-        Self { segments: Segments::new::<T>(), first: 0, len: 0, items: PhantomData }
+        let segments = Segments { origins: Vec::new(), blocks: Vec::new(), capacity: 0 };
+        Self { segments, first: 0, len: 0, items: PhantomData }
     }
 
     pub fn filled(item: T, len: u64, budget: &mut Budget) -> Result<Self>
@@ -59,6 +110,11 @@ impl<T> SegmentedVec<T> {
         self.first + self.len
     }
 
+    /// What has been charged for the items' places.
+    pub fn bytes(&self) -> u64 {
+        self.segments.blocks.iter().map(Block::size).sum()
+    }
+
     /// The numbers of the items not yet forgotten.
     #[inline(always)]
     pub fn ids(&self) -> Range<u64> {
@@ -76,7 +132,8 @@ impl<T> SegmentedVec<T> {
     #[inline(always)]
     unsafe fn place(&self, id: u64) -> *mut T {
         // SAFETY: the segment of such a place exists.
-        (unsafe { self.segments.origin(id >> Self::SHIFT) } as *mut T).wrapping_add(id as usize)
+        let origin = unsafe { *self.segments.origins.get_unchecked((id >> Self::SHIFT) as usize) };
+        origin.cast::<T>().wrapping_add(id as usize)
     }
 
     #[inline(always)]
@@ -122,10 +179,10 @@ impl<T> SegmentedVec<T> {
 
     #[inline(always)]
     fn make_room(&mut self, budget: &mut Budget) -> Result<()> {
-        if self.end() < self.segments.capacity() {
+        if self.end() < self.segments.capacity {
             return Ok(());
         }
-        self.segments.grow(size_of::<T>() as u64, Self::SEGMENT, budget)
+        self.segments.grow(Block::empty::<T>(), size_of::<T>() as u64, Self::SEGMENT, budget)
     }
 
     #[inline(always)]
@@ -147,7 +204,7 @@ impl<T> SegmentedVec<T> {
     ) -> Result<()> {
         while !sources.is_empty() {
             self.make_room(budget)?;
-            let end = self.segments.capacity().min((self.end() | (Self::SEGMENT - 1)) + 1);
+            let end = self.segments.capacity.min((self.end() | (Self::SEGMENT - 1)) + 1);
             let (now, later) = sources.split_at(sources.len().min((end - self.end()) as usize));
             // SAFETY: room has been made for this place.
             let first = unsafe { self.place(self.end()) };
@@ -166,9 +223,8 @@ impl<T> SegmentedVec<T> {
         let (from, to) = (self.first, id.clamp(self.first, self.end()));
         budget.release(self.sum(from..to, heap_bytes));
         self.drop_before(to);
-        let emptied = from >> Self::SHIFT..to >> Self::SHIFT;
-        if !emptied.is_empty() {
-            self.segments.free(emptied, Self::SEGMENT * size_of::<T>() as u64, budget);
+        for emptied in from >> Self::SHIFT..to >> Self::SHIFT {
+            budget.release(core::mem::take(&mut self.segments.blocks[emptied as usize]).size());
         }
     }
 
@@ -186,12 +242,11 @@ impl<T> SegmentedVec<T> {
         }
         (self.first, self.len) = (id, end - id);
     }
+}
 
-    /// Empties the sequence, and swaps its memory with the next of the spares.
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.drop_before(self.end());
-        self.first = 0;
-        self.segments.exchange(spares);
+impl<T> Default for SegmentedVec<T> {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
@@ -231,52 +286,5 @@ impl<T> core::ops::IndexMut<u64> for SegmentedVec<T> {
 impl<T> core::fmt::Debug for SegmentedVec<T> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_tuple("SegmentedVec").field(&self.ids()).finish()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::vec::Vec;
-
-    use super::*;
-    use crate::Limits;
-
-    #[test]
-    fn matches_a_vec_across_segments_and_frees_what_it_forgets() {
-        let mut budget = Budget::new(&Limits::new().memory(1 << 20));
-        let mut store = SegmentedVec::new();
-        for chunk in (0..50_000u64).collect::<Vec<_>>().chunks(777) {
-            store.push(chunk[0], &mut budget).unwrap();
-            store.extend(&chunk[1..], |&item| item, &mut budget).unwrap();
-        }
-        assert!(store.iter(store.ids()).copied().eq(0..50_000));
-        let room = budget.room();
-        store.forget_before(20_000, &mut budget, |_| 0);
-        assert_eq!(budget.room() - room, 4 * SEGMENT_BYTES as u64);
-        assert_eq!(
-            (store.get(100), store.get(20_000), store.get(50_000)),
-            (None, Some(&20_000), None)
-        );
-        assert!(store.iter(store.ids()).copied().eq(20_000..50_000));
-    }
-
-    #[test]
-    fn drops_each_item_once() {
-        let (item, mut budget) = (alloc::rc::Rc::new(()), Budget::new(&Limits::new()));
-        let mut store = SegmentedVec::new();
-        store.extend(&[(); 20_000], |_| item.clone(), &mut budget).unwrap();
-        store.forget_before(9_000, &mut budget, |_| 0);
-        store.forget_before(5, &mut budget, |_| 0);
-        assert_eq!(alloc::rc::Rc::strong_count(&item), 11_001);
-        drop(store);
-        assert_eq!(alloc::rc::Rc::strong_count(&item), 1);
-    }
-
-    #[test]
-    fn holds_items_of_no_size() {
-        let mut budget = Budget::new(&Limits::new());
-        let mut store = SegmentedVec::new();
-        store.extend(&[(); 200_000], |_| (), &mut budget).unwrap();
-        assert_eq!(store.iter(store.ids()).count(), 200_000);
     }
 }

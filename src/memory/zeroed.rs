@@ -3,7 +3,6 @@
 use core::marker::PhantomData;
 use core::sync::atomic::AtomicUsize;
 
-use super::Spares;
 use super::block::Block;
 use super::pages::{Advice, HUGE_PAGE, advise};
 use crate::control::{Budget, Error, ErrorKind, Result};
@@ -53,8 +52,8 @@ pub struct Zeroed<T> {
     /// Aligned for `T`. `len` valid items lie there, within the block.
     items: *mut T,
     len: usize,
-    /// Whether the block came from the spares, and so is worth keeping when it is too large.
-    is_spare: bool,
+    /// Whether the block came from an earlier query, and so is worth keeping when it is too large.
+    is_reused: bool,
     /// The writes until the table gets huge pages, or 0 if it has them.
     writes_left: u64,
     owned: PhantomData<T>,
@@ -69,7 +68,7 @@ impl<T> Default for Zeroed<T> {
     #[inline]
     fn default() -> Self {
         let (block, items) = (Block::default(), core::ptr::dangling_mut());
-        Self { block, items, len: 0, is_spare: false, writes_left: 0, owned: PhantomData }
+        Self { block, items, len: 0, is_reused: false, writes_left: 0, owned: PhantomData }
     }
 }
 
@@ -172,16 +171,17 @@ impl<T: Zeroable> Zeroed<T> {
     pub fn free(&mut self, budget: &mut Budget) {
         budget.release(self.bytes());
         (self.items, self.len) = (core::ptr::dangling_mut(), 0);
-        if !self.is_spare {
+        if !self.is_reused {
             self.block = Block::default();
         }
     }
 
-    /// Empties the table, and swaps its memory with the next of the spares.
-    pub fn exchange(&mut self, spares: &mut Spares) {
+    /// Empties the table, and swaps its memory with `other`.
+    #[inline]
+    pub fn swap_block(&mut self, other: &mut Block) {
         (self.items, self.len) = (core::ptr::dangling_mut(), 0);
-        spares.swap_block(&mut self.block);
-        self.is_spare = self.block.size() > 0;
+        core::mem::swap(&mut self.block, other);
+        self.is_reused = self.block.size() > 0;
     }
 }
 

@@ -222,7 +222,7 @@ where
 
     #[inline(always)]
     fn heap_bytes(&self, state: &S) -> u64 {
-        self.hooks.heap.ask(state).unwrap_or(0)
+        self.hooks.heap.ask(state).unwrap_or(super::heap_bytes::default_for::<S>())
     }
 }
 

@@ -1,9 +1,6 @@
 //! Lets one engine run along the moves or against them.
 
-use core::cell::Cell;
-
 use super::{Backward, SearchProblem};
-use crate::control::{Error, Result};
 
 /// Which way a search by layers goes.
 pub trait Direction<P: SearchProblem> {
@@ -88,35 +85,4 @@ pub(crate) fn successors_of<P: SearchProblem>(
         Some(last) => problem.successors_after(state, last, emit),
         None => problem.successors(state, emit),
     }
-}
-
-/// The goals, as the starts of a search against the moves. The first is an error if the problem is not
-/// reversible and has left out `predecessors`, which would pass for a proof that nothing leads there.
-pub(crate) fn checked_goals<P: Backward>(problem: &P) -> impl Iterator<Item = Result<P::State>> {
-    problem.goals().into_iter().enumerate().map(|(count, goal)| {
-        if count > 0 || problem.is_reversible() || gives_predecessors(problem, &goal) {
-            return Ok(goal);
-        }
-        Err(Error::invalid_problem(
-            "the problem has no `predecessors`: implement that method, or if every move can be undone, \
-             return `true` from `is_reversible`",
-        ))
-    })
-}
-
-/// Rust cannot ask whether a method is overridden, and this one returns nothing. So its default forgets
-/// the callback, which any other body drops.
-fn gives_predecessors<P: Backward>(problem: &P, state: &P::State) -> bool {
-    struct Witness<'a>(&'a Cell<bool>);
-    impl Drop for Witness<'_> {
-        fn drop(&mut self) {
-            self.0.set(true);
-        }
-    }
-    let is_dropped = Cell::new(false);
-    let witness = Witness(&is_dropped);
-    problem.predecessors(state, move |_| {
-        let _owned = &witness;
-    });
-    is_dropped.get()
 }

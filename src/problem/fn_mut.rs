@@ -1,4 +1,4 @@
-//! The closures of [`bfs`](crate::bfs) and [`dijkstra`](crate::dijkstra) as a problem, for `from_fn`.
+//! The closures of [`bfs`](crate::bfs) and [`dijkstra`](crate::dijkstra) as a problem.
 
 use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
@@ -6,16 +6,32 @@ use core::marker::PhantomData;
 use super::{Cost, SearchProblem, Weighted};
 use crate::memory::cpu::{inlined, inlined3};
 
+/// How often a search may ask for the successors of a state.
+#[derive(Clone, Copy, Debug)]
+pub enum Asking {
+    /// So it may drop its moves, and find them again for the path.
+    Repeatedly,
+    /// The answer may change, so the search keeps every move.
+    Once,
+}
+
+impl Asking {
+    pub(crate) const fn is_once(self) -> bool {
+        matches!(self, Self::Once)
+    }
+}
+
 /// It relies on two habits of the engines, which is why users never get hold of one. They ask for the
 /// cost of a move while it is being emitted, and they do not ask for successors from within `emit`.
 struct FnMutProblem<S, M, C, F, G> {
     successors: RefCell<F>,
     is_goal: RefCell<G>,
-    /// Of the move that is being emitted.
+    /// The cost of the move that is being emitted.
     price: Cell<C>,
     types: PhantomData<fn() -> (S, M)>,
 }
 
+#[inline(always)]
 pub(crate) fn with_costs<S: Clone, M, C: Cost>(
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
     is_goal: impl FnMut(&S) -> bool,
@@ -24,6 +40,7 @@ pub(crate) fn with_costs<S: Clone, M, C: Cost>(
     FnMutProblem { successors, is_goal, price: Cell::new(C::ZERO), types: PhantomData }
 }
 
+#[inline(always)]
 pub(crate) fn without_costs<S: Clone, M>(
     mut successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
     is_goal: impl FnMut(&S) -> bool,
@@ -50,7 +67,7 @@ where
 {
     type State = S;
     type Move = M;
-    const KEEPS_MOVES: bool = true;
+    const ASKING: Asking = Asking::Once;
 
     #[inline(always)]
     fn successors(&self, state: &S, mut emit: impl FnMut(M, S)) {

@@ -4,7 +4,7 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::sync::Arc;
 
-use super::{Backward, Identity, SearchProblem, Weighted};
+use super::{Asking, Backward, Identity, SearchProblem, Weighted};
 use crate::control::Result;
 
 /// A problem in which every move costs 1, so that a search by cost accepts it.
@@ -25,7 +25,7 @@ macro_rules! forward {
         impl<P: SearchProblem> SearchProblem for $wrapper {
             type State = P::State;
             type Move = P::Move;
-            const KEEPS_MOVES: bool = P::KEEPS_MOVES;
+            const ASKING: Asking = P::ASKING;
 
             #[inline(always)]
             fn successors(&$this, state: &P::State, emit: impl FnMut(P::Move, P::State)) {
@@ -110,6 +110,10 @@ macro_rules! forward_through {
             fn cost(&self, from: &P::State, step: &P::Move, to: &P::State) -> P::Cost {
                 (**self).cost(from, step, to)
             }
+
+            fn least_cost(&self) -> P::Cost {
+                (**self).least_cost()
+            }
         }
     )*};
 }
@@ -124,6 +128,10 @@ impl<P: SearchProblem> Weighted for UnitCost<P> {
 
     #[inline(always)]
     fn cost(&self, _: &P::State, _: &P::Move, _: &P::State) -> u32 {
+        1
+    }
+
+    fn least_cost(&self) -> u32 {
         1
     }
 }

@@ -6,6 +6,8 @@ mod direction;
 mod emit;
 pub(crate) mod fn_mut;
 mod forward;
+mod goals;
+mod heap_bytes;
 mod hooks;
 
 use alloc::string::String;
@@ -14,10 +16,13 @@ use crate::control::Result;
 
 pub use closures::FnProblem;
 pub use cost::Cost;
-pub(crate) use cost::{MaxCost, allow_overflow, checked_cost};
-pub(crate) use direction::{Backwards, Direction, Forwards, checked_goals, successors_of};
+pub(crate) use cost::{MaxCost, Term, allow_overflow, checked_cost};
+pub(crate) use direction::{Backwards, Direction, Forwards, successors_of};
 pub use emit::Emit;
+pub(crate) use fn_mut::Asking;
 pub use forward::UnitCost;
+pub(crate) use goals::checked_goals;
+pub(crate) use heap_bytes::{HeapBytes, estimate_by_hash};
 
 /// The rules and the goal of a problem. Starts go to the search, so one problem serves many
 /// queries.
@@ -60,9 +65,9 @@ pub trait SearchProblem {
     /// The name of a move, as a [`Path`](crate::Path) reports it; `()` if none is needed.
     type Move;
 
-    /// Whether searches keep their moves, so that they need not ask for any successors again.
+    /// Only this crate can name the type, and so change the value.
     #[doc(hidden)]
-    const KEEPS_MOVES: bool = false;
+    const ASKING: Asking = Asking::Repeatedly;
 
     /// Calls `emit` with each move from `state` and the state it leads to.
     ///
@@ -153,10 +158,13 @@ pub trait SearchProblem {
 
     /// The bytes that `state` owns on the heap, so that the memory limit can count them. Add about
     /// 16 an allocation for the allocator's own use.
+    ///
+    /// If the state's type owns memory, the default answers "unknown", which is any number from 2^56 up.
+    /// [`Limits::memory`](crate::Limits::memory) says what a search does then.
     #[inline]
     fn heap_bytes(&self, state: &Self::State) -> u64 {
         let _ = state;
-        0
+        heap_bytes::default_for::<Self::State>()
     }
 }
 
@@ -171,9 +179,15 @@ pub trait Weighted: SearchProblem {
     /// Any integer or float type, a `Duration`, a pair, or a [`Cost`] of your own.
     type Cost: Cost;
 
-    /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors, and a
-    /// move of infinite cost is never taken.
+    /// The cost of `step`, which leads from `from` to `to`. Negative and NaN costs are errors. A move of
+    /// infinite cost is never taken, nor is one that costs an integer's `MAX` if the sum overflows.
     fn cost(&self, from: &Self::State, step: &Self::Move, to: &Self::State) -> Self::Cost;
+
+    /// A cost that no move falls below. If it is 1 or more, a search under a heuristic that
+    /// [counts moves](crate::heuristic::Unit::Moves) does not have to look for cheaper ones.
+    fn least_cost(&self) -> Self::Cost {
+        Self::Cost::ZERO
+    }
 }
 
 /// A problem that can be searched from its goals, for [`Bidirectional`](crate::Bidirectional) and
@@ -183,21 +197,25 @@ pub trait Weighted: SearchProblem {
     note = "implement `Backward`: the list of goals, and unless it is reversible the states that lead to a state; or on an `FnProblem` call `.backward(..)` or `.reversible_to(..)`"
 )]
 pub trait Backward: SearchProblem {
-    /// Every goal, in the same order each time: an array, a `Vec` or any iterator.
+    /// Every goal, in the same order each time: an array, a `Vec` or any iterator. A listed state that
+    /// [`is_goal`](SearchProblem::is_goal) denies is an error of the search.
     fn goals(&self) -> impl IntoIterator<Item = Self::State>;
 
     /// Calls `emit` with each state that has a move to `state`.
     ///
     /// A problem that [is reversible](SearchProblem::is_reversible) may leave this out, since those
-    /// are its successors. If any other problem leaves it out, a search from the goals fails. A
-    /// problem that wraps such a one must pass `emit` on as it is, or only the
-    /// [`Checker`](crate::Checker) can tell.
+    /// are its successors. If any other problem leaves it out, a search from the goals fails with an error,
+    /// also through a problem that wraps it.
+    ///
+    /// # Panics
+    ///
+    /// The default does in a problem that is not reversible, unless a search is asking about its first goal
+    /// and the `std` feature is on. It has no answer to give, and "none" would pass for a proof.
     fn predecessors(&self, state: &Self::State, mut emit: impl FnMut(Self::State)) {
         if self.is_reversible() {
             self.successors(state, |_, other| emit(other));
         } else {
-            // The sign that `checked_goals` looks for.
-            core::mem::forget(emit);
+            goals::predecessors_are_missing();
         }
     }
 }

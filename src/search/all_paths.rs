@@ -8,11 +8,13 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::CostedPath;
-use super::astar::own_query;
+use super::astar::{Engine, own_query};
 use crate::builder::debug;
-use crate::control::{Budget, Error, ErrorKind, Limits, Observer, Path, Report, Result, Stop};
+use crate::control::{Budget, Error, ErrorKind, Observer, Path, Report, Result, Stop};
 use crate::engine::Driver;
-use crate::engine::best_first::{BestFirst, SearchTree};
+use crate::engine::best_first::Tree;
+use crate::engine::cheap_moves::check_cheap_moves;
+use crate::engine::nodes::IdLookup;
 use crate::heuristic::Heuristic;
 use crate::memory::SegmentedVec;
 use crate::problem::{Cost, Weighted, hopeful_starts};
@@ -22,7 +24,8 @@ use crate::visited::VisitedSet;
 /// [`Dijkstra`](crate::Dijkstra::all_paths) or [`AStar`](crate::AStar::all_paths).
 ///
 /// A path ends at the first goal it meets. Two moves between the same states make two paths. Float
-/// sums tie if they differ [only by rounding](Cost::is_below).
+/// sums tie if they differ [only by rounding](Cost::is_below). If such differences could add up along a path
+/// to more than [the tolerance](Cost#floats), only equal sums tie.
 ///
 /// ```
 /// use state_space_search::{Bfs, FnProblem};
@@ -41,7 +44,8 @@ use crate::visited::VisitedSet;
 /// ```
 pub struct AllPaths<P: Weighted, S> {
     problem: P,
-    tree: SearchTree<P::State, P::Cost, S>,
+    tree: Tree<P, IdLookup<P::State, S>>,
+    ties: Ties,
     /// By the number of each state. The starts have the first numbers.
     roles: SegmentedVec<Role>,
     starts: u64,
@@ -58,50 +62,72 @@ enum Role {
     Goal,
 }
 
-/// The tight edges, as a list for each state of those that end there.
-struct Edges {
-    last_into: SegmentedVec<Option<u64>>,
-    edges: SegmentedVec<Edge>,
+/// Which sums make an edge tight.
+#[derive(Clone, Copy, PartialEq)]
+enum Ties {
+    WithinRounding,
+    Exact,
 }
 
-struct Edge {
+/// The tight edges, as a list for each state of those that end there.
+struct Edges<C> {
+    last_into: SegmentedVec<Option<u64>>,
+    edges: SegmentedVec<Edge<C>>,
+}
+
+struct Edge<C> {
     from: u32,
+    price: C,
     earlier: Option<u64>,
 }
 
-impl Edges {
-    fn sources(&self, to: u64) -> impl Iterator<Item = u64> {
+impl<C: Copy> Edges<C> {
+    fn sources(&self, to: u64) -> impl Iterator<Item = (u64, C)> {
         let edges = core::iter::successors(self.last_into[to], |&edge| self.edges[edge].earlier);
-        edges.map(|edge| self.edges[edge].from.into())
+        edges.map(|edge| (self.edges[edge].from.into(), self.edges[edge].price))
     }
 }
 
 /// The paths from a state to the goals, and its edges that have yet to add theirs.
 #[derive(Clone, Copy)]
-struct Tally {
+struct Tally<C> {
     /// `None` once it has overflowed.
     paths: Option<u128>,
+    /// The least and the greatest cost of those paths, if there are any.
+    costs: Option<(C, C)>,
     waiting: u64,
+}
+
+impl<C: Cost> Tally<C> {
+    const NONE: Self = Self { paths: Some(0), costs: None, waiting: 0 };
+
+    /// Adds the paths of `next`, to which a move of this price leads.
+    fn add(&mut self, price: C, next: Self) {
+        self.paths = self.paths.zip(next.paths).and_then(|(own, more)| own.checked_add(more));
+        let Some((low, high)) = next.costs else { return };
+        let [low, high] = [low, high].map(|rest| price.checked_add(rest).unwrap_or(rest));
+        let (least, most) = self.costs.unwrap_or((low, high));
+        self.costs =
+            Some((if low < least { low } else { least }, if high > most { high } else { most }));
+    }
 }
 
 impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
     pub(super) fn search<H: Heuristic<P::State, P::Move, P::Cost>>(
         problem: P,
-        heuristic: &H,
-        engine: BestFirst<P, S, H::Memo>,
+        guide: (&H, impl FnOnce(&P) -> Result<S>),
         starts: impl IntoIterator<Item = P::State>,
-        limits: &Limits,
+        (engine, mut driver): (Engine<P, S, H::Memo>, Driver),
         observer: Observer<'_>,
     ) -> Result<Report<Self>> {
-        let mut driver = Driver::new(limits);
-        let paths = Self::find(problem, heuristic, engine, starts, &mut driver, observer);
+        let paths = Self::find(problem, guide, engine, starts, &mut driver, observer);
         driver.budget.report(paths)
     }
 
     fn find<H: Heuristic<P::State, P::Move, P::Cost>>(
         problem: P,
-        heuristic: &H,
-        mut engine: BestFirst<P, S, H::Memo>,
+        (heuristic, new_set): (&H, impl FnOnce(&P) -> Result<S>),
+        mut engine: Engine<P, S, H::Memo>,
         starts: impl IntoIterator<Item = P::State>,
         driver: &mut Driver,
         observer: Observer<'_>,
@@ -110,41 +136,59 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         driver.seed(|budget| engine.seed(&mut query, hopeful_starts(&problem, starts), budget));
         let (starts, mut goals) = (driver.budget.stats.stored, Vec::new());
         // The first goal lowers the bound to its cost, so that the others are those that tie with it.
-        loop {
+        let end = loop {
             match driver.finish(observer, |quota, budget| engine.step(&mut query, quota, budget)) {
                 Ok(Some(goal)) => driver.budget.push(&mut goals, goal)?,
-                Err(error) if goals.is_empty() || error != Stop::Cost.into() => return Err(error),
-                _ => break,
+                Err(error) if error != Stop::Cost.into() => return Err(error),
+                end => break end,
             }
-            engine.bound = Some(engine.tree.cost(goals[0]));
+            engine.bound = Some(engine.tree.g(goals[0] as usize));
             driver.resume();
-        }
+        };
         drop(query);
-        let Some(cost) = goals.first().map(|&goal| engine.tree.cost(goal)) else { return Ok(None) };
         let budget = &mut driver.budget;
-        let tree = engine.tree.without_memos(budget)?;
-        let mut roles = SegmentedVec::filled(Role::Aside, tree.nodes.end(), budget)?;
-        goals.iter().for_each(|&goal| roles[goal] = Role::Goal);
-        let mut paths = Self { problem, tree, roles, starts, cost, count: Ok(0) };
-        let edges = paths.tight_edges(budget)?;
-        paths.count = paths.mark_and_count(&edges, goals, budget)?;
+        let Some(cost) = engine.bound else { return Ok(None) };
+        check_cheap_moves((&problem, heuristic, new_set), engine.tree.starts(), cost, budget)?;
+        if goals.is_empty() {
+            return end.map(|_| None);
+        }
+        let (tree, roles) = (engine.tree.without_memos(budget)?, SegmentedVec::new());
+        let mut paths =
+            Self { problem, tree, ties: Ties::WithinRounding, roles, starts, cost, count: Ok(0) };
+        let held = budget.held();
+        if !paths.mark_and_count(&goals, budget)? {
+            (paths.ties, paths.roles) = (Ties::Exact, SegmentedVec::new());
+            budget.release(budget.held() - held);
+            paths.mark_and_count(&goals, budget)?;
+        }
         Ok(Some(paths))
     }
 
-    /// Calls `emit` for each tight move from `state`, which has number `from`.
+    fn g(&self, id: u64) -> P::Cost {
+        self.tree.g(id as usize)
+    }
+
+    fn state(&self, id: u64) -> &P::State {
+        &self.tree.nodes[id as usize].state
+    }
+
+    /// Calls `emit` with each tight move from `state`, which has number `from`, its price, and the state that it leads
+    /// to with its number.
     fn tight_moves(
         &self,
         from: u64,
         state: &P::State,
-        mut emit: impl FnMut(P::Move, P::State, u64),
+        mut emit: impl FnMut((P::Move, P::Cost), P::State, u64),
     ) {
         self.problem.successors(state, |step, next| {
-            let cost = self.tree.cost(from).checked_add(self.problem.cost(state, &step, &next));
-            let is_tight = |&to: &u64| {
-                to != from && cost.is_some_and(|cost| !self.tree.cost(to).is_below(cost))
+            let price = self.problem.cost(state, &step, &next);
+            let Some((g, to)) = self.g(from).checked_add(price).zip(self.tree.find(&next)) else {
+                return;
             };
-            if let Some(to) = self.tree.registry.find(&next).filter(is_tight) {
-                emit(step, next, to);
+            let is_tight = g <= self.tree.g(to)
+                || self.ties == Ties::WithinRounding && !self.tree.g(to).is_below(g);
+            if is_tight && to as u64 != from {
+                emit((step, price), next, to as u64);
             }
         });
     }
@@ -158,22 +202,26 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
             if self.roles[id] == Role::Aside || !blocked.insert(id) {
                 continue;
             }
-            if self.roles[id] == Role::Goal || self.tree.cost(first).is_below(self.tree.cost(id)) {
+            if self.roles[id] == Role::Goal || self.g(first).is_below(self.g(id)) {
                 return true;
             }
-            self.tight_moves(id, &self.tree.registry.states()[id], |_, _, to| pending.push(to));
+            self.tight_moves(id, self.state(id), |_, _, to| pending.push(to));
         }
         false
     }
 
-    fn tight_edges(&self, budget: &mut Budget) -> Result<Edges> {
-        let ids = self.tree.nodes.ids();
+    fn tight_edges(&self, budget: &mut Budget) -> Result<Edges<P::Cost>> {
         let (mut last_into, mut edges) =
-            (SegmentedVec::filled(None, ids.end, budget)?, SegmentedVec::new());
-        for from in ids.filter(|&id| self.roles[id] != Role::Goal && self.tree.is_closed(id)) {
+            (SegmentedVec::filled(None, self.roles.end(), budget)?, SegmentedVec::new());
+        for from in self
+            .roles
+            .ids()
+            .filter(|&id| self.roles[id] != Role::Goal && self.tree.is_closed(id as usize))
+        {
             let mut result = budget.tick();
-            self.tight_moves(from, &self.tree.registry.states()[from], |_, _, to| {
-                let edge = Edge { from: from as u32, earlier: last_into[to].replace(edges.end()) };
+            self.tight_moves(from, self.state(from), |(_, price), _, to| {
+                let edge =
+                    Edge { from: from as u32, price, earlier: last_into[to].replace(edges.end()) };
                 _ = edges.push(edge, budget).map_err(|error| result = Err(error));
             });
             result?;
@@ -181,50 +229,56 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
         Ok(Edges { last_into, edges })
     }
 
-    /// The outer error ends the search; the inner one is the answer of [`count`](Self::count).
-    fn mark_and_count(
-        &mut self,
-        edges: &Edges,
-        goals: Vec<u64>,
-        budget: &mut Budget,
-    ) -> Result<Result<u128>> {
-        let mut tallies =
-            SegmentedVec::filled(Tally { paths: Some(0), waiting: 0 }, self.roles.end(), budget)?;
+    /// Sets the roles and the count. Returns whether the costs of all paths are known to lie within the tolerance.
+    fn mark_and_count(&mut self, goals: &[u64], budget: &mut Budget) -> Result<bool> {
+        self.roles = SegmentedVec::filled(Role::Aside, self.tree.nodes.len() as u64, budget)?;
+        goals.iter().for_each(|&goal| self.roles[goal] = Role::Goal);
+        let (edges, mut tallies) = (
+            self.tight_edges(budget)?,
+            SegmentedVec::filled(Tally::NONE, self.roles.end(), budget)?,
+        );
         let (mut pending, mut unfinished) = (Vec::new(), 0u64);
         goals.iter().try_for_each(|&goal| budget.push(&mut pending, goal))?;
         while let Some(to) = pending.pop() {
             budget.tick()?;
             unfinished += 1;
-            for from in edges.sources(to) {
+            for (from, _) in edges.sources(to) {
                 tallies[from].waiting += 1;
                 if core::mem::replace(&mut self.roles[from], Role::OnPath) == Role::Aside {
                     budget.push(&mut pending, from)?;
                 }
             }
         }
-        let add = |a: Option<u128>, b: Option<u128>| a?.checked_add(b?);
-        goals.iter().for_each(|&goal| tallies[goal].paths = Some(1));
-        let mut ready = goals;
-        while let Some(to) = ready.pop() {
+        for &goal in goals {
+            tallies[goal] =
+                Tally { paths: Some(1), costs: Some((P::Cost::ZERO, P::Cost::ZERO)), waiting: 0 };
+            budget.push(&mut pending, goal)?;
+        }
+        while let Some(to) = pending.pop() {
             budget.tick()?;
             unfinished -= 1;
-            for from in edges.sources(to) {
-                let Tally { paths, waiting } = tallies[from];
-                tallies[from] =
-                    Tally { paths: add(paths, tallies[to].paths), waiting: waiting - 1 };
-                if waiting == 1 {
-                    budget.push(&mut ready, from)?;
+            let next = tallies[to];
+            for (from, price) in edges.sources(to) {
+                tallies[from].add(price, next);
+                tallies[from].waiting -= 1;
+                if tallies[from].waiting == 0 {
+                    budget.push(&mut pending, from)?;
                 }
             }
         }
-        let total = (0..self.starts).map(|start| tallies[start].paths).fold(Some(0), add);
-        Ok(total.filter(|_| unfinished == 0).ok_or_else(|| {
+        let mut total = Tally::NONE;
+        (0..self.starts).for_each(|start| total.add(P::Cost::ZERO, tallies[start]));
+        self.count = total.paths.filter(|_| unfinished == 0).ok_or_else(|| {
             let message = match unfinished {
                 0 => "there are more than 2^128 best paths, too many to count",
                 _ => "a loop of cost zero lies on a best path, so there are infinitely many",
             };
             Error::new(ErrorKind::Overflow, message)
-        }))
+        });
+        // The search itself may have used up a quarter of the tolerance.
+        let is_close =
+            |(least, most): (P::Cost, _)| !least.with_tolerance().with_tolerance().is_below(most);
+        Ok(unfinished == 0 && total.costs.is_none_or(is_close))
     }
 
     /// What each of the paths costs.
@@ -245,12 +299,12 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
     /// The states that lie on any of the paths, each once.
     pub fn states(&self) -> impl Iterator<Item = &P::State> {
         let on_paths = self.roles.ids().filter(|&id| self.roles[id] != Role::Aside);
-        on_paths.map(|id| &self.tree.registry.states()[id])
+        on_paths.map(|id| self.state(id))
     }
 
     /// Whether `state` lies on any of the paths.
     pub fn contains(&self, state: &P::State) -> bool {
-        self.tree.registry.find(state).is_some_and(|id| self.roles[id] != Role::Aside)
+        self.tree.find(state).is_some_and(|id| self.roles[id as u64] != Role::Aside)
     }
 
     /// The paths, made one at a time, in the order of the starts and the successors. None visits a
@@ -267,12 +321,7 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
             step: Option<P::Move>,
             state: P::State,
         }
-        let start = |id| Branch::<P> {
-            depth: 0,
-            id,
-            step: None,
-            state: self.tree.registry.states()[id].clone(),
-        };
+        let start = |id| Branch::<P> { depth: 0, id, step: None, state: self.state(id).clone() };
         let mut branches: Vec<_> =
             (0..self.starts).rev().filter(|&id| self.roles[id] != Role::Aside).map(start).collect();
         let mut path: Vec<Branch<P>> = Vec::new();
@@ -288,9 +337,9 @@ impl<P: Weighted, S: VisitedSet<P::State>> AllPaths<P, S> {
                     return Some(Path::from_parts(states, moves, self.cost));
                 }
                 let mut onward = Vec::new();
-                self.tight_moves(id, &state, |step, state, to| onward.push((step, state, to)));
+                self.tight_moves(id, &state, |(step, _), state, to| onward.push((step, state, to)));
                 for (step, state, to) in onward.into_iter().rev() {
-                    let is_level = |id: &u64| !self.tree.cost(*id).is_below(self.tree.cost(to));
+                    let is_level = |id: &u64| !self.g(*id).is_below(self.g(to));
                     let level = path.iter().rev().map(|branch| branch.id).take_while(is_level);
                     // Paths that can be counted have no loops to avoid.
                     if self.roles[to] != Role::Aside

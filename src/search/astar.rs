@@ -3,20 +3,22 @@
 use core::task::Poll;
 
 use super::{AllPaths, CostedPath};
-use crate::builder::{debug, run_methods, setter};
-use crate::control::{Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
+use crate::builder::{Run, debug, finish, run_methods, setter};
+use crate::control::{Budget, Limits, Observer, Outcome, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
-use crate::engine::best_first::{
-    BestFirst, BestFirstOpening, HashedOpening, IndexedOpening, LeastTotal, Query,
-};
-use crate::engine::driver::{End, Pause};
-use crate::engine::opening::{can_open, should_open};
-use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
-use crate::memory::Spares;
+use crate::engine::best_first::{BestFirst, Buffers, LeastTotal, Query};
+use crate::engine::cheap_moves::{check_cheap_moves, claimed_cost};
+use crate::engine::driver::{Pause, Progress};
+use crate::engine::nodes::{IdLookup, depth_of};
+use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic, remaining};
 use crate::problem::{
     Cost, MaxCost, SearchProblem, Weighted, checked_starts, fn_mut, hopeful_starts,
 };
-use crate::visited::{Hashed, Internal, Key, Strategy, VisitedSet};
+use crate::visited::{Hashed, Strategy};
+
+/// The best-first engine as the builders use it, on the set `V`.
+pub(super) type Engine<P, V, Memo> =
+    BestFirst<P, IdLookup<<P as SearchProblem>::State, V>, Memo, true>;
 
 /// A* search: a cheapest path, if the heuristic never overestimates.
 ///
@@ -42,11 +44,11 @@ pub struct AStar<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), L = ()> {
     pub(super) problem: P,
     heuristic: H,
     strategy: V,
-    pub(super) limits: Limits,
+    limits: Limits,
     max_cost: L,
     pub(super) observer: O,
     wants_nearest: bool,
-    spares: Spares,
+    buffers: Buffers,
 }
 
 debug!(AStar < P, H, V, O, L > { limits });
@@ -57,8 +59,7 @@ debug!(AStar < P, H, V, O, L > { limits });
 pub struct Partial<S, M, C> {
     /// No solution costs less than this.
     pub lower_bound: C,
-    /// The path to a state of the least estimate, among those reached within any limit on cost. It may be one
-    /// move longer than a limit on depth, since that state has been reached but not expanded.
+    /// The path to a state of the least estimate, among those reached within any limits on cost and depth.
     pub path: Path<S, M, C>,
 }
 
@@ -71,7 +72,7 @@ type Reported<P> = Report<
 impl<P: Weighted> AStar<P> {
     /// A searcher for `problem`, which may be a reference, as yet without a heuristic.
     pub fn new(problem: P) -> Self {
-        let (limits, spares) = (Limits::new(), Spares::default());
+        let (limits, buffers) = (Limits::new(), Buffers::default());
         Self {
             problem,
             heuristic: NoHeuristic,
@@ -80,7 +81,7 @@ impl<P: Weighted> AStar<P> {
             max_cost: (),
             observer: ignore,
             wants_nearest: false,
-            spares,
+            buffers,
         }
     }
 }
@@ -91,8 +92,8 @@ impl AStar<()> {
     /// later, so the first closure may have to name its type.
     ///
     /// Like `astar`, it keeps its moves, and asks about a state again only if the estimate is
-    /// inconsistent. All best paths, the paths of a cost map, and a run that is asked for its report again
-    /// do ask again, and must get the same moves.
+    /// inconsistent. All best paths, the paths of a cost map, a heuristic that counts moves, and a run that is
+    /// asked for its report again do ask again, and must get the same moves.
     ///
     /// ```
     /// use state_space_search::{AStar, Limits};
@@ -117,11 +118,11 @@ impl AStar<()> {
 }
 
 impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O, L> {
-    setter!(heuristic -> AStar<P, G, V, O, L> { problem, strategy, limits, max_cost, observer, wants_nearest, spares });
-    setter!(visited -> AStar<P, H, W, O, L> { problem, heuristic, limits, max_cost, observer, wants_nearest, spares });
+    setter!(heuristic -> AStar<P, G, V, O, L> { problem, strategy, limits, max_cost, observer, wants_nearest, buffers });
+    setter!(visited -> AStar<P, H, W, O, L> { problem, heuristic, limits, max_cost, observer, wants_nearest, buffers });
     setter!(limits);
-    setter!(max_cost -> AStar<P, H, V, O, P::Cost> { problem, heuristic, strategy, limits, observer, wants_nearest, spares });
-    setter!(observer -> AStar<P, H, V, F, L> { problem, heuristic, strategy, limits, max_cost, wants_nearest, spares });
+    setter!(max_cost -> AStar<P, H, V, O, P::Cost> { problem, heuristic, strategy, limits, observer, wants_nearest, buffers });
+    setter!(observer -> AStar<P, H, V, F, L> { problem, heuristic, strategy, limits, max_cost, wants_nearest, buffers });
 
     /// If no goal can be reached, puts the path to the nearest state in [`Report::partial`]. That is
     /// the state of the least estimate, and of several such the cheapest. The outcome is still
@@ -168,11 +169,10 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
     {
-        let mut query = own_query(&self.problem, &self.heuristic);
-        let (mut engine, starts) = (self.engine()?, hopeful_starts(&self.problem, starts));
-        let Self { strategy, limits, observer, spares, .. } = self;
-        let driver = &mut Driver::new(limits);
-        search(&mut query, (&mut engine, strategy), starts, driver, observer, spares)
+        let (mut driver, mut engine) = self.engine()?;
+        let Self { problem, heuristic, strategy, observer, buffers, .. } = self;
+        let (query, starts) = (&mut own_query(problem, heuristic), hopeful_starts(problem, starts));
+        search((query, strategy), starts, (&mut engine, &mut driver), observer, buffers)
     }
 
     /// A cheapest path from `start` to a state that `is_goal` accepts, guided by `estimate`. These
@@ -180,8 +180,7 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     /// queries with any goals. It keeps its buffers between them, unless there is a memory limit or
     /// a query held over 64 MiB.
     ///
-    /// It is fastest under a dense strategy, such as [`Bitset::by`](crate::Bitset::by). There `estimate` may be called
-    /// from inside the problem's `successors`, so it must not need a lock or a `RefCell` that `successors` holds.
+    /// It is fastest under a dense strategy, such as [`Bitset::by`](crate::Bitset::by).
     ///
     /// # Errors
     ///
@@ -207,19 +206,21 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
     where
         V: Strategy<P>,
     {
-        let (problem, heuristic) = (&self.problem, &FnHeuristic(estimate));
-        let mut query = Query { problem, heuristic, is_goal, priority: LeastTotal };
-        let (mut engine, starts) = (self.engine()?, checked_starts(problem, [start]));
-        let Self { strategy, limits, observer, spares, .. } = self;
-        let driver = &mut Driver::new(limits);
-        engine.mimics_indexed_opening = IndexedOpening::<P, P::Cost>::SUITS_PROBLEM;
-        if const { !V::Set::READS_STORED && IndexedOpening::<P, P::Cost>::SUITS_PROBLEM }
-            && IndexedOpening::suits_query(&engine, &starts, &driver.budget)
-        {
-            let opening = IndexedOpening::new();
-            return open(&mut query, (&mut engine, opening), starts, driver, observer, spares);
-        }
-        search(&mut query, (&mut engine, strategy), starts, driver, observer, spares)
+        let (mut driver, mut engine) = self.engine()?;
+        let Self { problem, strategy, observer, buffers, .. } = self;
+        let query = &mut Query {
+            problem,
+            heuristic: &FnHeuristic(estimate),
+            is_goal,
+            priority: LeastTotal,
+        };
+        search(
+            (query, strategy),
+            checked_starts(problem, [start]),
+            (&mut engine, &mut driver),
+            observer,
+            buffers,
+        )
     }
 
     /// Every cheapest path from any of `starts` to a goal.
@@ -236,15 +237,9 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         V: Strategy<P>,
     {
         self.wants_nearest = false;
-        let engine = self.engine()?;
-        AllPaths::search(
-            self.problem,
-            &self.heuristic,
-            engine,
-            starts,
-            &self.limits,
-            &mut self.observer,
-        )
+        let ((driver, engine), guide) =
+            (self.engine()?, (&self.heuristic, |problem: &P| self.strategy.new_set(problem)));
+        AllPaths::search(self.problem, guide, starts, (engine, driver), &mut self.observer)
     }
 
     /// Begins a search that is then run a little at a time, such as once a frame of a game.
@@ -269,41 +264,66 @@ impl<P: Weighted, H, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> AStar<P, H, V, O,
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: Strategy<P>,
     {
-        let (mut engine, mut driver) = (self.engine()?, Driver::new(&self.limits));
-        let Self { problem, heuristic, observer, .. } = self;
-        let starts = hopeful_starts(&problem, starts);
-        driver.seed(|budget| engine.seed(&mut own_query(&problem, &heuristic), starts, budget));
-        driver.check_seeding()?;
-        Ok(AStarRun { problem, heuristic, observer, engine, driver })
+        let (mut driver, mut engine) = self.engine()?;
+        let (mut query, starts) =
+            (own_query(&self.problem, &self.heuristic), hopeful_starts(&self.problem, starts));
+        driver.seed(|budget| engine.seed(&mut query, starts, budget));
+        drop(query);
+        // The engine has the limit on cost, so the type of the run need not name it.
+        let Self { problem, heuristic, strategy, limits, observer, wants_nearest, buffers, .. } =
+            self;
+        let builder = AStar {
+            problem,
+            heuristic,
+            strategy,
+            limits,
+            max_cost: (),
+            observer,
+            wants_nearest,
+            buffers,
+        };
+        Run::new(builder, (engine, driver)).map(AStarRun)
     }
 
+    #[allow(clippy::type_complexity, reason = "the parts of a run")]
     #[inline(always)]
-    pub(super) fn engine<Memo>(&self) -> Result<BestFirst<P, V::Set, Memo>>
+    pub(super) fn engine<Memo>(&self) -> Result<(Driver, Engine<P, V::Set, Memo>)>
     where
         V: Strategy<P>,
     {
-        let mut engine =
-            BestFirst::new(self.strategy.new_set(&self.problem)?, self.max_cost.checked()?);
+        let driver = Driver::new(&self.limits);
+        let lookup = IdLookup::new(self.strategy.new_set(&self.problem)?, &driver.budget);
+        let mut engine = BestFirst::new(lookup, self.max_cost.checked()?);
         engine.seeks_nearest = self.wants_nearest;
-        Ok(engine)
+        Ok((driver, engine))
+    }
+
+    fn advance(
+        &mut self,
+        engine: &mut Engine<P, V::Set, H::Memo>,
+        driver: &mut Driver,
+        states: u64,
+    ) -> Result<Poll<Reported<P>>>
+    where
+        H: Heuristic<P::State, P::Move, P::Cost>,
+        V: Strategy<P>,
+    {
+        let query = &mut own_query(&self.problem, &self.heuristic);
+        advance((query, &self.strategy), (engine, driver), &mut self.observer, states)
     }
 }
 
 /// A search by cost in progress, from [`AStar::begin`] or [`Dijkstra::begin`](crate::Dijkstra::begin).
 /// It owns its problem, so it can live in a struct from frame to frame.
 #[must_use]
-pub struct AStarRun<P, H = NoHeuristic, V = Hashed, O = fn(&Stats)>
+#[allow(clippy::type_complexity, reason = "a builder and its engine")]
+pub struct AStarRun<P, H = NoHeuristic, V = Hashed, O = fn(&Stats)>(
+    Run<AStar<P, H, V, O>, Engine<P, V::Set, H::Memo>>,
+)
 where
     P: Weighted,
     H: Heuristic<P::State, P::Move, P::Cost>,
-    V: Strategy<P>,
-{
-    problem: P,
-    heuristic: H,
-    observer: O,
-    engine: BestFirst<P, V::Set, H::Memo>,
-    driver: Driver,
-}
+    V: Strategy<P>;
 
 debug!(AStarRun<P, H, V, O> {} where P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>);
 
@@ -315,17 +335,6 @@ where
     O: FnMut(&Stats),
 {
     run_methods!(Reported<P>);
-
-    fn advance(&mut self, states: u64) -> Result<Poll<Reported<P>>> {
-        let Self { problem, heuristic, observer, engine, driver } = self;
-        let mut query = own_query(problem, heuristic);
-        let step = |quota, budget: &mut _| engine.step(&mut query, quota, budget);
-        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
-            return Ok(Poll::Pending);
-        };
-        report(heuristic, engine, driver, end, |engine, id| engine.take_path(problem, id))
-            .map(Poll::Ready)
-    }
 }
 
 /// The query for the problem's own goal.
@@ -337,98 +346,63 @@ pub(super) fn own_query<'a, P: Weighted, H>(
     Query { problem, heuristic, is_goal: |state: &_| problem.is_goal(state), priority: LeastTotal }
 }
 
-/// Runs a whole query, which begins with a [`HashedOpening`] where it can.
-fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>(
-    query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
-    (engine, strategy): (&mut BestFirst<P, V::Set, H::Memo>, &V),
-    starts: impl Iterator<Item = Result<P::State>>,
-    driver: &mut Driver,
-    observer: Observer<'_>,
-    spares: &mut Spares,
-) -> Result<Reported<P>> {
-    if const { can_open::<P::State, V::Set>() }
-        && engine.bound.is_none()
-        && should_open(&starts, &driver.budget)
-        && let Some(key) =
-            strategy.new_set(query.problem)?.hashed_set_key(Internal).filter(|key| key.is_whole())
-    {
-        return open(query, (engine, HashedOpening::new(key)), starts, driver, observer, spares);
-    }
-    spares.lend(|spares| engine.exchange(spares));
-    driver.seed(|budget| engine.seed(query, starts, budget));
-    let report = finish(query, engine, driver, observer);
-    spares.keep(&driver.budget, |spares| engine.exchange(spares));
-    report
-}
-
-/// Runs a whole query that begins with `opening`.
+/// Runs a whole query in the buffers of the last.
 #[inline(always)]
-fn open<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
-    query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
-    (engine, mut opening): (
-        &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
-        impl BestFirstOpening<P, H::Memo>,
-    ),
+fn search<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>(
+    (query, strategy): (&mut Query<'_, P, H, impl FnMut(&P::State) -> bool>, &V),
     starts: impl Iterator<Item = Result<P::State>>,
-    driver: &mut Driver,
+    (engine, driver): (&mut Engine<P, V::Set, H::Memo>, &mut Driver),
     observer: Observer<'_>,
-    spares: &mut Spares,
+    buffers: &mut Buffers,
 ) -> Result<Reported<P>> {
-    spares.lend(|spares| {
-        engine.exchange_shared(spares);
-        opening.exchange(spares);
-    });
-    let end = opening.run(engine, query, starts, &mut driver.budget);
-    let needs_engine = matches!(end, Ok(None)) && !opening.is_conclusive(engine, &driver.budget);
-    let report = if needs_engine {
-        spares.lend_more(|spares| engine.exchange_tree(spares));
-        driver.seed(|budget| opening.hand_over(engine, budget).map(|()| None));
-        finish(query, engine, driver, observer)
-    } else {
-        report(query.heuristic, engine, driver, end, |engine, id| {
-            opening.take_path(query.problem, engine.tree.registry.set(), id)
-        })
-    };
-    spares.keep(&driver.budget, |spares| {
-        engine.exchange_shared(spares);
-        opening.exchange(spares);
-        if needs_engine {
-            engine.exchange_tree(spares);
-        }
-    });
+    engine.swap_buffers(buffers);
+    driver.seed(|budget| engine.seed(query, starts, budget));
+    let report = finish(|states| advance((query, strategy), (engine, driver), observer, states));
+    engine.swap_buffers(buffers);
+    buffers.trim(&driver.budget);
     report
 }
 
-/// Runs a seeded engine to its end.
-fn finish<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>>(
-    query: &mut Query<'_, P, H, impl FnMut(&P::State) -> bool>,
-    engine: &mut BestFirst<P, impl VisitedSet<P::State>, H::Memo>,
-    driver: &mut Driver,
+/// Expands up to `states` states, and gives the report if the search has ended.
+fn advance<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, V: Strategy<P>>(
+    (query, strategy): (&mut Query<'_, P, H, impl FnMut(&P::State) -> bool>, &V),
+    (engine, driver): (&mut Engine<P, V::Set, H::Memo>, &mut Driver),
     observer: Observer<'_>,
-) -> Result<Reported<P>> {
-    let end = driver.finish(observer, |quota, budget| engine.step(query, quota, budget));
-    report(query.heuristic, engine, driver, end, |engine, id| engine.take_path(query.problem, id))
-}
-
-#[inline]
-fn report<P: Weighted, V: VisitedSet<P::State>, H: Heuristic<P::State, P::Move, P::Cost>>(
-    heuristic: &H,
-    engine: &mut BestFirst<P, V, H::Memo>,
-    driver: &mut Driver,
-    end: End,
-    mut path_to: impl FnMut(&mut BestFirst<P, V, H::Memo>, u64) -> Result<CostedPath<P>>,
-) -> Result<Reported<P>> {
-    let mut report = driver.report(end, |goal| path_to(engine, goal))?;
-    let scan = || engine.nearest(heuristic, engine.bound);
-    let nearest = match report.outcome {
-        Outcome::Stopped(_) if engine.bound.is_none() => engine.fringe.nearest.map(|(_, id)| id),
-        Outcome::Stopped(_) => scan(),
-        Outcome::Unreachable if engine.seeks_nearest => scan(),
-        _ => None,
+    states: u64,
+) -> Result<Poll<Reported<P>>> {
+    let step = |quota, budget: &mut Budget| match engine.step(query, quota, budget)? {
+        // A path grows longer than its entry says if an ancestor is reopened.
+        Progress::Goal(goal) if budget.limits_depth() => budget
+            .check_depth(depth_of(&engine.tree.nodes, goal as usize) as u64)
+            .map(|()| Progress::Goal(goal)),
+        progress => Ok(progress),
     };
-    if let Some(nearest) = nearest {
-        let path = driver.guard(|_| path_to(engine, nearest))?;
-        report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
-    }
-    Ok(report)
+    let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+        return Ok(Poll::Pending);
+    };
+    let Query { problem, heuristic, .. } = *query;
+    let mut report = driver.report(end, |goal| engine.tree.take_path(problem, goal as usize))?;
+    driver.guard(|Driver { budget, .. }| {
+        if let Some(cost) = claimed_cost(&report.outcome, Path::cost, engine.bound) {
+            check_cheap_moves(
+                (problem, heuristic, |problem: &P| strategy.new_set(problem)),
+                engine.tree.starts(),
+                cost,
+                budget,
+            )?;
+        }
+        let nearest = match report.outcome {
+            Outcome::Stopped(_) if engine.bound.is_none() && !budget.limits_depth() => {
+                engine.fringe.nearest.map(|(_, id)| id)
+            }
+            Outcome::Found(_) => None,
+            Outcome::Unreachable if !engine.seeks_nearest => None,
+            _ => engine.tree.nearest(engine.bound, |memo| remaining(heuristic, memo).ok()?, budget),
+        };
+        if let Some(nearest) = nearest {
+            let path = engine.tree.take_path(problem, nearest)?;
+            report.partial = Some(Partial { lower_bound: engine.lower_bound, path });
+        }
+        Ok(Poll::Ready(report))
+    })
 }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use crate::builder::{debug, run_methods, setter};
+use crate::builder::{Run, debug, finish, run_methods, setter};
 use crate::control::{Limits, Listener, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::beam::{BeamSearch, BeamThreading, ByCost, ByScore, Ranking};
@@ -11,7 +11,7 @@ use crate::engine::driver::Pause;
 use crate::engine::layered::OneThread;
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
+use crate::heuristic::{FnHeuristic, FnMoves, Heuristic, NoHeuristic};
 use crate::problem::{Cost, SearchProblem, Weighted, checked_starts};
 use crate::visited::{Hashed, Strategy};
 
@@ -26,8 +26,8 @@ use crate::visited::{Hashed, Strategy};
 /// proved its answer the best or reaches a limit. Under a time limit it fits the last pass to the time that
 /// is left, so the answer depends on the machine. A limit does not take away an answer that has been found.
 ///
-/// States that the [strategy](Self::visited) counts as the same are merged, and the better one is kept. The
-/// beam holds up to about ten layers, and the paths that lead to the newest. A path towards a goal never comes
+/// States that the [strategy](Self::visited) counts as the same are merged, and the better one is kept. Under
+/// [`Hashed::by_key`] or a set of your own they may be unequal, so there the other counts as dropped. The beam holds up to about ten layers, and the paths that lead to the newest. A path towards a goal never comes
 /// back to a state. A beam that drops states and then dies out has proved nothing, and ends with
 /// [`Stop::Width`](crate::Stop::Width). A cost that overflows is an error.
 ///
@@ -91,15 +91,12 @@ impl<P: Weighted, H, L, V, O, I, T> Beam<P, ByCost<H, L>, V, O, I, T> {
         self.heuristic(FnHeuristic(estimate))
     }
 
-    /// Sets a function that counts moves as the heuristic, for a problem in which every move costs at least 1.
-    #[allow(clippy::type_complexity, reason = "the closure's type has no name")]
-    pub fn heuristic_moves(
+    /// Sets a function that counts moves as the heuristic, as [`AStar::heuristic_moves`](crate::AStar::heuristic_moves) does.
+    pub fn heuristic_moves<F: Fn(&P::State) -> usize>(
         self,
-        moves: impl Fn(&P::State) -> usize,
-    ) -> Beam<P, ByCost<FnHeuristic<impl Fn(&P::State) -> P::Cost>, L>, V, O, I, T> {
-        self.heuristic_fn(move |state| {
-            Cost::from_moves(moves(state).try_into().unwrap_or(u32::MAX))
-        })
+        moves: F,
+    ) -> Beam<P, ByCost<FnMoves<F>, L>, V, O, I, T> {
+        self.heuristic(FnMoves(moves))
     }
 
     /// Accepts no path that costs more than `cost`, as [`AStar::max_cost`](crate::AStar::max_cost) does.
@@ -201,11 +198,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V, O: FnMut(&Stats), I: Liste
         T: BeamThreading<P, R>,
     {
         let (mut engine, mut driver) = self.seeded(starts)?;
-        let Self { problem, ranking, observer, listener, .. } = self;
-        let end = driver.finish(observer, |quota, budget| {
-            engine.step(problem, ranking, listener, quota, budget)
-        });
-        engine.report(end, &driver.budget)
+        finish(|states| self.advance(&mut engine, &mut driver, states))
     }
 
     /// Begins a search that is then run a little at a time, as [`Bfs::begin`](crate::Bfs::begin) does. The
@@ -222,10 +215,28 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V, O: FnMut(&Stats), I: Liste
         V: Strategy<P>,
         T: BeamThreading<P, R>,
     {
-        let (engine, driver) = self.seeded(starts)?;
-        driver.check_seeding()?;
-        let Self { problem, ranking, observer, listener, .. } = self;
-        Ok(BeamRun { problem, ranking, observer, listener, engine, driver })
+        let seeded = self.seeded(starts)?;
+        Run::new(self, seeded).map(BeamRun)
+    }
+
+    fn advance(
+        &mut self,
+        engine: &mut Engine<P, R, V, T>,
+        driver: &mut Driver,
+        states: u64,
+    ) -> Result<Poll<Report<R::Answer>>>
+    where
+        V: Strategy<P>,
+        T: BeamThreading<P, R>,
+    {
+        let Self { problem, ranking, strategy, observer, listener, .. } = self;
+        let step = |quota, budget: &mut _| {
+            engine.step((problem, ranking, strategy), listener, quota, budget)
+        };
+        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+            return Ok(Poll::Pending);
+        };
+        driver.guard(|driver| engine.report(end, &driver.budget)).map(Poll::Ready)
     }
 
     fn seeded(
@@ -237,8 +248,13 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V, O: FnMut(&Stats), I: Liste
         T: BeamThreading<P, R>,
     {
         let (Self { problem, ranking, .. }, mut driver) = (self, Driver::new(&self.limits));
-        let mut engine =
-            BeamSearch::new(ranking, self.strategy.new_set(problem)?, &self.threads, self.width)?;
+        let mut engine = BeamSearch::new(
+            ranking,
+            self.strategy.new_set(problem)?,
+            &self.threads,
+            self.width,
+            &driver.budget,
+        )?;
         driver
             .seed(|budget| engine.seed(problem, ranking, checked_starts(problem, starts), budget));
         Ok((engine, driver))
@@ -249,20 +265,15 @@ type Engine<P, R, V, T> = BeamSearch<P, R, <V as Strategy<P>>::Set, T>;
 
 /// A beam search in progress, from [`Beam::begin`].
 #[must_use]
-pub struct BeamRun<P, R = ByCost, V = Hashed, O = fn(&Stats), I = (), T = OneThread>
+#[allow(clippy::type_complexity, reason = "a builder and its engine")]
+pub struct BeamRun<P, R = ByCost, V = Hashed, O = fn(&Stats), I = (), T = OneThread>(
+    Run<Beam<P, R, V, O, I, T>, Engine<P, R, V, T>>,
+)
 where
     P: SearchProblem,
     R: Ranking<P>,
     V: Strategy<P>,
-    T: BeamThreading<P, R>,
-{
-    problem: P,
-    ranking: R,
-    observer: O,
-    listener: I,
-    engine: Engine<P, R, V, T>,
-    driver: Driver,
-}
+    T: BeamThreading<P, R>;
 
 debug!(BeamRun<P, R, V, O, I, T> {} where P: SearchProblem, R: Ranking<P>, V: Strategy<P>, T: BeamThreading<P, R>);
 
@@ -283,15 +294,6 @@ where
     ///
     /// If there is no memory for the copy.
     pub fn best(&self) -> Result<Option<R::Answer>> {
-        self.engine.answer()
-    }
-
-    fn advance(&mut self, states: u64) -> Result<Poll<Report<R::Answer>>> {
-        let Self { problem, ranking, observer, listener, engine, driver } = self;
-        let step = |quota, budget: &mut _| engine.step(problem, ranking, listener, quota, budget);
-        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
-            return Ok(Poll::Pending);
-        };
-        driver.guard(|driver| engine.report(end, &driver.budget)).map(Poll::Ready)
+        self.0.engine.answer()
     }
 }

@@ -3,34 +3,26 @@
 use core::task::Poll;
 
 use super::{AllPaths, Solved};
-use crate::builder::{debug, run_methods, setter};
+use crate::builder::{Run, debug, finish, run_methods, setter};
 use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::best_first::BestFirst;
-use crate::engine::driver::Pause;
+use crate::engine::driver::{End, Pause};
 #[cfg(feature = "parallel")]
 use crate::engine::layered::Threads;
-use crate::engine::layered::{
-    Expander, LayeredOpening, LayeredSearch, ListLayers, OneThread, Paths, Threading,
-};
-use crate::engine::opening::{can_open, should_open};
-use crate::engine::replay::GivenRoute;
+use crate::engine::layered::{LayeredSearch, OneThread, Paths, Threading};
+use crate::engine::nodes::IdLookup;
 use crate::heuristic::NoHeuristic;
-use crate::memory::Spares;
+use crate::memory::bits::Bits;
 use crate::problem::{Forwards, SearchProblem, UnitCost, fn_mut, hopeful_starts};
-use crate::visited::{Hashed, Internal, Strategy, VisitedSet};
+use crate::visited::{Hashed, Strategy};
 
-type Layers<P, V, T> = ListLayers<
+type Engine<P, V, T> = LayeredSearch<
     <P as SearchProblem>::State,
     <P as SearchProblem>::Move,
     <V as Strategy<P>>::Set,
     <T as Threading<P, V>>::Expander,
 >;
-type Engine<P, V, T> = LayeredSearch<Layers<P, V, T>, Forwards>;
-
-/// Builds the path to the goal that a search has found, if the answer needs more than its length.
-type TakePath<'a, P> =
-    &'a mut dyn FnMut() -> Result<Path<<P as SearchProblem>::State, <P as SearchProblem>::Move>>;
 
 /// Breadth-first search: a path with the fewest moves.
 ///
@@ -63,8 +55,8 @@ pub struct Bfs<P, V = Hashed, O = fn(&Stats), T = OneThread> {
     limits: Limits,
     observer: O,
     threads: T,
-    spares: Spares,
-    opening_spares: Spares,
+    /// The table of a dense strategy, kept for the next query.
+    bits: Bits,
 }
 
 debug!(Bfs < P, V, O, T > { limits });
@@ -78,8 +70,7 @@ impl<P: SearchProblem> Bfs<P> {
             limits: Limits::new(),
             observer: ignore,
             threads: OneThread,
-            spares: Spares::default(),
-            opening_spares: Spares::default(),
+            bits: Bits::default(),
         }
     }
 }
@@ -111,10 +102,10 @@ impl Bfs<()> {
 }
 
 impl<P, V, O, T> Bfs<P, V, O, T> {
-    setter!(visited -> Bfs<P, W, O, T> { problem, limits, observer, threads, spares, opening_spares });
+    setter!(visited -> Bfs<P, W, O, T> { problem, limits, observer, threads, bits });
     setter!(limits);
-    setter!(observer -> Bfs<P, V, F, T> { problem, strategy, limits, threads, spares, opening_spares });
-    setter!(threads -> Bfs<P, V, O, Threads> { problem, strategy, limits, observer, spares, opening_spares });
+    setter!(observer -> Bfs<P, V, F, T> { problem, strategy, limits, threads, bits });
+    setter!(threads -> Bfs<P, V, O, Threads> { problem, strategy, limits, observer, bits });
 }
 
 impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
@@ -144,7 +135,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        self.search(starts, Paths::Recorded, |path, _| path())
+        self.search(starts, Paths::Recorded, Self::advance)
     }
 
     /// The fewest moves from `start` to a goal. It saves the four bytes a state that a path needs.
@@ -173,7 +164,13 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        self.search(starts, Paths::Unneeded, |_, moves| Ok(moves))
+        self.search(starts, Paths::Unneeded, |this, engine, driver, states| {
+            let Poll::Ready(end) = this.drive(engine, driver, states) else {
+                return Ok(Poll::Pending);
+            };
+            let moves = driver.budget.stats.depth;
+            driver.report(end, |_| Ok(moves)).map(Poll::Ready)
+        })
     }
 
     /// Begins a search that is then run a little at a time, such as once a frame of a game.
@@ -199,134 +196,89 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Bfs<P, V, O, T> {
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let (mut engine, mut driver) = (self.engine(Paths::Recorded)?, Driver::new(&self.limits));
-        self.seed(&mut engine, starts, &mut driver);
-        driver.check_seeding()?;
-        let spare_set = Some(self.strategy.new_set(&self.problem)?);
-        Ok(BfsRun {
-            problem: self.problem,
-            observer: self.observer,
-            engine,
-            spare_set,
-            given: GivenRoute::none(),
-            driver,
-        })
+        let seeded = self.seeded(starts, Paths::Recorded)?;
+        Run::new(self, seeded).map(BfsRun)
     }
 
-    /// Runs a whole query, which begins with a [`LayeredOpening`] where it can. `answer` gets the goal's distance.
+    /// Runs a whole query by `advance`.
+    #[inline(always)]
     fn search<A>(
         &mut self,
         starts: impl IntoIterator<Item = P::State>,
         paths: Paths,
-        answer: impl Fn(TakePath<'_, P>, u64) -> Result<A>,
-    ) -> Result<Report<A>>
+        advance: impl Fn(&mut Self, &mut Engine<P, V, T>, &mut Driver, u64) -> Result<Poll<A>>,
+    ) -> Result<A>
     where
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        let (mut driver, starts) = (Driver::new(&self.limits), starts.into_iter());
-        if const { can_open::<P::State, V::Set>() && <T::Expander as Expander<P, V::Set>>::IS_SERIAL }
-            && should_open(&starts, &driver.budget)
-            && let Some(key) = self.strategy.new_set(&self.problem)?.hashed_set_key(Internal)
-        {
-            let (mut opening, starts) =
-                (LayeredOpening::new(key), hopeful_starts(&self.problem, starts));
-            self.opening_spares.lend(|spares| opening.exchange(spares));
-            let end = opening.run(&self.problem, starts, &mut self.observer, &mut driver.budget);
-            if !matches!(end, Ok(None)) || opening.is_exhausted() {
-                let moves = driver.budget.stats.depth;
-                let report =
-                    driver.report(end, |goal| answer(&mut || opening.take_path(goal), moves));
-                self.opening_spares.keep(&driver.budget, |spares| opening.exchange(spares));
-                return report;
-            }
-            let mut engine = self.engine(paths)?;
-            self.spares.lend(|spares| engine.store.exchange(spares));
-            driver.seed(|budget| engine.take_over(opening, budget).map(|()| None));
-            return self.finish(&mut engine, &mut driver, answer);
-        }
-        let mut engine = self.engine(paths)?;
-        self.seed(&mut engine, starts, &mut driver);
-        self.finish(&mut engine, &mut driver, answer)
+        let (mut engine, mut driver) = self.seeded(starts, paths)?;
+        let report = finish(|states| advance(self, &mut engine, &mut driver, states));
+        core::mem::swap(engine.bits(), &mut self.bits);
+        report
     }
 
-    /// Runs a seeded engine to its end.
-    fn finish<A>(
+    #[inline(always)]
+    fn seeded(
         &mut self,
-        engine: &mut Engine<P, V, T>,
-        driver: &mut Driver,
-        answer: impl Fn(TakePath<'_, P>, u64) -> Result<A>,
-    ) -> Result<Report<A>>
+        starts: impl IntoIterator<Item = P::State>,
+        paths: Paths,
+    ) -> Result<(Engine<P, V, T>, Driver)>
+    where
+        V: Strategy<P>,
+        T: Threading<P, V>,
+    {
+        let (mut driver, Self { problem, strategy, threads, bits, .. }) =
+            (Driver::new(&self.limits), self);
+        let expander = Some(threads.expander(problem, strategy)?);
+        let mut engine =
+            LayeredSearch::new(strategy.new_set(problem)?, expander, paths, &driver.budget);
+        core::mem::swap(engine.bits(), bits);
+        let starts = hopeful_starts(problem, starts);
+        driver.seed(|budget| engine.seed(problem, starts, |state| problem.is_goal(state), budget));
+        Ok((engine, driver))
+    }
+
+    /// Expands up to `states` states.
+    fn drive(&mut self, engine: &mut Engine<P, V, T>, driver: &mut Driver, states: u64) -> Poll<End>
     where
         V: Strategy<P>,
         T: Threading<P, V>,
     {
         let problem = &self.problem;
-        let report = loop {
-            let end = driver.finish(&mut self.observer, |quota, budget| {
-                engine.step(problem, |state| problem.is_goal(state), quota, budget)
-            });
-            let moves = driver.budget.stats.depth;
-            match driver.report(end, |goal| {
-                answer(&mut || engine.store.take_path(problem, goal, moves), moves)
-            }) {
-                Err(error) if engine.store.is_astray(&error) => {
-                    restart::<P, V, T>(problem, engine, self.strategy.new_set(problem)?, driver);
-                }
-                report => break report,
-            }
-        };
-        self.spares.keep(&driver.budget, |spares| engine.store.exchange(spares));
-        report
+        driver.drive(Pause::After(states), &mut self.observer, |quota, budget| {
+            engine.step::<P, Forwards>(problem, |state| problem.is_goal(state), quota, budget)
+        })
     }
 
+    /// [`drive`](Self::drive)s, and gives the path if the search has ended. If the path does not replay, the
+    /// search begins again as a tree.
     #[inline]
-    fn engine(&self, paths: Paths) -> Result<Engine<P, V, T>>
+    fn advance(
+        &mut self,
+        engine: &mut Engine<P, V, T>,
+        driver: &mut Driver,
+        states: u64,
+    ) -> Result<Poll<Solved<P>>>
     where
         V: Strategy<P>,
         T: Threading<P, V>,
     {
-        if P::KEEPS_MOVES {
-            return Ok(LayeredSearch::new(ListLayers::linked(
-                self.strategy.new_set(&self.problem)?,
-            )));
+        let Poll::Ready(end) = self.drive(engine, driver, states) else { return Ok(Poll::Pending) };
+        let (problem, moves) = (&self.problem, driver.budget.stats.depth);
+        match driver.report(end, |goal| engine.take_path(problem, goal, moves)) {
+            Err(error) if engine.blames_order(&error) => {
+                let (set, starts) =
+                    (self.strategy.new_set(problem)?, engine.starts()?.into_iter().map(Ok));
+                driver.restart(|budget| {
+                    *engine = LayeredSearch::new(set, None, Paths::Recorded, budget);
+                    engine.seed(problem, starts, |state| problem.is_goal(state), budget)
+                });
+                Ok(Poll::Pending)
+            }
+            report => report.map(Poll::Ready),
         }
-        let expander = self.threads.expander(&self.problem, &self.strategy)?;
-        Ok(LayeredSearch::new(ListLayers::new(
-            self.strategy.new_set(&self.problem)?,
-            expander,
-            paths,
-        )))
     }
-
-    fn seed(
-        &mut self,
-        engine: &mut Engine<P, V, T>,
-        starts: impl IntoIterator<Item = P::State>,
-        driver: &mut Driver,
-    ) where
-        V: Strategy<P>,
-        T: Threading<P, V>,
-    {
-        let (problem, starts) = (&self.problem, hopeful_starts(&self.problem, starts));
-        self.spares.lend(|spares| engine.store.exchange(spares));
-        driver.seed(|budget| engine.seed(problem, starts, |state| problem.is_goal(state), budget));
-    }
-}
-
-/// Begins a search again in a store that keeps its moves.
-#[cold]
-fn restart<P: SearchProblem, V: Strategy<P>, T: Threading<P, V>>(
-    problem: &P,
-    engine: &mut Engine<P, V, T>,
-    set: V::Set,
-    driver: &mut Driver,
-) {
-    driver.restart(|budget| {
-        let starts = engine.store.starts()?.into_iter().map(Ok);
-        *engine = LayeredSearch::new(ListLayers::linked(set));
-        engine.seed(problem, starts, |state| problem.is_goal(state), budget)
-    });
 }
 
 impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
@@ -342,13 +294,17 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let engine = BestFirst::new(self.strategy.new_set(&self.problem)?, None);
+        let driver = Driver::new(&self.limits);
+        let engine = BestFirst::new(
+            IdLookup::new(self.strategy.new_set(&self.problem)?, &driver.budget),
+            None,
+        );
+        let guide = (&NoHeuristic, |problem: &UnitCost<P>| self.strategy.new_set(&problem.0));
         AllPaths::search(
             UnitCost(self.problem),
-            &NoHeuristic,
-            engine,
+            guide,
             starts,
-            &self.limits,
+            (engine, driver),
             &mut self.observer,
         )
     }
@@ -357,43 +313,17 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Bfs<P, V, O> {
 /// A breadth-first search in progress, from [`Bfs::begin`]. It owns its problem, so it can live in
 /// a struct from frame to frame.
 #[must_use]
-pub struct BfsRun<P, V = Hashed, O = fn(&Stats), T = OneThread>
+#[allow(clippy::type_complexity, reason = "a builder and its engine")]
+pub struct BfsRun<P, V = Hashed, O = fn(&Stats), T = OneThread>(
+    Run<Bfs<P, V, O, T>, Engine<P, V, T>>,
+)
 where
     P: SearchProblem,
     V: Strategy<P>,
-    T: Threading<P, V>,
-{
-    problem: P,
-    observer: O,
-    engine: Engine<P, V, T>,
-    /// An empty set, in case the search has to begin again.
-    spare_set: Option<V::Set>,
-    given: GivenRoute<P::State>,
-    driver: Driver,
-}
+    T: Threading<P, V>;
 
 debug!(BfsRun<P, V, O, T> {} where P: SearchProblem, V: Strategy<P>, T: Threading<P, V>);
 
 impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> BfsRun<P, V, O, T> {
     run_methods!(Solved<P>);
-
-    fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        let Self { problem, observer, engine, spare_set, given, driver } = self;
-        let progress = driver.drive(Pause::After(states), observer, |quota, budget| {
-            engine.step(problem, |state| problem.is_goal(state), quota, budget)
-        });
-        let Poll::Ready(end) = progress else { return Ok(Poll::Pending) };
-        let moves = driver.budget.stats.depth;
-        let path = |goal| match given.again(problem, engine.store.frontier().set()) {
-            Some(path) => path,
-            None => given.keep(engine.store.take_path(problem, goal, moves)?),
-        };
-        match driver.report(end, path) {
-            Err(error) if engine.store.is_astray(&error) => {
-                restart::<P, V, T>(problem, engine, spare_set.take().ok_or(error)?, driver);
-                Ok(Poll::Pending)
-            }
-            report => report.map(Poll::Ready),
-        }
-    }
 }

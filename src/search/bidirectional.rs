@@ -3,13 +3,12 @@
 use core::task::Poll;
 
 use super::Solved;
-use crate::builder::{debug, run_methods, setter};
+use crate::builder::{Run, debug, finish, run_methods, setter};
 use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::driver::Pause;
-use crate::engine::layered::{ListLayers, Paths, SerialExpander, Sides};
-use crate::engine::replay::GivenRoute;
-use crate::memory::Spares;
+use crate::engine::layered::Sides;
+use crate::memory::bits::Bits;
 use crate::problem::Backward;
 use crate::visited::{Hashed, Strategy};
 
@@ -19,7 +18,7 @@ use crate::visited::{Hashed, Strategy};
 ///
 /// The side that has stored fewer states takes the next layer, and the search ends as soon as
 /// either runs out. The limits apply to both sides together. Like `Bfs`, it searches once more if the
-/// order of the successors or the predecessors changes.
+/// order of the successors or the predecessors changes. Meeting a goal that the problem does not list is an error.
 ///
 /// ```
 /// use state_space_search::Bidirectional;
@@ -37,7 +36,8 @@ pub struct Bidirectional<P, V = Hashed, O = fn(&Stats)> {
     strategy: V,
     limits: Limits,
     observer: O,
-    spares: Spares,
+    /// The tables of a dense strategy, kept for the next query.
+    bits: [Bits; 2],
 }
 
 debug!(Bidirectional < P, V, O > { limits });
@@ -50,15 +50,15 @@ impl<P: Backward> Bidirectional<P> {
             strategy: Hashed,
             limits: Limits::new(),
             observer: ignore,
-            spares: Spares::default(),
+            bits: Default::default(),
         }
     }
 }
 
 impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
-    setter!(visited -> Bidirectional<P, W, O> { problem, limits, observer, spares });
+    setter!(visited -> Bidirectional<P, W, O> { problem, limits, observer, bits });
     setter!(limits);
-    setter!(observer -> Bidirectional<P, V, F> { problem, strategy, limits, spares });
+    setter!(observer -> Bidirectional<P, V, F> { problem, strategy, limits, bits });
 
     /// A shortest path from `start` to a goal.
     ///
@@ -84,22 +84,9 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let (problem, mut driver, mut sides) =
-            (&self.problem, Driver::new(&self.limits), self.sides()?);
-        self.spares.lend(|spares| sides.exchange(spares));
-        driver.seed(|budget| sides.seed(problem, starts, budget));
-        let report = loop {
-            let observer = &mut self.observer;
-            let end = driver.finish(observer, |quota, budget| sides.step(problem, quota, budget));
-            match driver.report(end, |meeting| sides.path(problem, meeting)) {
-                Err(error) if sides.is_astray(&error) => {
-                    let sets = self.sets()?;
-                    driver.restart(|budget| sides.reseed(problem, sets, budget));
-                }
-                report => break report,
-            }
-        };
-        self.spares.keep(&driver.budget, |spares| sides.exchange(spares));
+        let (mut sides, mut driver) = self.seeded(starts)?;
+        let report = finish(|states| self.advance(&mut sides, &mut driver, states));
+        sides.swap_bits(&mut self.bits);
         report
     }
 
@@ -109,24 +96,14 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
     ///
     /// Those of [any search](crate::Error#how-a-search-fails).
     pub fn begin(
-        self,
+        mut self,
         starts: impl IntoIterator<Item = P::State>,
     ) -> Result<BidirectionalRun<P, V, O>>
     where
         V: Strategy<P>,
     {
-        let (mut sides, spare_sets, mut driver) =
-            (self.sides()?, Some(self.sets()?), Driver::new(&self.limits));
-        driver.seed(|budget| sides.seed(&self.problem, starts, budget));
-        driver.check_seeding()?;
-        Ok(BidirectionalRun {
-            problem: self.problem,
-            observer: self.observer,
-            sides,
-            spare_sets,
-            given: GivenRoute::none(),
-            driver,
-        })
+        let seeded = self.seeded(starts)?;
+        Run::new(self, seeded).map(BidirectionalRun)
     }
 
     fn sets(&self) -> Result<[V::Set; 2]>
@@ -136,51 +113,53 @@ impl<P: Backward, V, O: FnMut(&Stats)> Bidirectional<P, V, O> {
         Ok([self.strategy.new_set(&self.problem)?, self.strategy.new_set(&self.problem)?])
     }
 
-    fn sides(&self) -> Result<Sides<P, V::Set>>
+    fn seeded(
+        &mut self,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<(Sides<P, V::Set>, Driver)>
     where
         V: Strategy<P>,
     {
-        Ok(Sides::new(
-            self.sets()?.map(|set| ListLayers::new(set, SerialExpander::new(), Paths::Recorded)),
-        ))
+        let mut driver = Driver::new(&self.limits);
+        let mut sides = Sides::new(self.sets()?, &driver.budget);
+        sides.swap_bits(&mut self.bits);
+        driver.seed(|budget| sides.seed(&self.problem, starts, budget));
+        Ok((sides, driver))
     }
-}
 
-/// A bidirectional search in progress, from [`Bidirectional::begin`].
-#[must_use]
-pub struct BidirectionalRun<P: Backward, V: Strategy<P> = Hashed, O = fn(&Stats)> {
-    problem: P,
-    observer: O,
-    sides: Sides<P, V::Set>,
-    /// Empty sets, in case the search has to begin again.
-    spare_sets: Option<[V::Set; 2]>,
-    given: GivenRoute<P::State>,
-    driver: Driver,
-}
-
-debug!(BidirectionalRun<P, V, O> {} where P: Backward, V: Strategy<P>);
-
-impl<P: Backward, V: Strategy<P>, O: FnMut(&Stats)> BidirectionalRun<P, V, O> {
-    run_methods!(Solved<P>);
-
-    fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        let Self { problem, observer, sides, spare_sets, given, driver } = self;
+    fn advance(
+        &mut self,
+        sides: &mut Sides<P, V::Set>,
+        driver: &mut Driver,
+        states: u64,
+    ) -> Result<Poll<Solved<P>>>
+    where
+        V: Strategy<P>,
+    {
+        let problem = &self.problem;
         let step = |quota, budget: &mut _| sides.step(problem, quota, budget);
-        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+        let Poll::Ready(end) = driver.drive(Pause::After(states), &mut self.observer, step) else {
             return Ok(Poll::Pending);
         };
-        let path = |meeting| {
-            given
-                .again(problem, sides.set())
-                .unwrap_or_else(|| given.keep(sides.path(problem, meeting)?))
-        };
-        match driver.report(end, path) {
-            Err(error) if sides.is_astray(&error) => {
-                let sets = spare_sets.take().ok_or(error)?;
+        match driver.report(end, |meeting| sides.path(problem, meeting)) {
+            Err(error) if sides.blames_order(&error) => {
+                let sets = self.sets()?;
                 driver.restart(|budget| sides.reseed(problem, sets, budget));
                 Ok(Poll::Pending)
             }
             report => report.map(Poll::Ready),
         }
     }
+}
+
+/// A bidirectional search in progress, from [`Bidirectional::begin`].
+#[must_use]
+pub struct BidirectionalRun<P: Backward, V: Strategy<P> = Hashed, O = fn(&Stats)>(
+    Run<Bidirectional<P, V, O>, Sides<P, V::Set>>,
+);
+
+debug!(BidirectionalRun<P, V, O> {} where P: Backward, V: Strategy<P>);
+
+impl<P: Backward, V: Strategy<P>, O: FnMut(&Stats)> BidirectionalRun<P, V, O> {
+    run_methods!(Solved<P>);
 }

@@ -3,7 +3,8 @@
 use super::CostedPath;
 use crate::builder::debug;
 use crate::control::{Result, Stats, Stop};
-use crate::engine::best_first::SearchTree;
+use crate::engine::best_first::Tree;
+use crate::engine::nodes::IdLookup;
 use crate::problem::Weighted;
 use crate::visited::{Hashed, Strategy};
 
@@ -14,7 +15,7 @@ use crate::visited::{Hashed, Strategy};
 /// costs are exact, and no state that it lacks is cheaper than any of them.
 pub struct CostMap<P: Weighted, V: Strategy<P> = Hashed> {
     pub(super) problem: P,
-    pub(super) tree: SearchTree<P::State, P::Cost, V::Set>,
+    pub(super) tree: Tree<P, IdLookup<P::State, V::Set>>,
     pub(super) stop: Option<Stop>,
     pub(super) stats: Stats,
 }
@@ -24,7 +25,7 @@ debug!(CostMap<P, V> { stop, stats } where P: Weighted, V: Strategy<P>);
 impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
     /// The least cost of `state`, or `None` if it cannot be reached or lies beyond the limit.
     pub fn cost(&self, state: &P::State) -> Option<P::Cost> {
-        self.find(state).map(|id| self.tree.cost(id))
+        self.find(state).map(|id| self.tree.g(id))
     }
 
     /// A cheapest path to `state`, or `None` if it has no [`cost`](Self::cost). Under a strategy with
@@ -35,13 +36,13 @@ impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
     /// [`InvalidProblem`](crate::ErrorKind::InvalidProblem) if the successors have changed since
     /// the search.
     pub fn path(&self, state: &P::State) -> Result<Option<CostedPath<P>>> {
-        self.find(state).map(|id| self.tree.path(&self.problem, id)).transpose()
+        self.find(state).map(|id| self.tree.replay_path(&self.problem, id)).transpose()
     }
 
     /// Every state of the map with its cost, in the order they were first met.
     pub fn iter(&self) -> impl Iterator<Item = (&P::State, P::Cost)> {
-        let settled = self.tree.nodes.ids().filter(|&id| self.tree.is_closed(id));
-        settled.map(|id| (&self.tree.registry.states()[id], self.tree.cost(id)))
+        let settled = self.tree.nodes.iter().filter(|node| node.status.is_closed());
+        settled.map(|node| (&node.state, node.data.g))
     }
 
     /// The states of [`iter`](Self::iter) alone.
@@ -59,7 +60,7 @@ impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
         self.stats
     }
 
-    fn find(&self, state: &P::State) -> Option<u64> {
-        self.tree.registry.find(state).filter(|&id| self.tree.is_closed(id))
+    fn find(&self, state: &P::State) -> Option<usize> {
+        self.tree.find(state).filter(|&id| self.tree.is_closed(id))
     }
 }

@@ -3,24 +3,24 @@
 use core::task::Poll;
 
 use super::Solved;
-use crate::builder::{debug, run_methods, setter};
+use crate::builder::{Run, debug, finish, run_methods, setter};
 use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::depth_first::{DepthFirst, MaxDepth, Skip};
 use crate::engine::driver::Pause;
 use crate::engine::{Driver, lazily};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{SearchProblem, UnitCost, fn_mut, hopeful_starts};
-use crate::visited::{Hashed, Strategy, VisitedSet};
+use crate::visited::{Hashed, Strategy};
 
 /// Depth-first search: a path to a goal, which need not be a shortest one.
 ///
 /// It follows each state's first move as far as it leads before it tries the second. That suits
-/// puzzles whose solutions are deep and many. It never enters a state twice, unless it is
-/// [`backtracking`](Self::backtracking). A path ends at its first goal.
+/// puzzles whose solutions are deep and many. It enters a state once, unless it is
+/// [`backtracking`](Self::backtracking) or has met a depth limit. A path ends at its first goal.
 ///
 /// In an endless space it may never turn back, so set [`Limits::depth`]. It turns back at that depth
-/// and goes on with the other moves. If it has left a move out, it ends as stopped, not as unreachable.
-/// Only backtracking is sure to find every goal within the depth.
+/// and goes on with the other moves. From then on it enters a state again when it comes by a shorter path, so it
+/// finds every goal within the depth. If it has left a move out, it ends as stopped, not as unreachable.
 ///
 /// ```
 /// use state_space_search::{Dfs, FnProblem};
@@ -44,7 +44,7 @@ use crate::visited::{Hashed, Strategy, VisitedSet};
 #[doc(alias = "depth_first")]
 #[must_use]
 pub struct Dfs<P, V = Hashed, O = fn(&Stats)> {
-    problem: P,
+    problem: UnitCost<P>,
     strategy: V,
     skip: Skip,
     limits: Limits,
@@ -59,7 +59,7 @@ impl<P: SearchProblem> Dfs<P> {
     /// A searcher for `problem`, which may be a reference.
     pub fn new(problem: P) -> Self {
         Self {
-            problem,
+            problem: UnitCost(problem),
             strategy: Hashed,
             skip: Skip::Seen,
             limits: Limits::new(),
@@ -114,12 +114,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let (problem, set) = (UnitCost(&self.problem), self.strategy.new_set(&self.problem)?);
-        let (mut engine, mut driver) = seeded(&problem, set, starts, &self.limits, self.skip);
-        let end = driver.finish(&mut self.observer, |quota, budget| {
-            engine.step(&problem, &NoHeuristic, quota, budget)
-        });
-        driver.report(end, |depth| Ok(engine.path(&problem, depth, Option::take)?.with_cost(depth)))
+        let (mut engine, mut driver) = self.seeded(starts)?;
+        finish(|states| self.advance(&mut engine, &mut driver, states))
     }
 
     /// Begins a search that is then run a little at a time, as [`Bfs::begin`](crate::Bfs::begin) does.
@@ -131,10 +127,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
     where
         V: Strategy<P>,
     {
-        let (set, problem) = (self.strategy.new_set(&self.problem)?, UnitCost(self.problem));
-        let (engine, driver) = seeded(&problem, set, starts, &self.limits, self.skip);
-        driver.check_seeding()?;
-        Ok(DfsRun { problem, observer: self.observer, engine, driver })
+        let seeded = self.seeded(starts)?;
+        Run::new(self, seeded).map(DfsRun)
     }
 
     /// The solutions from `starts`, each found when it is asked for. There is one path to each goal, or
@@ -153,46 +147,42 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
         V: Strategy<P>,
         P::Move: Clone,
     {
-        lazily(self.begin(starts), |DfsRun { problem, observer, engine, driver }| {
-            driver.resume();
-            let end = driver.finish(observer, |quota, budget| {
-                engine.step(problem, &NoHeuristic, quota, budget)
-            });
-            end?.map(|depth| Ok(engine.path(problem, depth, |step| step.clone())?.with_cost(depth)))
+        lazily(
+            self.begin(starts),
+            |DfsRun(Run { builder: Dfs { problem, observer, .. }, engine, driver })| {
+                driver.resume();
+                let end = driver.finish(observer, |quota, budget| {
+                    engine.step(problem, &NoHeuristic, quota, budget)
+                });
+                end?.map(|depth| {
+                    Ok(engine.path(problem, depth, |step| step.clone())?.with_cost(depth))
+                })
                 .transpose()
-        })
+            },
+        )
     }
-}
 
-fn seeded<P: SearchProblem, S: VisitedSet<P::State>>(
-    problem: &UnitCost<P>,
-    set: S,
-    starts: impl IntoIterator<Item = P::State>,
-    limits: &Limits,
-    skip: Skip,
-) -> (DepthFirst<UnitCost<P>, S, (), MaxDepth>, Driver) {
-    let (mut engine, mut driver) =
-        (DepthFirst::new(set, MaxDepth::of(limits), skip), Driver::new(limits));
-    driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
-    (engine, driver)
-}
+    fn seeded(&self, starts: impl IntoIterator<Item = P::State>) -> Result<(Engine<P, V>, Driver)>
+    where
+        V: Strategy<P>,
+    {
+        let (problem, mut driver) = (&self.problem, Driver::new(&self.limits));
+        let (set, bound) = (self.strategy.new_set(&problem.0)?, MaxDepth::of(&self.limits));
+        let mut engine = DepthFirst::new(set, bound, self.skip, &driver.budget);
+        driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
+        Ok((engine, driver))
+    }
 
-/// A depth-first search in progress, from [`Dfs::begin`].
-#[must_use]
-pub struct DfsRun<P: SearchProblem, V: Strategy<P> = Hashed, O = fn(&Stats)> {
-    problem: UnitCost<P>,
-    observer: O,
-    engine: Engine<P, V>,
-    driver: Driver,
-}
-
-debug!(DfsRun<P, V, O> {} where P: SearchProblem, V: Strategy<P>);
-
-impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats)> DfsRun<P, V, O> {
-    run_methods!(Solved<P>);
-
-    fn advance(&mut self, states: u64) -> Result<Poll<Solved<P>>> {
-        let Self { problem, observer, engine, driver } = self;
+    fn advance(
+        &mut self,
+        engine: &mut Engine<P, V>,
+        driver: &mut Driver,
+        states: u64,
+    ) -> Result<Poll<Solved<P>>>
+    where
+        V: Strategy<P>,
+    {
+        let Self { problem, observer, .. } = self;
         let step = |quota, budget: &mut _| engine.step(problem, &NoHeuristic, quota, budget);
         let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
             return Ok(Poll::Pending);
@@ -200,4 +190,16 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats)> DfsRun<P, V, O> {
         let path = |depth| Ok(engine.path(problem, depth, Option::take)?.with_cost(depth));
         driver.report(end, path).map(Poll::Ready)
     }
+}
+
+/// A depth-first search in progress, from [`Dfs::begin`].
+#[must_use]
+pub struct DfsRun<P: SearchProblem, V: Strategy<P> = Hashed, O = fn(&Stats)>(
+    Run<Dfs<P, V, O>, Engine<P, V>>,
+);
+
+debug!(DfsRun<P, V, O> {} where P: SearchProblem, V: Strategy<P>);
+
+impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats)> DfsRun<P, V, O> {
+    run_methods!(Solved<P>);
 }

@@ -3,7 +3,6 @@
 use super::{AStar, AStarRun, AllPaths, CostMap, CostedPath};
 use crate::builder::debug;
 use crate::control::{Error, Limits, Report, Result, Stats, Stop};
-use crate::engine::Driver;
 use crate::engine::best_first::{LeastTotal, Query};
 use crate::heuristic::NoHeuristic;
 use crate::problem::{Cost, MaxCost, Weighted, checked_starts, fn_mut};
@@ -181,18 +180,18 @@ impl<P: Weighted, V, O: FnMut(&Stats), L: MaxCost<P::Cost>> Dijkstra<P, V, O, L>
         V: Strategy<P>,
     {
         let mut map = self.settle(starts)?;
-        map.tree.registry.recover().map(|()| map)
+        map.tree.recover().map(|()| map)
     }
 
     fn settle(self, starts: impl IntoIterator<Item = P::State>) -> Result<CostMap<P, V>>
     where
         V: Strategy<P>,
     {
-        let (mut engine, AStar { problem, limits, mut observer, .. }) = (self.0.engine()?, self.0);
+        let ((mut driver, mut engine), AStar { problem, mut observer, .. }) =
+            (self.0.engine()?, self.0);
         let is_goal = |_: &_| false;
         let mut query =
             Query { problem: &problem, heuristic: &NoHeuristic, is_goal, priority: LeastTotal };
-        let mut driver = Driver::new(&limits);
         driver.seed(|budget| engine.seed(&mut query, checked_starts(&problem, starts), budget));
         let end =
             driver.finish(&mut observer, |quota, budget| engine.step(&mut query, quota, budget));

@@ -1,11 +1,18 @@
 //! The searches as plain functions of closures, with no trait to implement.
 
+use core::cell::RefCell;
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::control::{Path, Result};
-use crate::engine::plain::{Remaining, breadth_first, cheapest_first, depth_first, path_count};
-use crate::problem::Cost;
+use super::astar::own_query;
+use crate::control::{Budget, Limits, Path, Result};
+use crate::engine::best_first::BestFirst;
+use crate::engine::breadth_first::BreadthFirst;
+use crate::engine::driver::Progress;
+use crate::engine::nodes::{HashIndex, take_path};
+use crate::engine::{CostedPath, path_count, preorder};
+use crate::heuristic::{FnHeuristic, Heuristic, NoHeuristic};
+use crate::problem::{Cost, Forwards, SearchProblem, Weighted, fn_mut};
 
 /// A path with the fewest moves from `start` to a goal, or `None` if there is none.
 ///
@@ -35,7 +42,23 @@ pub fn bfs<S: Clone + Eq + Hash, M>(
     successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M>>> {
-    breadth_first(start, successors, is_goal)
+    let (problem, budget) =
+        (&fn_mut::without_costs(successors, is_goal), &mut Budget::new(&Limits::new()));
+    let (mut search, is_goal) =
+        (BreadthFirst::<S, M, _, false>::new(HashIndex::default()), |state: &S| {
+            problem.is_goal(state)
+        });
+    let mut goal = search.seed(problem, core::iter::once(Ok(start)), is_goal, budget)?;
+    loop {
+        if let Some(goal) = goal {
+            return take_path(&mut search.map.nodes, goal as usize, budget.stats.depth as usize);
+        }
+        match search.step::<_, Forwards>(problem, is_goal, u64::MAX, budget)? {
+            Progress::Goal(id) => goal = Some(id),
+            Progress::Exhausted => return Ok(None),
+            Progress::Partway | Progress::Milestone => {}
+        }
+    }
 }
 
 /// A cheapest path from `start` to a goal, or `None` if there is none. As [`bfs`], but each move
@@ -59,13 +82,13 @@ pub fn dijkstra<S: Clone + Eq + Hash, M, C: Cost>(
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
-    cheapest_first(start, successors, |_| (), is_goal)
+    cheapest_path(&fn_mut::with_costs(successors, is_goal), &NoHeuristic, start)
 }
 
 /// As [`dijkstra`], guided by an `estimate` of the cost that remains, which must never be too high.
 ///
-/// If the estimate can fall by more than a move costs, a state may be expanded again, and must then
-/// have the same successors.
+/// If the estimate can fall by more than a move costs, even by rounding, a state may be asked about again, and
+/// must then have the same successors.
 ///
 /// # Errors
 ///
@@ -84,10 +107,33 @@ pub fn dijkstra<S: Clone + Eq + Hash, M, C: Cost>(
 pub fn astar<S: Clone + Eq + Hash, M, C: Cost>(
     start: S,
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
-    mut estimate: impl FnMut(&S) -> C,
+    estimate: impl FnMut(&S) -> C,
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M, C>>> {
-    cheapest_first(start, successors, |state| Remaining(estimate(state)), is_goal)
+    let estimate = RefCell::new(estimate);
+    let heuristic = FnHeuristic(
+        #[inline(always)]
+        |state: &S| estimate.borrow_mut()(state),
+    );
+    cheapest_path(&fn_mut::with_costs(successors, is_goal), &heuristic, start)
+}
+
+#[inline]
+fn cheapest_path<P: Weighted<State: Eq + Hash>, H: Heuristic<P::State, P::Move, P::Cost>>(
+    problem: &P,
+    heuristic: &H,
+    start: P::State,
+) -> Result<Option<CostedPath<P>>> {
+    let (query, budget) = (&mut own_query(problem, heuristic), &mut Budget::new(&Limits::new()));
+    let mut search = BestFirst::<P, _, H::Memo, false>::new(HashIndex::default(), None);
+    search.seed(query, core::iter::once(Ok(start)), budget)?;
+    loop {
+        match search.step(query, u64::MAX, budget)? {
+            Progress::Goal(goal) => return search.tree.take_path(problem, goal as usize).map(Some),
+            Progress::Exhausted => return Ok(None),
+            Progress::Partway | Progress::Milestone => {}
+        }
+    }
 }
 
 /// Some path from `start` to a goal, or `None` if there is none. As [`bfs`], but depth first.
@@ -119,7 +165,7 @@ pub fn dfs<S: Clone + Eq + Hash, M>(
     successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> Result<Option<Path<S, M>>> {
-    depth_first(start, successors, is_goal)
+    preorder(start, successors, is_goal)
 }
 
 /// How many paths of any length lead from `start` to a goal, in a finite space with no cycles.

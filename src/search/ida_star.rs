@@ -4,9 +4,10 @@ use core::hash::Hash;
 use core::task::Poll;
 
 use super::CostedPath;
-use crate::builder::{debug, run_methods, setter};
-use crate::control::{Limits, Report, Result, Stats, ignore};
+use crate::builder::{Run, debug, finish, run_methods, setter};
+use crate::control::{Limits, Path, Report, Result, Stats, ignore};
 use crate::engine::Driver;
+use crate::engine::cheap_moves::{check_cheap_moves, claimed_cost};
 use crate::engine::depth_first::{Deepening, IdaStarThreading, Team, Threshold};
 use crate::engine::driver::Pause;
 use crate::engine::layered::OneThread;
@@ -114,19 +115,40 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>, T> IdaStar<P, H, O, 
         H: Heuristic<P::State, P::Move, P::Cost>,
         T: IdaStarThreading<P, H>,
     {
-        let (mut engine, mut team, mut driver) = self.seeded(starts)?;
-        let Self { problem, heuristic, observer, .. } = self;
-        let step =
-            |quota, budget: &mut _| engine.step(problem, heuristic, &mut team, quota, budget);
-        let end = driver.finish(observer, step);
-        driver.report(end, |depth| engine.path(problem, depth))
+        let (mut engine, mut driver) = self.seeded(starts)?;
+        finish(|states| self.advance(&mut engine, &mut driver, states))
     }
 
-    #[allow(clippy::type_complexity, reason = "the three parts of a run")]
+    fn advance(
+        &mut self,
+        (engine, team): &mut Engine<P, H::Memo, T::Team>,
+        driver: &mut Driver,
+        states: u64,
+    ) -> Result<Poll<Report<CostedPath<P>>>>
+    where
+        P::State: Eq + Hash,
+        H: Heuristic<P::State, P::Move, P::Cost>,
+        T: IdaStarThreading<P, H>,
+    {
+        let Self { problem, heuristic, observer, .. } = self;
+        let step = |quota, budget: &mut _| engine.step(problem, heuristic, team, quota, budget);
+        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
+            return Ok(Poll::Pending);
+        };
+        let report = driver.report(end, |depth| engine.path(problem, depth))?;
+        if let Some(cost) = claimed_cost(&report.outcome, Path::cost, engine.max_cost()) {
+            let parts = (&*problem, &*heuristic, |problem: &P| Hashed.new_set(problem));
+            driver
+                .guard(|driver| check_cheap_moves(parts, engine.starts(), cost, &driver.budget))?;
+        }
+        Ok(Poll::Ready(report))
+    }
+
+    #[allow(clippy::type_complexity, reason = "the parts of a run")]
     fn seeded(
         &self,
         starts: impl IntoIterator<Item = P::State>,
-    ) -> Result<(Engine<P, H::Memo>, T::Team, Driver)>
+    ) -> Result<(Engine<P, H::Memo, T::Team>, Driver)>
     where
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
@@ -136,9 +158,10 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>, T> IdaStar<P, H, O, 
         let mut driver = Driver::new(&self.limits);
         let team = self.threads.team(&driver.budget)?;
         let uses_batches = self.heuristic.look_ups() > 0 || team.has_helpers();
-        let mut engine = Deepening::new(Hashed.new_set(problem)?, bound, uses_batches);
+        let mut engine =
+            Deepening::new(Hashed.new_set(problem)?, bound, uses_batches, &driver.budget);
         driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
-        Ok((engine, team, driver))
+        Ok(((engine, team), driver))
     }
 }
 
@@ -154,28 +177,26 @@ impl<P: Weighted, H, O: FnMut(&Stats), L: MaxCost<P::Cost>> IdaStar<P, H, O, L> 
         P::State: Eq + Hash,
         H: Heuristic<P::State, P::Move, P::Cost>,
     {
-        let (engine, _, driver) = self.seeded(starts)?;
-        driver.check_seeding()?;
-        let Self { problem, heuristic, observer, .. } = self;
-        Ok(IdaStarRun { problem, heuristic, observer, engine, driver })
+        let seeded = self.seeded(starts)?;
+        // The engine has the limit on cost, so the type of the run need not name it.
+        let Self { problem, heuristic, limits, observer, threads, .. } = self;
+        Run::new(IdaStar { problem, heuristic, limits, max_cost: (), observer, threads }, seeded)
+            .map(IdaStarRun)
     }
 }
 
-type Engine<P, Memo> = Deepening<P, HashedSet<<P as SearchProblem>::State>, Memo>;
+/// The iterations, and the threads that share them.
+type Engine<P, Memo, T> = (Deepening<P, HashedSet<<P as SearchProblem>::State>, Memo>, T);
 
 /// An IDA* search in progress, from [`IdaStar::begin`].
 #[must_use]
-pub struct IdaStarRun<P, H = NoHeuristic, O = fn(&Stats)>
+#[allow(clippy::type_complexity, reason = "a builder and its engine")]
+pub struct IdaStarRun<P, H = NoHeuristic, O = fn(&Stats)>(
+    Run<IdaStar<P, H, O>, Engine<P, H::Memo, OneThread>>,
+)
 where
     P: Weighted,
-    H: Heuristic<P::State, P::Move, P::Cost>,
-{
-    problem: P,
-    heuristic: H,
-    observer: O,
-    engine: Engine<P, H::Memo>,
-    driver: Driver,
-}
+    H: Heuristic<P::State, P::Move, P::Cost>;
 
 debug!(IdaStarRun<P, H, O> {} where P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>);
 
@@ -186,14 +207,4 @@ where
     O: FnMut(&Stats),
 {
     run_methods!(Report<CostedPath<P>>);
-
-    fn advance(&mut self, states: u64) -> Result<Poll<Report<CostedPath<P>>>> {
-        let Self { problem, heuristic, observer, engine, driver } = self;
-        let step =
-            |quota, budget: &mut _| engine.step(problem, heuristic, &mut OneThread, quota, budget);
-        let Poll::Ready(end) = driver.drive(Pause::After(states), observer, step) else {
-            return Ok(Poll::Pending);
-        };
-        driver.report(end, |depth| engine.path(problem, depth)).map(Poll::Ready)
-    }
 }

@@ -2,9 +2,19 @@
 
 use core::hash::Hash;
 
-use crate::control::Result;
-use crate::engine::plain::{breadth_first_reach, cheapest_first_reach};
-use crate::problem::Cost;
+use super::astar::own_query;
+use crate::control::{Budget, Limits, Result};
+use crate::engine::best_first::BestFirst;
+use crate::engine::breadth_first::BreadthFirst;
+use crate::engine::driver::Progress;
+use crate::engine::lazily;
+use crate::engine::nodes::HashIndex;
+use crate::heuristic::NoHeuristic;
+use crate::memory::cpu::{inlined, inlined3};
+use crate::problem::{Cost, Forwards, fn_mut};
+
+/// Past the cache, this many states are expanded together, so that their successors' cache misses overlap.
+const PARENTS: u64 = 8;
 
 /// Every state that can be reached from `start`, once, with the fewest moves to it, nearest first.
 ///
@@ -31,9 +41,39 @@ use crate::problem::Cost;
 /// ```
 pub fn bfs_reach<S: Clone + Eq + Hash, M>(
     start: S,
-    successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
+    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
 ) -> impl Iterator<Item = Result<(S, u64)>> {
-    breadth_first_reach(start, successors)
+    // No path is returned, so the moves are not stored.
+    let problem = fn_mut::without_costs(
+        #[inline(always)]
+        move |state, go| {
+            successors(
+                state,
+                &mut inlined(
+                    #[inline(always)]
+                    |_, next| go((), next),
+                ),
+            )
+        },
+        |_| false,
+    );
+    let (mut search, mut budget) =
+        (BreadthFirst::<S, (), _, false>::new(HashIndex::default()), Budget::new(&Limits::new()));
+    let (seeded, mut next) =
+        (search.seed(&problem, core::iter::once(Ok(start)), |_| false, &mut budget), 0);
+    lazily(seeded.map(|_| search), move |search| {
+        while next == search.map.nodes.len() {
+            let quota = if search.map.is_cached() { 1 } else { PARENTS };
+            if let Progress::Exhausted =
+                search.step::<_, Forwards>(&problem, |_| false, quota, &mut budget)?
+            {
+                return Ok(None);
+            }
+        }
+        let depth = budget.stats.depth + u64::from(next >= search.layer().end);
+        next += 1;
+        Ok(Some((search.map.nodes[next - 1].state.clone(), depth)))
+    })
 }
 
 /// As [`bfs_reach`], but with the least cost of each state, cheapest first.
@@ -55,7 +95,38 @@ pub fn bfs_reach<S: Clone + Eq + Hash, M>(
 /// ```
 pub fn dijkstra_reach<S: Clone + Eq + Hash, M, C: Cost>(
     start: S,
-    successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
+    mut successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
 ) -> impl Iterator<Item = Result<(S, C)>> {
-    cheapest_first_reach(start, successors)
+    let problem = fn_mut::with_costs(
+        #[inline(always)]
+        move |state, go| {
+            successors(
+                state,
+                &mut inlined3(
+                    #[inline(always)]
+                    |_, next, price| go((), next, price),
+                ),
+            )
+        },
+        |_| false,
+    );
+    let (mut search, mut budget) = (
+        BestFirst::<_, _, (), false>::new(HashIndex::default(), None),
+        Budget::new(&Limits::new()),
+    );
+    let seeded = search.seed(
+        &mut own_query(&problem, &NoHeuristic),
+        core::iter::once(Ok(start)),
+        &mut budget,
+    );
+    let mut given = None;
+    lazily(seeded.map(|_| search), move |search| {
+        let query = &own_query(&problem, &NoHeuristic);
+        if let Some((entry, _)) = given {
+            search.expand(query, entry, &mut budget)?;
+        }
+        given = search.close_best(query, &mut budget)?;
+        Ok(given
+            .map(|(entry, _)| (search.tree.nodes[entry.id as usize].state.clone(), entry.priority)))
+    })
 }

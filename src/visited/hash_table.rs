@@ -9,7 +9,7 @@ use core::mem::{MaybeUninit, needs_drop};
 
 use crate::control::{Budget, Result};
 use crate::memory::cpu::prefetch;
-use crate::memory::{Spares, Zeroable, Zeroed};
+use crate::memory::{Zeroable, Zeroed};
 
 /// A table of this many entries is several times the size of any cache.
 const HUGE_ENTRIES: u64 = 1 << 24;
@@ -61,11 +61,8 @@ pub(super) struct HashTable<E> {
     entries: PhantomData<E>,
 }
 
-/// Where an entry that was not found belongs.
-pub(super) struct Vacancy {
-    bucket: usize,
-    slot: usize,
-}
+/// The bucket and the slot where an entry that was not found belongs.
+type Vacancy = (usize, usize);
 
 impl<E> HashTable<E> {
     /// Whether `E` can be an entry. If not, the table never gets any room.
@@ -106,11 +103,6 @@ impl<E> HashTable<E> {
     pub fn free(&mut self, budget: &mut Budget) {
         self.room = 0;
         self.buckets.free(budget);
-    }
-
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.room = 0;
-        self.buckets.exchange(spares);
     }
 
     /// Empties the table and sizes it for about `entries`, and at least `least`.
@@ -156,7 +148,27 @@ impl<E> HashTable<E> {
 
     /// The entry with this hash that `is_it` accepts.
     #[inline(always)]
-    pub fn find(&self, hash: u64, mut is_it: impl FnMut(&E) -> bool) -> Result<&E, Vacancy> {
+    pub fn find(&self, hash: u64, is_it: impl FnMut(&E) -> bool) -> Option<&E> {
+        self.probe(hash, is_it).ok()
+    }
+
+    /// Adds `entry()` unless `is_it` accepts one that is there, and tells whether it has. There must be
+    /// [`room`](Self::room).
+    #[inline(always)]
+    pub fn insert(
+        &mut self,
+        hash: u64,
+        is_it: impl FnMut(&E) -> bool,
+        entry: impl FnOnce() -> E,
+    ) -> bool {
+        let Err(vacancy) = self.probe(hash, is_it) else { return false };
+        // SAFETY: the vacancy has just been found in this table.
+        unsafe { self.fill(vacancy, hash, entry()) };
+        true
+    }
+
+    #[inline(always)]
+    fn probe(&self, hash: u64, mut is_it: impl FnMut(&E) -> bool) -> Result<&E, Vacancy> {
         let mut at = self.home(hash);
         while let Some(bucket) = self.buckets.get(at) {
             let (tags, len) = Self::head(bucket);
@@ -172,23 +184,25 @@ impl<E> HashTable<E> {
                 candidates &= candidates - 1;
             }
             if len < Self::SLOTS {
-                return Err(Vacancy { bucket: at, slot: len });
+                return Err((at, len));
             }
             at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
         }
-        Err(Vacancy { bucket: at, slot: 0 })
+        Err((at, 0))
     }
 
-    /// There must be [`room`](Self::room).
+    /// # Safety
+    ///
+    /// `slot` must be below `SLOTS`.
     #[inline(always)]
-    pub fn fill(&mut self, Vacancy { bucket, slot }: Vacancy, hash: u64, entry: E) {
+    unsafe fn fill(&mut self, (bucket, slot): Vacancy, hash: u64, entry: E) {
+        self.room = self.room.checked_sub(1).expect("room is reserved before an insertion");
         let bytes = self.buckets[bucket].0.get_mut();
         // SAFETY: there are buckets only if `E` suits, and then its `SLOTS` places lie within the
-        // bucket and are aligned. A vacancy's slot is below `SLOTS`.
+        // bucket and are aligned.
         unsafe { bytes.as_mut_ptr().add(Self::FIRST_ENTRY).cast::<E>().add(slot).write(entry) };
         bytes[slot].write(Self::tag(hash));
         bytes[Self::SLOTS].write(slot as u8 + 1);
-        self.room -= 1;
     }
 
     /// Adds an entry that is known to be absent. There must be [`room`](Self::room).
@@ -198,7 +212,8 @@ impl<E> HashTable<E> {
         loop {
             match Self::head(&self.buckets[bucket]).1 {
                 slot if slot < Self::SLOTS => {
-                    return self.fill(Vacancy { bucket, slot }, hash, entry);
+                    // SAFETY: the guard has checked the slot.
+                    return unsafe { self.fill((bucket, slot), hash, entry) };
                 }
                 _ => bucket = if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 },
             }

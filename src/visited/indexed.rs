@@ -2,12 +2,9 @@
 
 use alloc::sync::Arc;
 
-use super::{
-    Indexer, Insertion, Internal, Stored, Strategy, VisitedSet, checked_indices, out_of_range,
-};
+use super::{Indexer, Insertion, Stored, Strategy, VisitedSet, checked_indices, out_of_range};
 use crate::control::{Budget, Result};
-use crate::memory::Spares;
-use crate::memory::bits::{Bits, list_ones};
+use crate::memory::bits::Bits;
 use crate::problem::SearchProblem;
 
 /// The dense strategy for any [`Indexer`]: one bit for each index.
@@ -73,7 +70,7 @@ impl<P: SearchProblem, I: Indexer<P::State> + Clone> DenseStrategy<P> for Indexe
 pub struct IndexedSet<I> {
     indexer: I,
     bits: Bits,
-    /// Until then, `bits` is missing or holds an earlier query.
+    /// Until then, `bits` is empty.
     is_prepared: bool,
 }
 
@@ -126,30 +123,5 @@ impl<S, I: Indexer<S>> VisitedSet<S> for IndexedSet<I> {
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
         Some(&self.indexer)
-    }
-
-    /// Whether a state is new is unpredictable, so the answers are gathered as bits.
-    #[inline(always)]
-    fn insert_batch(
-        &mut self,
-        _: Internal,
-        tokens: &[u64],
-        _: &[S],
-        _: Stored<'_, S>,
-        new: &mut [u32],
-    ) -> usize {
-        tokens.iter().for_each(|&token| self.bits.prefetch(token));
-        list_ones(
-            tokens.chunks(64).map(
-                #[inline(always)]
-                |tokens| self.bits.insert_all(tokens),
-            ),
-            new,
-        )
-    }
-
-    fn exchange(&mut self, _: Internal, spares: &mut Spares) {
-        self.is_prepared = false;
-        spares.bits.swap(&mut self.bits);
     }
 }

@@ -132,10 +132,22 @@ pub(crate) fn checked_indices<S>(
     Ok(())
 }
 
+/// What [`PermutationIndexer`](super::PermutationIndexer) gives a state that is no permutation. No mistake in
+/// arithmetic is likely to give the same.
+pub(super) const NO_PERMUTATION: u64 = 0xBAD0_BAD0_BAD0_BAD0;
+
 #[cold]
 pub(super) fn out_of_range(index: u64, bound: u64) -> Error {
     Error::invalid_problem(match index {
-        u64::MAX => "a state has no index: it is not an arrangement of the size given".into(),
+        NO_PERMUTATION => format!(
+            "a state is not one of the {bound} permutations that `PermutationRank::of_len` ranks: its items \
+             count from 0, and it has each of them once"
+        ),
+        _ if index.cast_signed() < 0 => format!(
+            "a state has index {index} ({} as a signed number), which is not below the bound of {bound}; \
+             `Checker::index` names the state",
+            index.cast_signed()
+        ),
         _ => format!(
             "a state has index {index}, which is not below the bound of {bound}; \
              `Checker::index` names the state"

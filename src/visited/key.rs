@@ -16,6 +16,12 @@ pub trait Key<S> {
         false
     }
 
+    /// A function that estimates what a state owns on the heap, if the whole state can be hashed.
+    #[inline(always)]
+    fn heap_estimate(&self) -> Option<fn(&S) -> u64> {
+        None
+    }
+
     #[inline(always)]
     fn hash(&self, state: &S) -> u64 {
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
@@ -45,6 +51,11 @@ impl<S: Eq + Hash> Key<S> for Hashed {
     fn is_whole(&self) -> bool {
         true
     }
+
+    #[inline(always)]
+    fn heap_estimate(&self) -> Option<fn(&S) -> u64> {
+        Some(crate::problem::estimate_by_hash)
+    }
 }
 
 impl<S, K: Eq + Hash, F: Fn(&S) -> K> Key<S> for HashedBy<F> {
@@ -56,23 +67,6 @@ impl<S, K: Eq + Hash, F: Fn(&S) -> K> Key<S> for HashedBy<F> {
     #[inline(always)]
     fn same(&self, a: &S, b: &S) -> bool {
         self.0(a) == self.0(b)
-    }
-}
-
-impl<S, K: Key<S>> Key<S> for &K {
-    #[inline(always)]
-    fn feed(&self, state: &S, hasher: &mut impl Hasher) {
-        (**self).feed(state, hasher);
-    }
-
-    #[inline(always)]
-    fn same(&self, a: &S, b: &S) -> bool {
-        (**self).same(a, b)
-    }
-
-    #[inline(always)]
-    fn is_whole(&self) -> bool {
-        (**self).is_whole()
     }
 }
 

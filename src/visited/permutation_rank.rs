@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::indexer::NO_PERMUTATION;
 use super::{DenseStrategy, Indexed, IndexedSet, Indexer, Strategy};
 use crate::control::Result;
 use crate::problem::SearchProblem;
@@ -81,7 +82,7 @@ impl<const N: usize> Indexer<[u8; N]> for PermutationIndexer {
 
     #[inline]
     fn index(&self, order: &[u8; N]) -> u64 {
-        self.0.rank(order).unwrap_or(u64::MAX)
+        self.0.rank(order).unwrap_or(NO_PERMUTATION)
     }
 
     #[inline]
@@ -98,7 +99,7 @@ impl Indexer<Vec<u8>> for PermutationIndexer {
 
     #[inline]
     fn index(&self, order: &Vec<u8>) -> u64 {
-        self.0.rank(order).unwrap_or(u64::MAX)
+        self.0.rank(order).unwrap_or(NO_PERMUTATION)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::indexer::NoIndexer;
 use super::{Indexer, Key};
 use crate::control::{Budget, Result};
-use crate::memory::{SegmentedVec, Spares};
+use crate::memory::SegmentedVec;
 use crate::problem::SearchProblem;
 
 /// What `.visited(..)` takes: a maker of empty [`VisitedSet`]s.
@@ -127,85 +127,35 @@ pub trait VisitedSet<S> {
         let _ = token;
     }
 
-    /// The indexer, if tokens and slots are its indices. A census, a table or a search by cost may
-    /// then use it with a table of its own, in place of the set.
+    /// The indexer, if tokens and slots are its indices. A search may then use it with a table of its
+    /// own, in place of the set.
     #[inline]
     fn indexer(&self) -> Option<&impl Indexer<S>> {
         None::<&NoIndexer>
     }
 
-    /// The key, if this is one of our hashed sets. A small search may then use it with a table of its own.
+    /// The key, if this is a [`HashedSet`](super::HashedSet). A search then uses it with a table of its own.
     #[doc(hidden)]
     #[inline(always)]
-    fn hashed_set_key(&self, _: Internal) -> Option<&impl Key<S>> {
+    fn hash_key(&self, _: Internal) -> Option<&impl Key<S>> {
         None::<&core::convert::Infallible>
     }
-
-    /// [`reserve`](Self::reserve) for a search by batches, which needs no slots. From then on the set
-    /// is used only through the hidden methods, and through `insert` where the answer says so.
-    #[doc(hidden)]
-    #[inline]
-    fn reserve_batch(
-        &mut self,
-        _: Internal,
-        tokens: &[u64],
-        stored: Stored<'_, S>,
-        budget: &mut Budget,
-    ) -> Result<Batching> {
-        self.reserve(tokens, stored, budget)?;
-        Ok(if Self::READS_STORED { Batching::OneByOne } else { Batching::AllAtOnce })
-    }
-
-    /// Inserts `states` in order, none of which is stored meanwhile. It writes the places of the new
-    /// ones to `new`, and returns how many there are.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn insert_batch(
-        &mut self,
-        _: Internal,
-        tokens: &[u64],
-        states: &[S],
-        stored: Stored<'_, S>,
-        new: &mut [u32],
-    ) -> usize {
-        tokens.iter().for_each(|&token| self.prefetch(token));
-        let each = (0..).zip(tokens).zip(states);
-        let places =
-            each.filter(|&((_, &token), state)| self.insert(token, state, stored).is_new());
-        places.zip(new).map(|(((place, _), _), new)| *new = place).count()
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn has_seen(&self, _: Internal, token: u64, state: &S, stored: Stored<'_, S>) -> bool {
-        self.find(token, state, stored).is_some()
-    }
-
-    /// How many more states fit before the set has to rebuild its table.
-    #[doc(hidden)]
-    fn room_left(&self, _: Internal) -> u64 {
-        u64::MAX
-    }
-
-    /// Has the next batch rebuild the table.
-    #[doc(hidden)]
-    fn expire_table(&mut self, _: Internal) {}
-
-    /// Empties the set, and swaps its memory with a searcher's spares.
-    #[doc(hidden)]
-    fn exchange(&mut self, _: Internal, _: &mut Spares) {}
 }
 
-/// An argument that users cannot name, which keeps the hidden methods of [`VisitedSet`] ours.
+/// An argument that users cannot name, which seals [`VisitedSet::hash_key`].
 #[derive(Debug)]
 pub struct Internal;
 
-/// How a set takes the batch that it has reserved room for.
-#[derive(Debug)]
-pub enum Batching {
-    /// Each new state must be stored before the next is inserted, which may be its twin.
-    OneByOne,
-    AllAtOnce,
+/// The number of indices, if a search is to use the set's indexer with a table of its own.
+#[inline(always)]
+pub(crate) fn dense_bound<S, V: VisitedSet<S>>(set: &V) -> Option<u64> {
+    if const { V::READS_STORED } { None } else { set.indexer().map(Indexer::bound) }
+}
+
+/// Whether the set may count unequal states as one.
+#[inline(always)]
+pub(crate) fn may_merge<S>(set: &impl VisitedSet<S>) -> bool {
+    !set.hash_key(Internal).is_some_and(Key::is_whole)
 }
 
 /// The answer of [`VisitedSet::insert`], with the state's slot.
@@ -224,11 +174,41 @@ impl Insertion {
     }
 }
 
+/// States that are numbered in the order they were stored.
+pub(crate) trait StateList<S> {
+    /// The numbers of the states that are not forgotten.
+    fn ids(&self) -> Range<u64>;
+
+    fn state(&self, id: u64) -> Option<&S>;
+
+    /// The first few states of `ids`, as far as they lie side by side.
+    fn run(&self, ids: Range<u64>) -> &[S] {
+        self.state(ids.start).map_or(&[], core::slice::from_ref)
+    }
+}
+
+impl<S> StateList<S> for SegmentedVec<S> {
+    #[inline(always)]
+    fn ids(&self) -> Range<u64> {
+        self.ids()
+    }
+
+    #[inline(always)]
+    fn state(&self, id: u64) -> Option<&S> {
+        self.get(id)
+    }
+
+    #[inline]
+    fn run(&self, ids: Range<u64>) -> &[S] {
+        self.run(ids)
+    }
+}
+
 /// The engine's states, numbered in the order they were inserted.
 ///
 /// The oldest are forgotten once no search step can meet them again, and a set may then drop them.
 pub struct Stored<'a, S> {
-    pub(super) states: &'a SegmentedVec<S>,
+    pub(super) states: &'a dyn StateList<S>,
     /// Whether the engine keeps the states that a set may need to compare against.
     pub(super) are_kept: bool,
 }
@@ -236,7 +216,7 @@ pub struct Stored<'a, S> {
 impl<'a, S> Stored<'a, S> {
     /// The states of an engine that stores each new one at once, and forgets none.
     #[inline(always)]
-    pub(crate) fn all(states: &'a SegmentedVec<S>) -> Self {
+    pub(crate) fn all(states: &'a impl StateList<S>) -> Self {
         Self { states, are_kept: true }
     }
 
@@ -255,7 +235,7 @@ impl<'a, S> Stored<'a, S> {
     /// The state with this number, if it is still in memory.
     #[inline(always)]
     pub fn get(&self, id: u64) -> Option<&'a S> {
-        self.states.get(id)
+        self.states.state(id)
     }
 }
 

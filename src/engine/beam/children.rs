@@ -8,7 +8,7 @@ use super::tree::Node;
 use crate::control::{Budget, Result};
 use crate::engine::layered::OneThread;
 use crate::memory::cpu::{inlined, tuned};
-use crate::problem::{SearchProblem, successors_of};
+use crate::problem::{HeapBytes, SearchProblem, successors_of};
 
 pub type NodeOf<P, R> =
     Node<<P as SearchProblem>::State, <P as SearchProblem>::Move, <R as Ranking<P>>::Memo>;
@@ -19,6 +19,7 @@ pub struct Children<P: SearchProblem, R: Ranking<P>> {
     pub(super) open: Vec<Option<NodeOf<P, R>>>,
     /// The first of the best among those at which a path ends.
     pub(super) best_end: Option<NodeOf<P, R>>,
+    pub(super) heap_bytes: HeapBytes<P::State>,
 }
 
 /// Some nodes to expand.
@@ -30,8 +31,8 @@ pub struct Parents<'a, P: SearchProblem, R: Ranking<P>> {
 }
 
 impl<P: SearchProblem, R: Ranking<P>> Children<P, R> {
-    pub(super) fn new() -> Self {
-        Self { open: Vec::new(), best_end: None }
+    pub(super) fn new(heap_bytes: HeapBytes<P::State>) -> Self {
+        Self { open: Vec::new(), best_end: None, heap_bytes }
     }
 
     #[inline(always)]
@@ -47,13 +48,13 @@ impl<P: SearchProblem, R: Ranking<P>> Children<P, R> {
             self.add_end(ranking, node);
             return Ok(());
         }
-        budget.charge(problem.heap_bytes(&node.state))?;
+        budget.charge(self.heap_bytes.of(problem, &node.state))?;
         budget.push(&mut self.open, Some(node))
     }
 
     fn add_end(&mut self, ranking: &R, node: NodeOf<P, R>) {
         let value = |node: &NodeOf<P, R>| ranking.value(&node.memo);
-        if self.best_end.as_ref().is_none_or(|best| R::is_better(value(&node), value(best))) {
+        if self.best_end.as_ref().is_none_or(|best| R::precedes(value(&node), value(best))) {
             self.best_end = Some(node);
         }
     }
@@ -163,14 +164,15 @@ where
     ) -> Result<()> {
         /// Several tasks a thread even out parents that differ in their work.
         const TASKS_A_THREAD: usize = 4;
+        let heap_bytes = children.heap_bytes;
         while tasks.len() < TASKS_A_THREAD * executor.threads() {
-            budget.push(tasks, Children::new())?;
+            budget.push(tasks, Children::new(heap_bytes))?;
         }
         let share = ids.len().div_ceil(tasks.len()).max(1);
         let shares = ids.clone().step_by(share).map(|first| first..ids.end.min(first + share));
         executor.for_each(tasks.iter_mut().zip(shares), budget, |(task, ids), budget| {
             // A local value keeps the threads' writes off each other's cache lines.
-            let mut own = core::mem::replace(task, Children::new());
+            let mut own = core::mem::replace(task, Children::new(heap_bytes));
             let result = OneThread::expand(&mut (), parents, ids, &mut own, budget);
             *task = own;
             result

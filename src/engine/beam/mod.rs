@@ -24,8 +24,8 @@ use width::Width;
 
 use super::driver::{End, Progress, accept_start};
 use crate::control::{Budget, Error, Listener, Path, Report, Result, Stop};
-use crate::problem::SearchProblem;
-use crate::visited::VisitedSet;
+use crate::problem::{HeapBytes, SearchProblem};
+use crate::visited::{Strategy, VisitedSet};
 
 /// The most expansions in a step, so that the driver gets its turn.
 const STEP: u64 = 1 << 14;
@@ -62,11 +62,13 @@ struct Pass<V> {
     /// Of the children.
     depth: u64,
     next_parent: usize,
-    /// The best rank in the newest layer, and among the states left out for the width or the depth.
+    /// The best rank in the newest layer, and among the states left out for the width, the depth or their key.
     best_waiting: Option<V>,
     best_dropped: Option<V>,
     /// The first limit that has left a state out; the width outranks the others.
     cut: Option<Stop>,
+    /// Whether a state has given way to one that may differ from it. No width would have kept both.
+    has_merged: bool,
     /// The least estimate so far, and the depth at which it was met.
     nearest: Option<(V, u64)>,
 }
@@ -79,6 +81,7 @@ impl<V> Pass<V> {
             best_waiting: None,
             best_dropped: None,
             cut: None,
+            has_merged: false,
             nearest: None,
         }
     }
@@ -87,18 +90,24 @@ impl<V> Pass<V> {
 impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: BeamThreading<P, R>>
     BeamSearch<P, R, V, T>
 {
-    pub fn new(ranking: &R, set: V, threads: &T, width: Option<usize>) -> Result<Self> {
+    pub fn new(
+        ranking: &R,
+        set: V,
+        threads: &T,
+        width: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Self> {
         if width == Some(0) {
             return Err(Error::invalid_input("the width of a beam must be 1 or more"));
         }
         Ok(Self {
+            children: Children::new(HeapBytes::new(&set, budget)),
             set,
             workers: threads.workers()?,
             width: Width::new(width),
             limit: ranking.limit()?,
             starts: Vec::new(),
             tree: BeamTree::new(),
-            children: Children::new(),
             ranks: Vec::new(),
             pass: Pass::new(),
             best: None,
@@ -114,15 +123,15 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         budget: &mut Budget,
     ) -> End {
         for start in starts {
-            let start = accept_start(&self.set, start, budget)?;
-            budget.charge(problem.heap_bytes(&start))?;
+            let start = accept_start(problem, &self.set, start, budget)?;
+            budget.charge(self.children.heap_bytes.of(problem, &start))?;
             budget.push(&mut self.starts, start)?;
         }
         self.begin_pass(problem, ranking, budget).map(|()| None)
     }
 
     fn begin_pass(&mut self, problem: &P, ranking: &R, budget: &mut Budget) -> Result<()> {
-        self.tree.clear(|state| problem.heap_bytes(state), budget);
+        self.tree.clear(|state| self.children.heap_bytes.of(problem, state), budget);
         self.pass = Pass::new();
         for start in &self.starts {
             budget.tick()?;
@@ -138,8 +147,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
     /// It never gives a goal: it tells `listener` of each better path, and keeps the last for the report.
     pub fn step(
         &mut self,
-        problem: &P,
-        ranking: &R,
+        (problem, ranking, strategy): (&P, &R, &impl Strategy<P>),
         listener: &mut impl Listener<R::Answer>,
         quota: u64,
         budget: &mut Budget,
@@ -153,6 +161,17 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             T::expand(&mut self.workers, &parents, ids, &mut self.children, budget)?;
             return Ok(Progress::Partway);
         }
+        let check_bounds = |starts: &[P::State], value, budget: &Budget| {
+            ranking.check_bounds(
+                (problem, |problem: &P| strategy.new_set(problem)),
+                starts,
+                value,
+                budget,
+            )
+        };
+        if let (None, Some(end)) = (&self.best, &self.children.best_end) {
+            check_bounds(&self.starts, ranking.value(&end.memo), budget)?;
+        }
         self.take_end(ranking, listener, budget)?;
         self.select(problem, ranking, budget)?;
         let is_stalled = R::IS_BOUND
@@ -164,6 +183,9 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
                 .nearest
                 .is_some_and(|(_, depth)| self.pass.depth - depth > self.width.patience());
         if self.tree.layer().is_empty() || is_stalled {
+            if let (None, Some(Stop::Cost), Some(limit)) = (&self.best, self.pass.cut, self.limit) {
+                check_bounds(&self.starts, limit, budget)?;
+            }
             return self.end_pass(problem, ranking, budget);
         }
         (self.pass.depth, self.pass.next_parent) = (self.pass.depth + 1, self.tree.layer().start);
@@ -214,7 +236,9 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             self.width.widen();
             return self.begin_pass(problem, ranking, budget).map(|()| Progress::Milestone);
         }
-        self.pass.cut.map_or(Ok(Progress::Exhausted), |stop| Err(stop.into()))
+        let cut = self.pass.cut.filter(|&cut| cut == Stop::Depth || !self.pass.has_merged);
+        cut.or(self.pass.has_merged.then_some(Stop::Width))
+            .map_or(Ok(Progress::Exhausted), |stop| Err(stop.into()))
     }
 
     /// The best rank that is left untried, by whichever pass has come closest to a proof; `None` if this

@@ -2,9 +2,11 @@
 
 use alloc::format;
 
-use crate::control::{Approximation, Error, Path, Result, Scored};
-use crate::heuristic::{Heuristic, NoHeuristic, evaluate_start, remaining};
-use crate::problem::{Cost, MaxCost, SearchProblem, Weighted, checked_cost};
+use crate::control::{Approximation, Budget, Error, Path, Result, Scored};
+use crate::engine::cheap_moves::check_cheap_moves;
+use crate::heuristic::{Heuristic, NoHeuristic, Priced, evaluate_start, price_child};
+use crate::problem::{Cost, MaxCost, SearchProblem, Weighted};
+use crate::visited::VisitedSet;
 
 /// The order of a beam's states, and what counts as the end of a path.
 pub trait Ranking<P: SearchProblem> {
@@ -18,7 +20,25 @@ pub trait Ranking<P: SearchProblem> {
     /// difference, so the beam also drops a state that it has met in an earlier layer.
     const IS_BOUND: bool;
 
+    /// Whether `a` is better than `b` by more than rounding.
     fn is_better(a: Self::Value, b: Self::Value) -> bool;
+
+    /// Whether `a` is better than `b` at all. Two paths to one state are compared so, since a tolerance would add up.
+    #[inline(always)]
+    fn precedes(a: Self::Value, b: Self::Value) -> bool {
+        if Self::IS_BOUND { a < b } else { a > b }
+    }
+
+    /// Looks for a move that would make a bound below `value` false.
+    fn check_bounds<V: VisitedSet<P::State>>(
+        &self,
+        (_problem, _new_set): (&P, impl FnOnce(&P) -> Result<V>),
+        _starts: &[P::State],
+        _value: Self::Value,
+        _: &Budget,
+    ) -> Result<()> {
+        Ok(())
+    }
 
     /// The memo of a start, or `None` if it is not worth trying.
     fn start(&self, problem: &P, state: &P::State) -> Result<Option<Self::Memo>>;
@@ -80,6 +100,16 @@ impl<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, L: MaxCost<P::Cost>>
         a.is_below(b)
     }
 
+    fn check_bounds<V: VisitedSet<P::State>>(
+        &self,
+        (problem, new_set): (&P, impl FnOnce(&P) -> Result<V>),
+        starts: &[P::State],
+        cost: P::Cost,
+        budget: &Budget,
+    ) -> Result<()> {
+        check_cheap_moves((problem, &self.heuristic, new_set), starts.iter(), cost, budget)
+    }
+
     fn start(&self, problem: &P, state: &P::State) -> Result<Option<Self::Memo>> {
         let (memo, estimate) =
             evaluate_start(|state| problem.is_goal(state), &self.heuristic, state)?;
@@ -94,14 +124,12 @@ impl<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>, L: MaxCost<P::Cost>>
         step: &P::Move,
         state: &P::State,
     ) -> Result<Option<Self::Memo>> {
-        let price = checked_cost(problem.cost(from, step, state), "the cost of a move")?;
+        let price = problem.cost(from, step, state);
         let memo = self.heuristic.update(memo, step, state);
-        let (Some(price), Some(h)) = (price, remaining(&self.heuristic, &memo)?) else {
-            return Ok(None);
-        };
-        match g.checked_add(price).filter(|g| g.checked_add(h).is_some()) {
-            Some(g) => Ok(Some((g, memo))),
-            None => Err(Error::cost_overflow()),
+        match price_child(&self.heuristic, &memo, *g, price)? {
+            Priced::Reached { g, .. } => Ok(Some((g, memo))),
+            Priced::Skipped => Ok(None),
+            Priced::Overflows => Err(Error::cost_overflow()),
         }
     }
 

@@ -2,17 +2,18 @@
 
 use core::ops::Range;
 
-use super::{BeamSearch, BeamThreading, Ranking};
+use super::{BeamSearch, BeamThreading, Pass, Ranking};
 use crate::control::{Budget, Error, Path, Result, Stop};
 use crate::problem::SearchProblem;
-use crate::visited::{LOOKAHEAD, VisitedSet, mixed_token};
+use crate::visited::{LOOKAHEAD, VisitedSet, dense_bound, may_merge, mixed_token};
 
 impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: BeamThreading<P, R>>
     BeamSearch<P, R, V, T>
 {
     /// Makes the best distinct children the new layer.
     pub(super) fn select(&mut self, problem: &P, ranking: &R, budget: &mut Budget) -> Result<()> {
-        let heap_bytes = |state: &_| problem.heap_bytes(state);
+        let heap = self.children.heap_bytes;
+        let heap_bytes = |state: &_| heap.of(problem, state);
         let best_rank = self.rank_children(ranking, budget)?;
         let planned = self.best.as_ref().map(|best| best.len() as u64).or(ranking.turns());
         let layers_left =
@@ -36,11 +37,12 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             round =
                 if len == missing { 2 * (width - self.tree.layer().len()) + 8 } else { 2 * round };
         }
+        let best_left =
+            self.ranks[tried..].iter().map(|child| Some(child.0)).fold(None, Self::better);
         if self.has_new(ranking, tried)? {
-            self.drop_for(
-                Stop::Width,
-                self.ranks[tried..].iter().map(|child| Some(child.0)).fold(None, Self::better),
-            );
+            self.drop_for(Stop::Width, best_left);
+        } else if let Some(rank) = best_left {
+            Self::note_merge(&self.set, &mut self.pass, rank);
         }
         budget.release(
             self.children.open.drain(..).flatten().map(|node| heap_bytes(&node.state)).sum(),
@@ -89,8 +91,8 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         width: usize,
         budget: &mut Budget,
     ) -> Result<usize> {
-        let Self { set, tree, children, ranks, .. } = self;
-        let is_better = |new: &_, known: &_| R::is_better(ranking.value(new), ranking.value(known));
+        let Self { set, tree, children, ranks, pass, .. } = self;
+        let is_better = |new: &_, known: &_| R::precedes(ranking.value(new), ranking.value(known));
         let (mut offered, mut hashes) = (0, [0; LOOKAHEAD]);
         for group in ranks[places].chunks(LOOKAHEAD) {
             budget.tick()?;
@@ -107,11 +109,24 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
                 let loser = children.open[child.1 as usize]
                     .take()
                     .and_then(|node| tree.insert(set, hash, node, is_better));
-                budget.release(loser.map_or(0, |node| problem.heap_bytes(&node.state)));
+                if let Some(loser) = loser {
+                    budget.release(children.heap_bytes.of(problem, &loser.state));
+                    Self::note_merge(set, pass, ranking.rank(&loser.memo));
+                }
                 offered += 1;
             }
         }
         Ok(offered)
+    }
+
+    /// Notes that a state of this rank has given way to one that the set counts as the same. An index must tell
+    /// apart all states that are not symmetric, but a beam's key may be any.
+    #[inline(always)]
+    fn note_merge(set: &V, pass: &mut Pass<R::Value>, rank: R::Value) {
+        if may_merge(set) && dense_bound(set).is_none() {
+            (pass.has_merged, pass.best_dropped) =
+                (true, Self::better(pass.best_dropped, Some(rank)));
+        }
     }
 
     /// Whether any child in `ranks` from `first` on is more than a duplicate.
@@ -122,7 +137,7 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             let (_, known) =
                 self.tree.find(&self.set, mixed_token(&self.set, &node.state)?, &node.state);
             if known.is_none_or(|id| {
-                R::is_better(ranking.value(&node.memo), ranking.value(&self.tree.nodes()[id].memo))
+                R::precedes(ranking.value(&node.memo), ranking.value(&self.tree.nodes()[id].memo))
             }) {
                 return Ok(true);
             }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::control::{Budget, Error, Path, Result};
-use crate::memory::cpu::prefetch;
+use crate::engine::nodes::{HashIndex, Probe};
 use crate::memory::try_push;
 use crate::visited::{VisitedSet, mixed_token};
 
@@ -33,15 +33,22 @@ pub(super) struct BeamTree<S, M, Memo> {
     layer_start: usize,
     /// How many nodes the last cut has left.
     survivors: usize,
-    /// A hash table of the nodes from `first_listed` on, with linear probing, at most half full. A slot is
-    /// 0, or has the node's place in that list, plus 1, in the bits of the mask, and hash bits above them.
-    slots: Vec<u32>,
+    /// The nodes from `first_listed` on, by their places in that list. It has to be made anew if it is stale.
+    table: HashIndex,
+    is_stale: bool,
     first_listed: usize,
 }
 
 impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
     pub fn new() -> Self {
-        Self { nodes: Vec::new(), layer_start: 0, survivors: 0, slots: Vec::new(), first_listed: 0 }
+        Self {
+            nodes: Vec::new(),
+            layer_start: 0,
+            survivors: 0,
+            table: HashIndex::default(),
+            is_stale: true,
+            first_listed: 0,
+        }
     }
 
     #[inline(always)]
@@ -58,7 +65,7 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
     pub fn clear(&mut self, heap_bytes: impl Fn(&S) -> u64, budget: &mut Budget) {
         budget.release(self.nodes.drain(..).map(|node| heap_bytes(&node.state)).sum());
         (self.layer_start, self.survivors, self.first_listed) = (0, 0, 0);
-        self.slots.clear();
+        self.is_stale = true;
     }
 
     /// Cuts off the branches that do not lead to the newest layer, if they have become many for a beam of this
@@ -99,7 +106,7 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
         budget.free(places);
         self.layer_start = self.nodes.len() - layer.len();
         self.survivors = self.layer_start;
-        self.slots.clear();
+        self.is_stale = true;
         Ok(())
     }
 
@@ -118,57 +125,36 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
         budget.reserve(&mut self.nodes, width)?;
         if !lists_all {
             self.first_listed = self.layer_start;
-            self.slots.clear();
+            self.is_stale = true;
         }
-        let needed = 2 * (self.nodes.len() - self.first_listed + width);
-        if needed < self.slots.len() {
+        let needed = self.nodes.len() - self.first_listed + width;
+        if !self.is_stale && needed <= self.table.capacity() {
             return Ok(());
         }
-        let until_cut = if lists_all { 2 * LAYERS_BETWEEN_CUTS * width } else { 0 };
-        self.slots.clear();
-        budget
-            .resize(&mut self.slots, (needed + until_cut + 1).min(1 << 31).next_power_of_two())?;
+        let until_cut = if lists_all { LAYERS_BETWEEN_CUTS * width } else { 0 };
+        self.table.reset((needed + until_cut + 1).min(1 << 30).next_power_of_two(), budget)?;
         // Of two nodes of one state the later is the better, and must be found first.
         for id in (self.first_listed..self.nodes.len()).rev() {
             budget.tick()?;
-            let hash = mixed_token(set, &self.nodes[id].state)?;
-            let mut at = self.home(hash);
-            while self.slots[at] != 0 {
-                at = (at + 1) & (self.slots.len() - 1);
-            }
-            self.slots[at] = self.slot(hash, id);
+            self.table.add_all(&[mixed_token(set, &self.nodes[id].state)?], id - self.first_listed);
         }
+        self.is_stale = false;
         Ok(())
     }
 
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (hash >> 32) as usize & (self.slots.len() - 1)
-    }
-
-    #[inline(always)]
-    fn slot(&self, hash: u64, id: usize) -> u32 {
-        hash as u32 & !(self.slots.len() as u32 - 1) | (id - self.first_listed + 1) as u32
-    }
-
-    #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
+        self.table.prefetch(hash);
     }
 
-    /// The slot of `state`, and its node if the table has one.
+    /// The look-up of `state`, and its node if the table has one.
     #[inline(always)]
-    pub fn find(&self, set: &impl VisitedSet<S>, hash: u64, state: &S) -> (usize, Option<usize>) {
-        let (mask, mut at) = (self.slots.len() as u32 - 1, self.home(hash));
-        while self.slots[at] != 0 {
-            let id = (self.slots[at] & mask) as usize - 1 + self.first_listed;
-            if (self.slots[at] ^ hash as u32) & !mask == 0 && set.same(&self.nodes[id].state, state)
-            {
-                return (at, Some(id));
-            }
-            at = (at + 1) & mask as usize;
-        }
-        (at, None)
+    pub fn find(&self, set: &impl VisitedSet<S>, hash: u64, state: &S) -> (Probe, Option<usize>) {
+        let listed = &self.nodes[self.first_listed..];
+        let probe = self.table.probe(hash, |place| {
+            listed.get(place).is_some_and(|node| set.same(&node.state, state))
+        });
+        (probe, probe.id.map(|place| self.first_listed + place))
     }
 
     /// Adds `node` to the layer, unless the table has its state with a memo that is as good. Returns the
@@ -186,9 +172,9 @@ impl<S: Clone, M: Clone, Memo> BeamTree<S, M, Memo> {
             (_, Some(id)) if id >= self.layer_start => {
                 Some(core::mem::replace(&mut self.nodes[id], node))
             }
-            (at, _) => {
+            (probe, _) => {
                 debug_assert!(self.nodes.len() < self.nodes.capacity());
-                self.slots[at] = self.slot(hash, self.nodes.len());
+                self.table.set(probe, hash, self.nodes.len() - self.first_listed);
                 self.nodes.push(node);
                 None
             }

@@ -1,90 +1,84 @@
-//! The priority of weighted A*, and what the engine needs to go on after a goal under it.
+//! What the engine needs to go on from one pass of anytime A* to the next.
 
-use super::{BestFirst, Priority, Status};
+use super::{BestFirst, Entry, Priority, Status};
 use crate::control::{Budget, Result};
+use crate::engine::nodes::Lookup;
 use crate::heuristic::{Heuristic, remaining};
 use crate::problem::{Cost, Weighted};
-use crate::visited::VisitedSet;
-
-/// `g / factor + h`. That is the order of `g + factor * h`, but it overflows no sooner than `g + h`, and
-/// an infinite factor gives greedy search.
-#[derive(Clone, Copy)]
-pub(crate) struct Inflated<C> {
-    pub factor: f64,
-    /// States that cannot lead to a path below the best so far, or within the limit, are not queued.
-    pub best: Option<C>,
-    pub max_cost: Option<C>,
-}
-
-impl<C: Cost> Priority<C> for Inflated<C> {
-    const IS_INFLATED: bool = true;
-
-    #[inline(always)]
-    fn admits(&self, g: C, h: C) -> bool {
-        g.checked_add(h).is_none_or(|f| {
-            self.best.is_none_or(|best| f.is_below(best))
-                && self.max_cost.is_none_or(|most| !most.is_below(f))
-        })
-    }
-
-    #[inline(always)]
-    fn of(&self, g: C, h: C) -> Option<C> {
-        g.checked_add(h).and(g.divided_by(self.factor).checked_add(h))
-    }
-}
 
 fn least<C: Cost>(a: Option<C>, b: Option<C>) -> Option<C> {
     a.into_iter().chain(b).reduce(|a, b| if b < a { b } else { a })
 }
 
-impl<P: Weighted, V: VisitedSet<P::State>, Memo> BestFirst<P, V, Memo> {
-    /// The `g + h` of a state, unless it is a dead end or that overflows.
+impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L, Memo, LIMITS> {
+    /// The `g`, `h` and `f` of a state, unless it is a dead end or `f` overflows.
     #[inline]
-    fn total(
+    fn costs(
         &self,
         heuristic: &impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>,
-        id: u64,
-    ) -> Option<P::Cost> {
-        self.tree.cost(id).checked_add(remaining(heuristic, &self.tree.nodes[id].memo).ok()??)
+        id: usize,
+    ) -> Option<[P::Cost; 3]> {
+        let (g, h) = (self.tree.g(id), remaining(heuristic, &self.tree.nodes[id].data.memo).ok()??);
+        Some([g, h, g.checked_add(h)?])
     }
 
     #[inline]
     pub(super) fn note_unrelaxed(
         &mut self,
         heuristic: &impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>,
-        id: u64,
+        id: usize,
     ) {
-        self.unrelaxed = least(self.unrelaxed, self.total(heuristic, id));
+        self.unrelaxed = least(self.unrelaxed, self.costs(heuristic, id).map(|[_, _, f]| f));
     }
 
-    /// The least `g + h` of the states that are not fully expanded, if there are any. Some best path goes
+    /// The least `f` of the states that are not fully expanded, if there are any. Some best path goes
     /// through one of them at its true cost, so this is a lower bound, whatever the order was.
     pub fn least_total(
         &self,
         heuristic: &impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>,
     ) -> Option<P::Cost> {
-        let waiting = self.tree.nodes.ids().filter(|&id| !self.tree.is_closed(id));
-        waiting.map(|id| self.total(heuristic, id)).fold(self.unrelaxed, least)
+        let waiting = (0..self.tree.nodes.len()).filter(|&id| !self.tree.is_closed(id));
+        waiting.map(|id| self.costs(heuristic, id).map(|[_, _, f]| f)).fold(self.unrelaxed, least)
     }
 
-    /// Leaves a goal unexpanded, to be met again if a cheaper way to it turns up.
-    pub fn put_back(&mut self, goal: u64) {
-        self.tree.nodes[goal].way.status = Status::Open;
+    /// Leaves a goal unexpanded, to be met again if a cheaper path to it turns up.
+    pub fn put_back(&mut self, goal: usize) {
+        self.tree.nodes[goal].status = Status::Open;
     }
 
-    /// Sorts the states that wait by a new priority.
-    pub fn reorder(
+    /// Whether any state waits for the next pass.
+    pub fn holds_states(&self) -> bool {
+        !self.fringe.held.is_empty()
+    }
+
+    /// Begins a pass: the states that wait or were held are sorted by a new priority.
+    pub fn begin_pass(
         &mut self,
         heuristic: &impl Heuristic<P::State, P::Move, P::Cost, Memo = Memo>,
         priority: &impl Priority<P::Cost>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let tree = &self.tree;
-        let of = |id: u32| {
-            let id = Some(id.into()).filter(|&id| !tree.is_closed(id))?;
-            let (g, h) = (tree.cost(id), remaining(heuristic, &tree.nodes[id].memo).ok()??);
-            priority.of(g, h).filter(|_| priority.admits(g, h))
-        };
-        self.fringe.open.reorder(of, budget)
+        for node in self.tree.nodes.iter_mut() {
+            budget.tick()?;
+            node.status = match node.status {
+                Status::Held => Status::Reopened,
+                Status::ClosedForPass => Status::Closed,
+                status => status,
+            };
+        }
+        while let Some(entry) = self.fringe.open.pop() {
+            budget.tick().and_then(|()| self.fringe.held.push(entry, budget))?;
+        }
+        self.fringe.open.rewind();
+        for at in 0..self.fringe.held.len() {
+            budget.tick()?;
+            let (entry, id) = (self.fringe.held[at], self.fringe.held[at].id as usize);
+            let costs = self.costs(heuristic, id).filter(|_| !self.tree.is_closed(id));
+            if let Some(priority) = costs.and_then(|[g, h, f]| priority.of(g, h, f)) {
+                self.fringe.open.push(Entry { priority, ..entry }, budget)?;
+            }
+        }
+        drop(self.fringe.held.drain());
+        Ok(())
     }
 }

@@ -1,13 +1,14 @@
 //! A binary heap of entries, for priorities that can only be compared.
 
+use super::Buffers;
 use super::open_list::Entry;
 use crate::control::{Budget, Result};
-use crate::memory::{Buffer, Spares};
+use crate::memory::Buffer;
 
-/// It stands on a [`Buffer`], where the standard one could neither be charged nor kept as a spare.
-pub(super) struct BinaryHeap<C, L>(Buffer<Entry<C, L>>);
+/// It stands on a [`Buffer`], where the standard one could neither be charged nor kept for the next query.
+pub(super) struct BinaryHeap<C>(Buffer<Entry<C>>);
 
-impl<C: PartialOrd, L> BinaryHeap<C, L> {
+impl<C: PartialOrd> BinaryHeap<C> {
     #[inline]
     pub fn new() -> Self {
         Self(Buffer::new())
@@ -20,11 +21,11 @@ impl<C: PartialOrd, L> BinaryHeap<C, L> {
 
     /// Of equal priorities, the deeper state comes first. NaN never gets this far.
     #[inline]
-    fn precedes(a: &Entry<C, L>, b: &Entry<C, L>) -> bool {
+    fn precedes(a: &Entry<C>, b: &Entry<C>) -> bool {
         a.priority < b.priority || a.priority == b.priority && a.depth > b.depth
     }
 
-    pub fn push(&mut self, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
+    pub fn push(&mut self, entry: Entry<C>, budget: &mut Budget) -> Result<()> {
         self.0.push(entry, budget)?;
         let (mut at, entries) = (self.0.len() - 1, &mut *self.0);
         while at > 0 && Self::precedes(&entries[at], &entries[(at - 1) / 2]) {
@@ -35,7 +36,7 @@ impl<C: PartialOrd, L> BinaryHeap<C, L> {
     }
 
     #[inline(never)]
-    pub fn pop(&mut self) -> Option<Entry<C, L>> {
+    pub fn pop(&mut self) -> Option<Entry<C>> {
         let (mut top, entries, mut at) = (self.0.pop()?, &mut *self.0, 0);
         if let Some(first) = entries.first_mut() {
             core::mem::swap(&mut top, first);
@@ -52,7 +53,8 @@ impl<C: PartialOrd, L> BinaryHeap<C, L> {
         Some(top)
     }
 
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.0.exchange(spares);
+    #[inline]
+    pub fn swap_buffers(&mut self, buffers: &mut Buffers) {
+        self.0.swap_block(&mut buffers.binary_heap);
     }
 }

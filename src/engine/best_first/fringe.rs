@@ -1,94 +1,76 @@
 //! The states that a best-first search has reached and not expanded.
 
-use super::open_list::{Entry, OpenList};
-use super::{Priority, Query};
-use crate::control::{Budget, Result, Stop};
-use crate::engine::successors::Successors;
+use super::open_list::{Entry, OpenList, Order};
+use super::{Label, Priority, Query, Status};
+use crate::control::{Budget, Result};
+use crate::engine::nodes::Node;
+use crate::heuristic::Heuristic;
 use crate::memory::Buffer;
-use crate::problem::{Cost, SearchProblem, Weighted, allow_overflow, checked_cost};
+use crate::problem::{Cost, Term, allow_overflow};
 
-pub(crate) struct Fringe<S, C, L> {
-    pub(super) open: OpenList<C, L>,
+pub(crate) struct Fringe<S, C, Memo> {
+    pub(super) open: OpenList<C, Memo>,
+    /// The states that wait for the next pass of anytime A*.
+    pub(super) held: Buffer<Entry<C>>,
     /// States that some path reaches at a cost too great for its type.
     pub(super) overflowed: Buffer<S>,
     /// The least estimate so far and the first state that had it.
-    pub nearest: Option<(C, u64)>,
+    pub nearest: Option<(C, usize)>,
     /// How many states had been expanded when `nearest` last changed.
     pub(super) nearest_since: u64,
 }
 
-impl<S: Clone, C: Cost, L: Default> Fringe<S, C, L> {
+impl<S: Clone, C: Cost, Memo> Fringe<S, C, Memo> {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { open: OpenList::new(), overflowed: Buffer::new(), nearest: None, nearest_since: 0 }
+        let (held, overflowed) = (Buffer::new(), Buffer::new());
+        Self { open: OpenList::new(), held, overflowed, nearest: None, nearest_since: 0 }
     }
 
-    /// Queues a state, unless it has no estimate and so is a dead end. `entry` comes with the cost
-    /// of its path for a priority.
+    /// Queues node `id`, which is `depth` moves from a start, unless it is a dead end.
     #[inline(always)]
-    pub(super) fn add(
+    pub(super) fn queue<M, H: Heuristic<S, M, C, Memo = Memo>, F: Priority<C>>(
         &mut self,
-        query: &Query<'_, impl SearchProblem<State = S>, impl Sized, impl Sized, impl Priority<C>>,
-        entry: Entry<C, L>,
-        estimate: Option<C>,
-        state: impl FnOnce() -> S,
+        query: &Query<'_, impl Sized, H, impl Sized, F>,
+        node: &Node<S, M, Label<C, Memo>, Status>,
+        id: usize,
+        depth: u32,
         budget: &mut Budget,
     ) -> Result<()> {
-        let Some(estimate) = estimate else { return Ok(()) };
-        if !matches!(self.nearest, Some((least, _)) if least <= estimate) {
-            (self.nearest, self.nearest_since) =
-                (Some((estimate, entry.id as u64)), budget.stats.expanded);
-        }
-        if !query.priority.admits(entry.priority, estimate) {
+        let Label { g, ref memo } = node.data;
+        if query.heuristic.is_dead_end(memo) {
             return Ok(());
         }
-        match query.priority.of(entry.priority, estimate) {
-            Some(priority) => self.open.push(Entry { priority, ..entry }, budget),
-            // The sum overflows, through no fault of a move's price.
-            None => self.pass_over(query.problem, state(), C::ZERO, budget),
+        let h = query.heuristic.estimate(memo);
+        let Some(f) = Term::Estimate.add(g, h) else {
+            return self.pass_over((Term::Estimate, h), (node.state.clone(), 0), budget);
+        };
+        if (Order::<Memo>::IS_GUIDED || id == 0)
+            && !matches!(self.nearest, Some((least, _)) if least <= h)
+        {
+            (self.nearest, self.nearest_since) = (Some((h, id)), budget.stats.expanded);
         }
+        let Some(priority) = query.priority.of(g, h, f) else { return Ok(()) };
+        let entry = Entry { priority, id: id as u32, depth };
+        if const { F::IS_INFLATED } && node.status == Status::Held {
+            return self.held.push(entry, budget);
+        }
+        self.open.push(entry, budget)
     }
 
-    /// The cost of the way to `state` by `step`, from a state that has been reached at cost `g`. There is none if the
-    /// move cannot be taken, or if `successors` has been given an error.
-    #[inline(always)]
-    pub(super) fn cost_via<P: Weighted<State = S, Cost = C>>(
-        &mut self,
-        problem: &P,
-        (from, g): (&S, C),
-        step: &P::Move,
-        state: S,
-        successors: &mut Successors<S, impl Sized>,
-        budget: &mut Budget,
-    ) -> Option<(C, S)> {
-        if budget.is_cancelled() {
-            successors.fail(Stop::Cancelled.into());
-            return None;
-        }
-        let price = problem.cost(from, step, &state);
-        match g.checked_add(price) {
-            Some(cost) if price >= C::ZERO => Some((cost, state)),
-            _ => {
-                _ = self.pass_over(problem, state, price, budget).map_err(|it| successors.fail(it));
-                None
-            }
-        }
-    }
-
-    /// Deals with a state whose last move's `price` is invalid, is infinite, or overflows the sum.
+    /// Deals with a state to whose path `amount` could not be added. The state owns `heap_bytes`.
     #[cold]
-    fn pass_over(
+    pub(super) fn pass_over(
         &mut self,
-        problem: &impl SearchProblem<State = S>,
-        state: S,
-        price: C,
+        (term, amount): (Term, C),
+        (state, heap_bytes): (S, u64),
         budget: &mut Budget,
     ) -> Result<()> {
-        if checked_cost(price, "the cost of a move")?.is_none() {
+        if !term.overflows(amount)? {
             return Ok(());
         }
         allow_overflow::<C>()?;
-        budget.charge(problem.heap_bytes(&state))?;
+        budget.charge(heap_bytes)?;
         self.overflowed.push(state, budget)
     }
 }

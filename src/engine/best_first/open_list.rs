@@ -1,61 +1,60 @@
 //! The priority queue of a best-first search.
 
-use alloc::vec::Vec;
+use core::marker::PhantomData;
 
+use super::Buffers;
 use super::binary_heap::BinaryHeap;
 use super::radix_heap::RadixHeap;
 use crate::control::{Budget, Result};
-use crate::memory::Spares;
 use crate::problem::Cost;
 
 /// A state that waits to be expanded.
-pub(crate) struct Entry<C, L> {
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<C> {
     pub priority: C,
     pub id: u32,
-    /// The moves of the path that queued it, and what is kept of the last of them.
+    /// The moves of the path that queued it.
     pub depth: u32,
-    pub last: L,
 }
 
-/// The order of entries of one priority. Either way, one that is pushed among its equals comes next,
-/// which takes A* straight to the goal.
-#[derive(Clone, Copy)]
-pub(crate) enum Ties {
-    AnyOrder,
-    /// Where they are many, those that were waiting are sorted by depth.
-    DeepestFirst,
-}
+/// The order of the entries under a heuristic whose memo is `Memo`. An entry that is pushed among its equals
+/// comes next, which takes A* straight to the goal.
+pub(super) struct Order<Memo>(PhantomData<fn() -> Memo>);
 
-impl Ties {
-    /// Deepest first if there is a heuristic. One whose `Memo` is empty gives all states one estimate.
-    pub const fn under<Memo>() -> Self {
-        if size_of::<Memo>() == 0 { Self::AnyOrder } else { Self::DeepestFirst }
+impl<Memo> Order<Memo> {
+    /// A heuristic whose memo is empty gives all states one estimate, and the search is Dijkstra's algorithm.
+    pub const IS_GUIDED: bool = size_of::<Memo>() > 0;
+
+    /// Only under a heuristic do priorities tie that differ by rounding.
+    #[inline(always)]
+    pub fn key(priority: impl Cost) -> Option<u64> {
+        if Self::IS_GUIDED { priority.tie_key() } else { priority.sort_key() }
     }
 }
 
 /// Priorities that never fall go to a radix heap, which compares nothing. The others go to a binary
 /// heap: those of an inconsistent heuristic, and all if costs have no [key](Cost::sort_key).
-pub(crate) struct OpenList<C, L> {
-    radix: RadixHeap<C, L>,
+pub(super) struct OpenList<C, Memo> {
+    radix: RadixHeap<C, Memo>,
     /// Its entries all come before those of the radix heap.
-    binary: BinaryHeap<C, L>,
+    binary: BinaryHeap<C>,
     /// Whether every priority so far has had a key.
     has_keys: bool,
 }
 
-impl<C: Cost, L: Default> OpenList<C, L> {
+impl<C: Cost, Memo> OpenList<C, Memo> {
     #[inline]
     pub fn new() -> Self {
         Self { radix: RadixHeap::new(), binary: BinaryHeap::new(), has_keys: true }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
-        match entry.priority.sort_key() {
+    pub fn push(&mut self, entry: Entry<C>, budget: &mut Budget) -> Result<()> {
+        match Order::<Memo>::key(entry.priority) {
             Some(key) if key >= self.radix.floor() && self.has_keys => {
                 self.radix.push(key, entry, budget)
             }
-            _ => self.push_to_binary(entry.priority, entry.id, entry.depth, entry.last, budget),
+            _ => self.push_to_binary(entry.priority, entry.id, entry.depth, budget),
         }
     }
 
@@ -67,21 +66,20 @@ impl<C: Cost, L: Default> OpenList<C, L> {
         priority: C,
         id: u32,
         depth: u32,
-        last: L,
         budget: &mut Budget,
     ) -> Result<()> {
-        if priority.sort_key().is_none() && core::mem::take(&mut self.has_keys) {
-            while let Some(entry) = self.radix.pop(Ties::AnyOrder) {
+        if Order::<Memo>::key(priority).is_none() && core::mem::take(&mut self.has_keys) {
+            while let Some(entry) = self.radix.pop() {
                 self.binary.push(entry, budget)?;
             }
         }
-        self.binary.push(Entry { priority, id, depth, last }, budget)
+        self.binary.push(Entry { priority, id, depth }, budget)
     }
 
     /// An entry of the least priority.
     #[inline(always)]
-    pub fn pop(&mut self, ties: Ties) -> Option<Entry<C, L>> {
-        if self.binary.is_empty() { self.radix.pop(ties) } else { self.binary.pop() }
+    pub fn pop(&mut self) -> Option<Entry<C>> {
+        if self.binary.is_empty() { self.radix.pop() } else { self.binary.pop() }
     }
 
     /// The number of the next state, if its priority is the radix heap's floor. That is the
@@ -91,29 +89,15 @@ impl<C: Cost, L: Default> OpenList<C, L> {
         if self.binary.is_empty() { self.radix.next_at_floor() } else { None }
     }
 
-    /// Gives each entry the priority that `priority` has for its number, or drops it if there is none.
-    pub fn reorder(
-        &mut self,
-        mut priority: impl FnMut(u32) -> Option<C>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let mut kept = Vec::new();
-        while let Some(entry) = self.pop(Ties::AnyOrder) {
-            budget.tick()?;
-            if let Some(priority) = priority(entry.id) {
-                budget.push(&mut kept, Entry { priority, ..entry })?;
-            }
-        }
+    /// Lets an empty list take any priority into its radix heap again.
+    pub fn rewind(&mut self) {
         self.radix.rewind();
-        kept.drain(..)
-            .try_for_each(|entry| budget.tick().and_then(|()| self.push(entry, budget)))?;
-        budget.free(kept);
-        Ok(())
     }
 
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.radix.exchange(spares);
-        self.binary.exchange(spares);
+    #[inline]
+    pub fn swap_buffers(&mut self, buffers: &mut Buffers) {
+        self.radix.swap_buffers(buffers);
+        self.binary.swap_buffers(buffers);
     }
 }
 
@@ -121,6 +105,7 @@ impl<C: Cost, L: Default> OpenList<C, L> {
 mod tests {
     use super::*;
     use crate::Limits;
+    use alloc::vec::Vec;
     use proptest::prelude::*;
 
     proptest! {
@@ -133,14 +118,14 @@ mod tests {
             stride in 0..10u32,
         ) {
             let mut budget = Budget::new(&Limits::new());
-            let (mut open, mut plain) = (OpenList::<u128, ()>::new(), Vec::new());
+            let (mut open, mut plain) = (OpenList::<u128, u128>::new(), Vec::new());
             for step in steps {
                 if let Some(priority) = step.map(|(digit, place)| digit << (place * stride)) {
-                    open.push(Entry { priority, id: priority as u32, depth: 0, last: () }, &mut budget)?;
+                    open.push(Entry { priority, id: priority as u32, depth: 0 }, &mut budget)?;
                     plain.push(priority);
                     plain.sort_by(|a, b| b.cmp(a));
                 } else {
-                    let popped = open.pop(Ties::DeepestFirst).map(|entry| (entry.priority, entry.id));
+                    let popped = open.pop().map(|entry| (entry.priority, entry.id));
                     prop_assert_eq!(popped, plain.pop().map(|least| (least, least as u32)));
                 }
             }

@@ -5,11 +5,13 @@
 //! bucket of level 0 holds one key, and the first bucket of the lowest level holds the least. When
 //! level 0 is empty, that bucket is spread over the levels below it.
 
+use core::marker::PhantomData;
 use core::num::NonZero;
 
-use super::open_list::{Entry, Ties};
+use super::Buffers;
+use super::open_list::{Entry, Order};
 use crate::control::{Budget, Error, Result};
-use crate::memory::{Buffer, Spares};
+use crate::memory::Buffer;
 use crate::problem::Cost;
 
 /// A word has a bit for each bucket of a level.
@@ -28,9 +30,9 @@ const MANY_TIES: u32 = 256;
 const NONE: u32 = u32::MAX;
 
 /// Each bucket is a stack, linked through one pool of slots, so no bucket allocates.
-pub(super) struct RadixHeap<C, L> {
+pub(super) struct RadixHeap<C, Memo> {
     floor: u64,
-    slots: Buffer<Slot<C, L>>,
+    slots: Buffer<Slot<C>>,
     first_free: u32,
     /// The top of each bucket, up to the highest level used.
     tops: Buffer<u32>,
@@ -38,17 +40,18 @@ pub(super) struct RadixHeap<C, L> {
     buckets: [u64; LEVELS],
     /// The entries popped since the floor last rose.
     ties: u32,
+    order: PhantomData<Order<Memo>>,
 }
 
-struct Slot<C, L> {
-    entry: Entry<C, L>,
+struct Slot<C> {
+    entry: Entry<C>,
     next: u32,
 }
 
-impl<C: Cost, L> Slot<C, L> {
+impl<C: Cost> Slot<C> {
     #[inline(always)]
-    fn key(&self) -> u64 {
-        self.entry.priority.sort_key().unwrap_or(u64::MAX)
+    fn key<Memo>(&self) -> u64 {
+        Order::<Memo>::key(self.entry.priority).unwrap_or(u64::MAX)
     }
 }
 
@@ -66,11 +69,19 @@ fn bucket_of(key: u64, floor: u64) -> usize {
     level as usize * BUCKETS + (key >> (level * DIGIT_BITS)) as usize % BUCKETS
 }
 
-impl<C: Cost, L: Default> RadixHeap<C, L> {
+impl<C: Cost, Memo> RadixHeap<C, Memo> {
     #[inline]
     pub fn new() -> Self {
         let (slots, tops) = (Buffer::new(), Buffer::new());
-        Self { floor: 0, slots, first_free: NONE, tops, buckets: [0; LEVELS], ties: 0 }
+        Self {
+            floor: 0,
+            slots,
+            first_free: NONE,
+            tops,
+            buckets: [0; LEVELS],
+            ties: 0,
+            order: PhantomData,
+        }
     }
 
     #[inline(always)]
@@ -85,7 +96,7 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, key: u64, entry: Entry<C, L>, budget: &mut Budget) -> Result<()> {
+    pub fn push(&mut self, key: u64, entry: Entry<C>, budget: &mut Budget) -> Result<()> {
         debug_assert!(key >= self.floor);
         let bucket = bucket_of(key, self.floor);
         if bucket >= self.tops.len() {
@@ -110,21 +121,21 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self, ties: Ties) -> Option<Entry<C, L>> {
+    pub fn pop(&mut self) -> Option<Entry<C>> {
         let floor = self.floor;
         let at = if self.buckets[0] == 0 { self.spread_least_bucket() } else { NONE };
-        let at = if at == NONE { self.unlink_least(floor, ties)? } else { at };
+        let at = if at == NONE { self.unlink_least(floor)? } else { at };
         let Slot { entry, next } = &mut self.slots[at as usize];
         (*next, self.first_free) = (self.first_free, at);
-        Some(Entry { last: core::mem::take(&mut entry.last), ..*entry })
+        Some(*entry)
     }
 
     /// Takes the top slot off the first bucket of level 0.
     #[inline(always)]
-    fn unlink_least(&mut self, last_key: u64, ties: Ties) -> Option<u32> {
+    fn unlink_least(&mut self, last_key: u64) -> Option<u32> {
         let bucket = NonZero::new(self.buckets[0])?.trailing_zeros() as usize;
         self.floor = self.floor & !(BUCKETS as u64 - 1) | bucket as u64;
-        if let Ties::DeepestFirst = ties {
+        if Order::<Memo>::IS_GUIDED {
             if self.ties >= MANY_TIES && self.floor != last_key {
                 self.sort_by_depth(bucket);
             }
@@ -177,7 +188,8 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         let bucket = level * BUCKETS + self.buckets[level].trailing_zeros() as usize;
         self.buckets[level] &= self.buckets[level] - 1;
         let top = core::mem::replace(&mut self.tops[bucket], NONE);
-        let (mut at, mut floor) = (self.slots[top as usize].next, self.slots[top as usize].key());
+        let (mut at, mut floor) =
+            (self.slots[top as usize].next, self.slots[top as usize].key::<Memo>());
         if at == NONE {
             self.floor = floor;
             return top;
@@ -189,12 +201,12 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         }
         while at != NONE {
             let slot = &self.slots[at as usize];
-            (at, floor) = (slot.next, floor.min(slot.key()));
+            (at, floor) = (slot.next, floor.min(slot.key::<Memo>()));
         }
         (at, self.floor) = (top, floor);
         while at != NONE {
             let slot = &mut self.slots[at as usize];
-            let bucket = bucket_of(slot.key(), floor);
+            let bucket = bucket_of(slot.key::<Memo>(), floor);
             let next = core::mem::replace(&mut slot.next, self.tops[bucket]);
             self.set_top(bucket, at);
             at = next;
@@ -209,7 +221,7 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
         let (slots, tops, mut buckets) = (&mut *self.slots, &mut self.tops[..BUCKETS], 0);
         while at != NONE {
             let slot = &mut slots[at as usize];
-            let digit = slot.key() as usize % BUCKETS;
+            let digit = slot.key::<Memo>() as usize % BUCKETS;
             buckets |= 1 << digit;
             at = core::mem::replace(&mut slot.next, core::mem::replace(&mut tops[digit], at));
         }
@@ -217,9 +229,10 @@ impl<C: Cost, L: Default> RadixHeap<C, L> {
     }
 
     /// Must come before the first entry or after the last use.
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.slots.exchange(spares);
-        self.tops.exchange(spares);
+    #[inline]
+    pub fn swap_buffers(&mut self, buffers: &mut Buffers) {
+        self.slots.swap_block(&mut buffers.radix_slots);
+        self.tops.swap_block(&mut buffers.radix_tops);
     }
 }
 

@@ -11,7 +11,7 @@ use super::{Bound, Threshold};
 use crate::control::{Budget, Result, Stop};
 use crate::heuristic::{Heuristic, evaluate_start};
 use crate::memory::cpu::tuned;
-use crate::problem::{Cost, Weighted};
+use crate::problem::{Cost, HeapBytes, Weighted};
 
 /// The successors in a batch. Fewer leave the processor waiting for memory, and more push the
 /// entries that were prefetched out of its first cache.
@@ -46,15 +46,25 @@ pub struct Batches<P: Weighted, Memo> {
 }
 
 impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
-    pub(super) fn new(bound: Threshold<P::Cost>, cycle_check: CycleCheck) -> Self {
+    pub(super) fn new(
+        bound: Threshold<P::Cost>,
+        cycle_check: CycleCheck,
+        heap_bytes: HeapBytes<P::State>,
+    ) -> Self {
         Self {
             levels: Vec::new(),
             waiting: Vec::new(),
-            children: Children::new(),
+            children: Children::new(heap_bytes),
             goal: None,
             bound,
             cycle_check,
         }
+    }
+
+    /// An empty search with the same settings, for another thread.
+    #[cfg(feature = "parallel")]
+    pub(super) fn fork(&self) -> Self {
+        Self::new(self.bound, self.cycle_check, self.children.heap_bytes)
     }
 
     /// Begins an iteration.
@@ -68,7 +78,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
     where
         P::State: 'a,
     {
-        let (_, level) = Levels::split(&[], &mut self.levels, 0, problem, budget)?;
+        let (_, level) = Levels::split(&[], &mut self.levels, 0, budget)?;
         for start in starts {
             budget.tick()?;
             let (memo, h) = evaluate_start(|state| problem.is_goal(state), heuristic, start)?;
@@ -76,7 +86,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
                 budget.push(&mut level.admitted, level.nodes.len() as u32)?;
                 let (state, cost) = (start.clone(), P::Cost::ZERO);
                 let node = Node { state, step: None, memo, cost, history: 0, parent: 0 };
-                level.push(problem, node, budget)?;
+                level.push(node, self.children.heap_bytes.of(problem, start), budget)?;
             }
         }
         let all = 0..level.nodes.len();
@@ -141,7 +151,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
         if depth >= MAX_UNCHECKED_DEPTH {
             return Err(Stop::Depth.into());
         }
-        let (levels, level) = Levels::split(shared, &mut self.levels, depth + 1, problem, budget)?;
+        let (levels, level) = Levels::split(shared, &mut self.levels, depth + 1, budget)?;
         let (parents, last) = (levels.at(depth), self.waiting.len() - 1);
         let (mut waiting, mut expanded, mut needs_check) = (self.waiting[last].clone(), 0, false);
         self.children.clear(problem, budget);
@@ -164,7 +174,7 @@ impl<P: Weighted<State: Eq>, Memo> Batches<P, Memo> {
                 break;
             }
             needs_check |=
-                self.children.generate(problem, (parent, place.index), self.bound, budget)?;
+                self.children.generate::<H>(problem, (parent, place.index), self.bound, budget)?;
             expanded += 1;
         }
         self.waiting[last] = waiting;

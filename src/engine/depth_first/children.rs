@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::levels::{Level, Node};
 use super::{Bound, Threshold};
 use crate::control::{Budget, Error, Result};
-use crate::heuristic::{Heuristic, remaining};
+use crate::heuristic::{Heuristic, Priced, add_estimate};
 use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3};
-use crate::problem::{Cost, Weighted, checked_cost, successors_of};
+use crate::problem::{Cost, HeapBytes, Weighted, checked_cost, successors_of};
 
 /// A successor that has no memo yet. Many never get one, and without it a batch stays in the first cache.
 struct Child<P: Weighted> {
@@ -27,17 +27,19 @@ pub(super) struct Children<P: Weighted> {
     /// For each child, its notes of the `look_ups`.
     notes: Vec<u64>,
     look_ups: usize,
+    pub heap_bytes: HeapBytes<P::State>,
 }
 
 impl<P: Weighted> Children<P> {
-    pub fn new() -> Self {
-        Self { all: Vec::new(), left: Vec::new(), notes: Vec::new(), look_ups: 0 }
+    pub fn new(heap_bytes: HeapBytes<P::State>) -> Self {
+        Self { all: Vec::new(), left: Vec::new(), notes: Vec::new(), look_ups: 0, heap_bytes }
     }
 
     #[inline(always)]
     pub fn clear(&mut self, problem: &P, budget: &mut Budget) {
-        budget
-            .release(self.all.iter().flatten().map(|child| problem.heap_bytes(&child.state)).sum());
+        budget.release(
+            self.all.iter().flatten().map(|child| self.heap_bytes.of(problem, &child.state)).sum(),
+        );
         self.all.clear();
         self.left.clear();
     }
@@ -49,10 +51,10 @@ impl<P: Weighted> Children<P> {
 
     /// Adds the successors of `parent`. Returns whether `bound` needs the check for cycles from now on.
     #[inline(always)]
-    pub fn generate<Memo>(
+    pub fn generate<H: Heuristic<P::State, P::Move, P::Cost>>(
         &mut self,
         problem: &P,
-        (parent, index): (&Node<P, Memo>, u32),
+        (parent, index): (&Node<P, H::Memo>, u32),
         bound: Threshold<P::Cost>,
         budget: &mut Budget,
     ) -> Result<bool> {
@@ -63,10 +65,15 @@ impl<P: Weighted> Children<P> {
             |step: P::Move, state: P::State, history: u32| {
                 budget.check_cancel()?;
                 let price = problem.cost(&parent.state, &step, &state);
-                let Some(price) = checked_cost(price, "the cost of a move")? else { return Ok(()) };
-                let cost = g.checked_add(price).ok_or_else(Error::cost_overflow)?;
+                let Some(cost) = const { H::UNIT.price() }.add(g, price) else {
+                    return if H::UNIT.price().overflows(price)? {
+                        Err(Error::cost_overflow())
+                    } else {
+                        Ok(())
+                    };
+                };
                 needs_check |= bound.needs_cycle_check(price);
-                budget.charge(problem.heap_bytes(&state))?;
+                budget.charge(self.heap_bytes.of(problem, &state))?;
                 budget
                     .push(&mut self.all, Some(Child { state, step, cost, history, parent: index }))
             },
@@ -173,15 +180,19 @@ impl<P: Weighted> Children<P> {
             };
             let notes = &self.notes[index * self.look_ups..][..self.look_ups];
             let memo = heuristic.update_from(notes, &parents[parent as usize].memo, &step, &state);
-            if let Some(h) = remaining(heuristic, &memo)? {
-                let f = cost.checked_add(h).ok_or_else(Error::cost_overflow)?;
-                level.admitted[count] = at as u32;
-                count += usize::from(bound.admits(f));
+            match add_estimate(heuristic, &memo, Some(cost))? {
+                Priced::Reached { f, .. } => {
+                    level.admitted[count] = at as u32;
+                    count += usize::from(bound.admits(f));
+                }
+                Priced::Skipped => {}
+                Priced::Overflows => return Err(Error::cost_overflow()),
             }
-            budget.release(problem.heap_bytes(&state));
+            let heap_bytes = self.heap_bytes.of(problem, &state);
+            budget.release(heap_bytes);
             level.push(
-                problem,
                 Node { state, step: Some(step), memo, cost, history, parent },
+                heap_bytes,
                 budget,
             )?;
         }

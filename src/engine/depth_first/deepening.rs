@@ -41,9 +41,10 @@ enum Phase {
 }
 
 impl<P: Weighted<State: Eq>, V: VisitedSet<P::State>, Memo: Clone> Deepening<P, V, Memo> {
-    pub fn new(set: V, bound: Threshold<P::Cost>, uses_batches: bool) -> Self {
-        let batches = uses_batches.then(|| Batches::new(bound, CycleCheck::new(true)));
-        let plain = DepthFirst::new(set, bound, Skip::OnPath);
+    pub fn new(set: V, bound: Threshold<P::Cost>, uses_batches: bool, budget: &Budget) -> Self {
+        let plain = DepthFirst::new(set, bound, Skip::OnPath, budget);
+        let batches =
+            uses_batches.then(|| Batches::new(bound, CycleCheck::new(true), plain.heap_bytes));
         Self { plain, batches, phase: Phase::Unseeded, plain_bytes: 0, generated: 0 }
     }
 
@@ -85,6 +86,14 @@ impl<P: Weighted<State: Eq>, V: VisitedSet<P::State>, Memo: Clone> Deepening<P, 
             heuristic.after_iteration(last, budget)?;
         }
         Ok(progress)
+    }
+
+    pub fn starts(&self) -> impl Iterator<Item = &P::State> {
+        self.plain.starts.iter(self.plain.starts.ids())
+    }
+
+    pub fn max_cost(&self) -> Option<P::Cost> {
+        self.plain.bound.max_cost
     }
 
     /// The path to the goal at `depth`.

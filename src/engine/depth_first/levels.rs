@@ -23,8 +23,9 @@ pub(super) struct Node<P: Weighted, Memo> {
 
 /// The successors of one batch that got a memo, in the order of the moves.
 pub(super) struct Level<P: Weighted, Memo> {
-    /// Their heap bytes are charged.
     pub nodes: Vec<Node<P, Memo>>,
+    /// What has been charged for their states.
+    heap_bytes: u64,
     /// The indices of those within the bound.
     pub admitted: Vec<u32>,
 }
@@ -38,8 +39,14 @@ pub(super) struct Place {
 
 impl<P: Weighted, Memo> Level<P, Memo> {
     #[inline(always)]
-    pub fn push(&mut self, problem: &P, node: Node<P, Memo>, budget: &mut Budget) -> Result<()> {
-        budget.charge(problem.heap_bytes(&node.state))?;
+    pub fn push(
+        &mut self,
+        node: Node<P, Memo>,
+        heap_bytes: u64,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        budget.charge(heap_bytes)?;
+        self.heap_bytes += heap_bytes;
         budget.push(&mut self.nodes, node)
     }
 }
@@ -57,15 +64,14 @@ impl<'a, P: Weighted<State: Eq>, Memo> Levels<'a, P, Memo> {
         shared: &'a [Level<P, Memo>],
         own: &'a mut Vec<Level<P, Memo>>,
         depth: usize,
-        problem: &P,
         budget: &mut Budget,
     ) -> Result<(Self, &'a mut Level<P, Memo>)> {
         if shared.len() + own.len() == depth {
-            budget.push(own, Level { nodes: Vec::new(), admitted: Vec::new() })?;
+            budget.push(own, Level { nodes: Vec::new(), heap_bytes: 0, admitted: Vec::new() })?;
         }
         let (own, below) = own.split_at_mut(depth - shared.len());
         let level = &mut below[0];
-        budget.release(level.nodes.iter().map(|node| problem.heap_bytes(&node.state)).sum());
+        budget.release(core::mem::take(&mut level.heap_bytes));
         level.nodes.clear();
         level.admitted.clear();
         Ok((Self { shared, own }, level))
@@ -109,5 +115,5 @@ pub(super) fn take_path<P: Weighted, Memo>(
         return Ok(Path::from_goal_back(states, moves, cost));
     }
     states.reverse();
-    priced(problem, set, states)
+    priced(problem, &|a, b| set.same(a, b), states)
 }

@@ -31,6 +31,11 @@ impl Bound<u32> for MaxDepth {
         false
     }
 
+    #[inline(always)]
+    fn has_cut(&self) -> bool {
+        self.has_cut
+    }
+
     fn note_overflow(&mut self) {
         self.has_cut = true;
     }

@@ -30,17 +30,14 @@ pub(crate) use team::{IdaStarThreading, Team};
 pub(crate) use threshold::Threshold;
 
 use super::CostedPath;
-use super::driver::{End, Progress, accept_start};
+use super::driver::{End, Progress, STEP, accept_start};
 use super::replay::priced;
 use crate::control::{Budget, Error, ErrorKind, Path, Result};
-use crate::heuristic::{Heuristic, evaluate_start, remaining};
+use crate::heuristic::{Heuristic, Priced, evaluate_start, price_child};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::{inlined, inlined3, tuned};
-use crate::problem::{Cost, Weighted, allow_overflow, checked_cost, successors_of};
+use crate::problem::{Cost, HeapBytes, Weighted, allow_overflow, successors_of};
 use crate::visited::VisitedSet;
-
-/// The most expansions in a step, so that the driver gets its turn.
-const STEP: u64 = 4096;
 
 /// The path's hash table has four buckets a state, and numbers them in 32 bits.
 const MAX_DEPTH: u32 = u32::MAX / 8;
@@ -57,6 +54,11 @@ pub(crate) trait Bound<C>: Copy {
 
     /// Whether a cycle with a move of this price could change the answer, if the check let it slip.
     fn needs_cycle_check(&self, price: C) -> bool;
+
+    /// Whether it has left out a state that a shorter path could bring within the bound, in this iteration.
+    fn has_cut(&self) -> bool {
+        false
+    }
 
     /// Tells that a state was left out because its `f` overflows.
     fn note_overflow(&mut self);
@@ -78,7 +80,7 @@ pub(crate) enum Skip {
 /// ```text
 /// repeat: for start in starts: visit(start); raise the bound     step, called by the driver
 /// visit(state):                                                  descend
-///     if state is on the path, or has been seen: return          PathStack::enter, Seen::insert
+///     if state is on the path, or has been seen: return          PathStack::enter, Seen::enter
 ///     if state is a goal: stop
 ///     for child in successors(state):                            expand
 ///         if g(child) + h(child) is within the bound: visit(child)
@@ -94,16 +96,29 @@ pub(crate) struct DepthFirst<P: Weighted, V, Memo, B> {
     next: usize,
     path: PathStack<P::State, P::Move>,
     goal_cost: P::Cost,
+    heap_bytes: HeapBytes<P::State>,
 }
 
 impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
     DepthFirst<P, V, Memo, B>
 {
-    pub fn new(set: V, bound: B, skip: Skip) -> Self {
+    pub fn new(set: V, bound: B, skip: Skip, budget: &Budget) -> Self {
         debug_assert!(!B::DEEPENS || skip == Skip::OnPath);
-        let (seen, starts, siblings) = (Seen::new(set), SegmentedVec::new(), Siblings::new());
+        let heap_bytes = HeapBytes::new(&set, budget);
+        let seen = Seen::new(set, heap_bytes, skip == Skip::Seen && budget.limits_depth());
+        let (starts, siblings) = (SegmentedVec::new(), Siblings::new(heap_bytes));
         let (path, goal_cost) = (PathStack::new(skip == Skip::OnPath), P::Cost::ZERO);
-        Self { seen, starts, next_start: 0, bound, siblings, next: DONE, path, goal_cost }
+        Self {
+            seen,
+            starts,
+            next_start: 0,
+            bound,
+            siblings,
+            next: DONE,
+            path,
+            goal_cost,
+            heap_bytes,
+        }
     }
 
     pub fn seed(
@@ -113,10 +128,10 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         budget: &mut Budget,
     ) -> End {
         for start in starts {
-            let start = accept_start(self.seen.set(), start, budget)?;
+            let start = accept_start(problem, self.seen.set(), start, budget)?;
             // A start that is listed twice is dropped here, or else when its turn comes.
-            if !self.path.checks_cycles() || self.seen.insert(problem, &start, budget)? {
-                budget.charge(problem.heap_bytes(&start))?;
+            if !self.path.checks_cycles() || self.seen.enter(problem, &start, 0, false, budget)? {
+                budget.charge(self.heap_bytes.of(problem, &start))?;
                 self.starts.push(start, budget)?;
             }
         }
@@ -148,8 +163,9 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             ),
         }?;
         let expanded = budget.stats.expanded - before;
-        budget.accept(expanded + u64::from(goal.is_some()))?;
+        budget.accept(expanded + u64::from(goal.is_some()) - self.seen.take_reentries())?;
         if let Some(depth) = goal {
+            self.seen.bar_last(budget)?;
             return Ok(Progress::Goal(depth.into()));
         }
         budget.ticks(0)?;
@@ -171,7 +187,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             (self.path.states(depth as usize)?, self.path.moves(depth as usize, get)?);
         match moves.len() as u64 == depth {
             true => Ok(Path::from_parts(states, moves, self.goal_cost)),
-            false => priced(problem, self.seen.set(), states),
+            false => priced(problem, &|a, b| self.seen.set().same(a, b), states),
         }
     }
 
@@ -220,7 +236,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             let (Node { state, step, memo, cost, depth, history }, first_child) =
                 self.siblings.take(&mut next);
             if const { !CHECKS_CYCLES && !B::DEEPENS }
-                && !self.seen.insert(problem, &state, budget)?
+                && !self.seen.enter(problem, &state, depth, tally.bound.has_cut(), budget)?
             {
                 continue;
             }
@@ -229,7 +245,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                 depth as usize,
                 state,
                 step,
-                |state| problem.heap_bytes(state),
+                |state| self.heap_bytes.of(problem, state),
                 budget,
             )? {
                 continue;
@@ -290,20 +306,14 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             #[inline(always)]
             |step: P::Move, state: P::State, history: u32| {
                 budget.check_cancel()?;
-                let price =
-                    checked_cost(problem.cost(parent, &step, &state), "the cost of a move")?;
+                let price = problem.cost(parent, &step, &state);
                 let memo = heuristic.update(memo, &step, &state);
-                let (Some(price), Some(h)) = (price, remaining(heuristic, &memo)?) else {
-                    return Ok(());
-                };
-                let Some((cost, f)) =
-                    g.checked_add(price).and_then(|cost| Some((cost, cost.checked_add(h)?)))
-                else {
-                    if !path.holds(set, depth as usize, &state) {
-                        allow_overflow::<P::Cost>()?;
-                        tally.bound.note_overflow();
+                let (cost, f) = match price_child(heuristic, &memo, g, price)? {
+                    Priced::Reached { g, f } => (g, f),
+                    Priced::Overflows if !path.holds(set, depth as usize, &state) => {
+                        return allow_overflow::<P::Cost>().map(|()| tally.bound.note_overflow());
                     }
-                    return Ok(());
+                    _ => return Ok(()),
                 };
                 tally.must_check_cycles |= tally.bound.needs_cycle_check(price);
                 let node = Node { state, step: Some(step), memo, cost, depth: depth + 1, history };

@@ -1,19 +1,25 @@
 //! The visited set of a depth-first search.
 
 use crate::control::{Budget, Result};
-use crate::memory::SegmentedVec;
-use crate::problem::SearchProblem;
-use crate::visited::{Stored, VisitedSet};
+use crate::memory::{IdMap, SegmentedVec};
+use crate::problem::{HeapBytes, SearchProblem};
+use crate::visited::{Insertion, Stored, VisitedSet};
 
 /// A set, with copies of its states if it reads them. A dense set needs nothing but its bits.
 pub(super) struct Seen<S, V> {
     set: V,
     states: SegmentedVec<S>,
+    heap_bytes: HeapBytes<S>,
+    /// Under a depth limit: for each slot, the least depth at which its state has been entered.
+    depths: Option<IdMap>,
+    last_slot: u64,
+    reentries: u64,
 }
 
 impl<S: Clone, V: VisitedSet<S>> Seen<S, V> {
-    pub fn new(set: V) -> Self {
-        Self { set, states: SegmentedVec::new() }
+    pub fn new(set: V, heap_bytes: HeapBytes<S>, keeps_depths: bool) -> Self {
+        let depths = keeps_depths.then(IdMap::default);
+        Self { set, states: SegmentedVec::new(), heap_bytes, depths, last_slot: 0, reentries: 0 }
     }
 
     #[inline(always)]
@@ -21,21 +27,48 @@ impl<S: Clone, V: VisitedSet<S>> Seen<S, V> {
         &self.set
     }
 
-    /// Whether `state` was new.
+    /// Whether to enter `state` at `depth`: if it is new, or if it is nearer than before and the depth limit
+    /// `has_cut` some path, which may have been one from this state.
     #[inline(always)]
-    pub fn insert(
+    pub fn enter(
         &mut self,
         problem: &impl SearchProblem<State = S>,
         state: &S,
+        depth: u32,
+        has_cut: bool,
         budget: &mut Budget,
     ) -> Result<bool> {
         let (token, stored) = (self.set.token(state)?, Stored::as_declared::<V>(&self.states));
         self.set.reserve(&[token], stored, budget)?;
-        let is_new = self.set.insert(token, state, stored).is_new();
-        if is_new && V::READS_STORED {
-            budget.charge(problem.heap_bytes(state))?;
-            self.states.push(state.clone(), budget)?;
-        }
-        Ok(is_new)
+        self.last_slot = match self.set.insert(token, state, stored) {
+            Insertion::New(slot) if V::READS_STORED => {
+                budget.charge(self.heap_bytes.of(problem, state))?;
+                self.states.push(state.clone(), budget).map(|()| slot)?
+            }
+            Insertion::New(slot) => slot,
+            Insertion::Seen(slot)
+                if has_cut && self.depths.as_ref().and_then(|all| all.get(slot)) > Some(depth) =>
+            {
+                self.reentries += 1;
+                slot
+            }
+            Insertion::Seen(_) => return Ok(false),
+        };
+        self.set_depth(depth, budget).map(|()| true)
+    }
+
+    /// Keeps the state that was entered last from being entered again, so that a goal is given once.
+    pub fn bar_last(&mut self, budget: &mut Budget) -> Result<()> {
+        self.set_depth(0, budget)
+    }
+
+    /// How many states have been entered again since the last call.
+    pub fn take_reentries(&mut self) -> u64 {
+        core::mem::take(&mut self.reentries)
+    }
+
+    #[inline(always)]
+    fn set_depth(&mut self, depth: u32, budget: &mut Budget) -> Result<()> {
+        self.depths.as_mut().map_or(Ok(()), |depths| depths.set(self.last_slot, depth, budget))
     }
 }

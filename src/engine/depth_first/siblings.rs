@@ -5,7 +5,7 @@ use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use crate::control::{Budget, Result};
-use crate::problem::{Cost, Weighted};
+use crate::problem::{Cost, HeapBytes, Weighted};
 
 /// The place after the last.
 pub(super) const DONE: usize = usize::MAX;
@@ -37,11 +37,12 @@ pub(super) struct Siblings<P: Weighted, Memo> {
     nodes: Vec<Node<P, Memo>>,
     /// By depth.
     frames: Vec<Frame>,
+    heap_bytes: HeapBytes<P::State>,
 }
 
 impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
-    pub fn new() -> Self {
-        Self { nodes: Vec::new(), frames: Vec::new() }
+    pub fn new(heap_bytes: HeapBytes<P::State>) -> Self {
+        Self { nodes: Vec::new(), frames: Vec::new(), heap_bytes }
     }
 
     /// Makes `start` the only state that waits, and returns its place.
@@ -88,11 +89,11 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
         budget: &mut Budget,
     ) -> Result<()> {
         debug_assert!(place <= self.nodes.len());
-        budget.charge(problem.heap_bytes(&node.state))?;
+        budget.charge(self.heap_bytes.of(problem, &node.state))?;
         let Some(old) = self.nodes.get_mut(place) else {
             return budget.push(&mut self.nodes, node);
         };
-        budget.release(problem.heap_bytes(&old.state));
+        budget.release(self.heap_bytes.of(problem, &old.state));
         *old = node;
         Ok(())
     }

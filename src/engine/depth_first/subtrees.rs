@@ -116,10 +116,7 @@ where
                 return top.descend(&[], problem, heuristic, pace, budget);
             }
             while workers.len() < executor.threads() {
-                budget.push(
-                    workers,
-                    Worker { batches: Batches::new(top.bound, top.cycle_check), task: NO_TASK },
-                )?;
+                budget.push(workers, Worker { batches: top.fork(), task: NO_TASK })?;
             }
             for Worker { batches, .. } in workers {
                 (batches.bound, batches.cycle_check) = (top.bound, top.cycle_check);

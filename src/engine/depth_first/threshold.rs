@@ -14,7 +14,7 @@ pub(crate) struct Threshold<C> {
     next: C,
     has_overflowed: bool,
     /// The threshold does not rise past this.
-    max_cost: Option<C>,
+    pub(super) max_cost: Option<C>,
 }
 
 impl<C: Cost> Threshold<C> {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::dedup::{Candidates, tuned_for};
 use crate::control::{Budget, Error, ErrorKind, Result, Stop};
 use crate::memory::SegmentedVec;
-use crate::problem::{Direction, SearchProblem};
+use crate::problem::{Direction, HeapBytes, SearchProblem};
 use crate::visited::VisitedSet;
 
 /// The room that a batch starts with, and keeps free for the next parent.
@@ -107,6 +107,7 @@ impl<S, M> Batch<S, M> {
     pub fn expand<P: SearchProblem<State = S, Move = M>, D: Direction<P>, V: VisitedSet<S>>(
         &mut self,
         problem: &P,
+        heap: HeapBytes<S>,
         mut parents: Parents<'_, S, M>,
         size: BatchSize,
         budget: &mut Budget,
@@ -127,7 +128,7 @@ impl<S, M> Batch<S, M> {
             let first = self.ends.len();
             match tuned_for::<S, V, _>(
                 #[inline(always)]
-                || self.fill::<P, D>(problem, &parents, size, budget),
+                || self.fill::<P, D>(problem, heap, &parents, size, budget),
             ) {
                 Halt::AfterParent => budget.ticks((self.ends.len() - first) as u32)?,
                 Halt::NoRoom(successors) => {
@@ -156,6 +157,7 @@ impl<S, M> Batch<S, M> {
     fn fill<P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
         &mut self,
         problem: &P,
+        heap: HeapBytes<S>,
         parents: &Parents<'_, S, M>,
         size: BatchSize,
         budget: &mut Budget,
@@ -181,7 +183,7 @@ impl<S, M> Batch<S, M> {
                 #[inline(always)]
                 |step, state| {
                     if len < room {
-                        let bytes = problem.heap_bytes(&state);
+                        let bytes = heap.of(problem, &state);
                         if budget.charge(bytes).is_ok() {
                             heap_bytes += bytes;
                             states[len].write(state);
@@ -212,21 +214,18 @@ impl<S, M> Batch<S, M> {
         match (len <= room, is_over_limit) {
             (true, _) => Halt::AfterParent,
             (false, true) => Halt::MemoryLimit,
-            (false, false) => Halt::NoRoom(self.drop_last_parent(problem, budget)),
+            (false, false) => {
+                Halt::NoRoom(self.drop_last_parent(|state| heap.of(problem, state), budget))
+            }
         }
     }
 
     /// Returns how many successors that parent has.
     #[cold]
-    fn drop_last_parent(
-        &mut self,
-        problem: &impl SearchProblem<State = S>,
-        budget: &mut Budget,
-    ) -> usize {
+    fn drop_last_parent(&mut self, heap_bytes: impl Fn(&S) -> u64, budget: &mut Budget) -> usize {
         let [end, start] =
             [self.ends.pop(), self.ends.last().copied()].map(|end| end.unwrap_or(0) as usize);
-        let bytes =
-            self.candidates.states.drain(start..).map(|state| problem.heap_bytes(&state)).sum();
+        let bytes = self.candidates.states.drain(start..).map(|state| heap_bytes(&state)).sum();
         self.steps.truncate(start);
         self.heap_bytes = self.heap_bytes.saturating_sub(bytes);
         budget.release(bytes);

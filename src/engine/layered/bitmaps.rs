@@ -7,12 +7,12 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::{Expander, LayerStore};
+use super::Expander;
 use crate::control::{Budget, Error, Result};
 use crate::memory::bits::IndexWord;
 use crate::memory::cpu::tuned;
 use crate::memory::refuse_oversized;
-use crate::problem::{Direction, SearchProblem};
+use crate::problem::SearchProblem;
 use crate::visited::{Bitmap, BitmapMoves, Indexer, VisitedSet};
 
 /// The work of a thread at a time, in words, and the tasks of a step. A task fits the second-level
@@ -26,7 +26,7 @@ const VERIFIED_STATES: u64 = 256;
 
 /// The store for an indexer that has [`BitmapMoves`].
 pub(crate) struct BitmapLayers<V, X> {
-    set: V,
+    pub(super) set: V,
     expander: X,
     bitmaps: Bitmaps,
     /// The first block of the next layer that is not built yet.
@@ -136,19 +136,13 @@ impl<V, X> BitmapLayers<V, X> {
             )))
         })
     }
-}
 
-impl<P: SearchProblem, V: VisitedSet<P::State>, X: Expander<P, V>> LayerStore<P>
-    for BitmapLayers<V, X>
-{
-    type Set = V;
-
-    fn set(&self) -> &V {
-        &self.set
-    }
-
-    fn add_start(&mut self, _: &P, start: P::State, budget: &mut Budget) -> Result<bool> {
-        let index = self.set.token(&start)?;
+    /// Puts a start in the next layer, and tells whether it was new.
+    pub fn add_start<S>(&mut self, start: &S, budget: &mut Budget) -> Result<bool>
+    where
+        V: VisitedSet<S>,
+    {
+        let index = self.set.token(start)?;
         let (block, word) = self.bitmaps.locate(index);
         let block = &mut self.bitmaps.other.blocks[block];
         budget.resize(block, self.bitmaps.block_words)?;
@@ -158,7 +152,12 @@ impl<P: SearchProblem, V: VisitedSet<P::State>, X: Expander<P, V>> LayerStore<P>
         Ok(is_new)
     }
 
-    fn expand<D: Direction<P>>(&mut self, problem: &P, _: u64, budget: &mut Budget) -> Result<u64> {
+    /// Builds some more of the next layer, and returns how many states that added.
+    pub fn expand<P: SearchProblem>(&mut self, problem: &P, budget: &mut Budget) -> Result<u64>
+    where
+        V: VisitedSet<P::State>,
+        X: Expander<P, V>,
+    {
         if self.next_block == 0 {
             self.expected = (self.waiting <= self.to_verify)
                 .then(|| self.expect(problem, budget))
@@ -200,11 +199,11 @@ impl<P: SearchProblem, V: VisitedSet<P::State>, X: Expander<P, V>> LayerStore<P>
         Ok(found)
     }
 
-    fn is_expanded(&self) -> bool {
+    pub fn is_expanded(&self) -> bool {
         self.next_block == self.bitmaps.current.blocks.len()
     }
 
-    fn next_layer(&mut self, _: &P, _: &mut Budget) {
+    pub fn next_layer(&mut self) {
         core::mem::swap(&mut self.bitmaps.current, &mut self.bitmaps.other);
         (self.next_block, self.waiting, self.found) = (0, self.found, 0);
     }

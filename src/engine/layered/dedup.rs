@@ -6,7 +6,7 @@ use core::mem::needs_drop;
 use crate::control::{Budget, Error, Result};
 use crate::memory::SegmentedVec;
 use crate::memory::cpu::tuned;
-use crate::visited::{Batching, Internal, LOOKAHEAD, Stored, VisitedSet};
+use crate::visited::{LOOKAHEAD, VisitedSet};
 
 /// [`tuned`] for a dense set. A hashed search gains nothing by it, and is compiled only once.
 #[inline(always)]
@@ -124,32 +124,38 @@ impl<S> Candidates<S> {
 }
 
 impl<S: Clone> Candidates<S> {
-    /// Inserts the states into `set`, moves the new ones to `store`, and lists where those were.
-    #[inline]
-    pub(super) fn dedup<V: VisitedSet<S>>(
+    /// Has `find_new` list the places of the new states and count them, and moves those states to `store`.
+    #[inline(always)]
+    pub(super) fn keep_all_at_once(
         &mut self,
-        set: &mut V,
         store: &mut SegmentedVec<S>,
         budget: &mut Budget,
+        find_new: impl FnOnce(&[u64], &[S], &mut [u32]) -> usize,
+    ) -> Result<()> {
+        budget.resize(&mut self.kept, self.tokens.len())?;
+        let count = find_new(&self.tokens, &self.states, &mut self.kept);
+        self.kept.truncate(count);
+        self.append_kept(store, budget)
+    }
+
+    /// Moves each state that `is_new` accepts to `store` before the next, which may be its twin, is asked about.
+    /// `is_new` also gets a token to prefetch.
+    #[inline(always)]
+    pub(super) fn keep_one_by_one(
+        &mut self,
+        store: &mut SegmentedVec<S>,
+        budget: &mut Budget,
+        mut is_new: impl FnMut((u64, &S), &SegmentedVec<S>, u64) -> bool,
     ) -> Result<()> {
         let Self { states, tokens, kept, .. } = self;
-        debug_assert_eq!(states.len(), tokens.len());
-        let batching =
-            set.reserve_batch(Internal, tokens, Stored::as_declared::<V>(store), budget)?;
         budget.resize(kept, tokens.len())?;
-        if const { !V::READS_STORED } || matches!(batching, Batching::AllAtOnce) {
-            let count = tuned_for::<S, V, _>(
-                #[inline(always)]
-                || set.insert_batch(Internal, tokens, states, Stored::all(store), kept),
-            );
-            kept.truncate(count);
-            return self.append_kept(store, budget);
-        }
         let (places, mut count) = (&mut kept[..], 0);
-        tokens.iter().take(LOOKAHEAD).for_each(|&token| set.prefetch(token));
         for (place, (state, &token)) in states.drain(..).zip(&*tokens).enumerate() {
-            tokens.get(place + LOOKAHEAD).inspect(|&&ahead| set.prefetch(ahead));
-            if set.insert(token, &state, Stored::all(store)).is_new() {
+            if is_new(
+                (token, &state),
+                store,
+                tokens.get(place + LOOKAHEAD).map_or(token, |&ahead| ahead),
+            ) {
                 store.push(state, budget)?;
                 places[count] = place as u32;
                 count += 1;

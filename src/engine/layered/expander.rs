@@ -12,14 +12,7 @@ use crate::visited::{Strategy, VisitedSet};
 /// Every expander appends the same states in the same order, which is why results do not depend on
 /// the number of threads.
 pub trait Expander<P: SearchProblem, V: VisitedSet<P::State>> {
-    const IS_SERIAL: bool;
-
     fn threads(&self) -> usize;
-
-    /// Comes before the first batch.
-    fn take_over(&mut self, _: &P, _: &Frontier<P::State, V>, _: &mut Budget) -> Result<()> {
-        Ok(())
-    }
 
     /// Expands the first few of `parents`, and appends the new states to `frontier`.
     fn expand<D: Direction<P>>(
@@ -27,7 +20,7 @@ pub trait Expander<P: SearchProblem, V: VisitedSet<P::State>> {
         problem: &P,
         parents: Range<u64>,
         frontier: &mut Frontier<P::State, V>,
-        history: &mut History<P::State, P::Move>,
+        history: &mut History<P::Move>,
         budget: &mut Budget,
     ) -> Result<()>;
 
@@ -64,8 +57,6 @@ impl<S, M> SerialExpander<S, M> {
 impl<P: SearchProblem, V: VisitedSet<P::State>> Expander<P, V>
     for SerialExpander<P::State, P::Move>
 {
-    const IS_SERIAL: bool = true;
-
     fn threads(&self) -> usize {
         1
     }
@@ -75,11 +66,17 @@ impl<P: SearchProblem, V: VisitedSet<P::State>> Expander<P, V>
         problem: &P,
         parents: Range<u64>,
         frontier: &mut Frontier<P::State, V>,
-        history: &mut History<P::State, P::Move>,
+        history: &mut History<P::Move>,
         budget: &mut Budget,
     ) -> Result<()> {
         let (batch, parents) = (&mut self.0, history.parents(frontier.states(), parents));
-        batch.expand::<P, D, V>(problem, parents, BatchSize::SERIAL, budget)?;
+        batch.expand::<P, D, V>(
+            problem,
+            frontier.heap_bytes,
+            parents,
+            BatchSize::SERIAL,
+            budget,
+        )?;
         batch.candidates_mut().compute_tokens(frontier.set(), budget)?;
         frontier.insert_all(problem, batch.candidates_mut(), budget)?;
         history.record(batch, frontier, budget)

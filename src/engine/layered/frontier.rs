@@ -2,16 +2,21 @@
 
 use core::ops::Range;
 
-use super::dedup::Candidates;
+use super::dedup::{Candidates, tuned_for};
 use crate::control::{Budget, Error, Result};
-use crate::memory::{SegmentedVec, Spares};
-use crate::problem::SearchProblem;
-use crate::visited::{Internal, Stored, VisitedSet};
+use crate::memory::SegmentedVec;
+use crate::memory::bits::{Bits, list_ones};
+use crate::problem::{HeapBytes, SearchProblem};
+use crate::visited::{Internal, LOOKAHEAD, StateTable, Stored, VisitedSet, dense_bound};
 
 /// States in the order they were found, each numbered by its place in that order. Their heap bytes
 /// are charged for as long as they are here.
 pub struct Frontier<S, V> {
-    set: V,
+    /// A hashed set lends its key to `table`, and a dense one its indices to `bits`. Any other is asked itself.
+    pub(super) set: V,
+    pub(super) table: StateTable<S>,
+    pub(super) bits: Bits,
+    pub(crate) heap_bytes: HeapBytes<S>,
     states: SegmentedVec<S>,
     /// The numbers of the current layer's states. Those after it are the next layer so far.
     layer: Range<u64>,
@@ -24,16 +29,23 @@ pub struct Frontier<S, V> {
 
 impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
     #[inline]
-    pub fn new(set: V) -> Self {
-        let states = SegmentedVec::new();
+    pub fn new(set: V, heap_bytes: HeapBytes<S>) -> Self {
         Self {
+            heap_bytes,
             set,
-            states,
+            table: StateTable::new(),
+            bits: Bits::default(),
+            states: SegmentedVec::new(),
             layer: 0..0,
             previous_layer_start: 0,
             next_parent: 0,
             pending_error: None,
         }
+    }
+
+    /// Takes over the states of a search that is about to expand `layer`, and the bits that it has set for them.
+    pub(super) fn resume(&mut self, states: SegmentedVec<S>, layer: Range<u64>, bits: Bits) {
+        (self.states, self.next_parent, self.layer, self.bits) = (states, layer.start, layer, bits);
     }
 
     #[inline(always)]
@@ -46,18 +58,17 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
         &self.states
     }
 
-    #[cfg(feature = "parallel")]
-    pub fn set_mut(&mut self) -> &mut V {
-        &mut self.set
-    }
-
     pub fn layer(&self) -> Range<u64> {
         self.layer.clone()
     }
 
     pub fn contains(&self, state: &S) -> bool {
-        let stored = Stored::all(&self.states);
-        self.set.token(state).is_ok_and(|token| self.set.has_seen(Internal, token, state, stored))
+        let Ok(token) = self.set.token(state) else { return false };
+        match self.set.hash_key(Internal) {
+            Some(key) => self.table.contains(key, (token, state), &self.states),
+            None if dense_bound(&self.set).is_some() => self.bits.contains(token),
+            None => self.set.find(token, state, Stored::all(&self.states)).is_some(),
+        }
     }
 
     /// The numbers of up to `quota` states that wait to be expanded, or else the pending error.
@@ -85,26 +96,10 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
         self.next_parent == self.layer.end && self.pending_error.is_none()
     }
 
-    /// Appends `state` if it is new. The caller has charged its heap bytes.
-    #[inline(always)]
-    pub fn insert(&mut self, token: u64, state: S, budget: &mut Budget) -> Result<bool> {
-        self.set.reserve(&[token], Stored::all(&self.states), budget)?;
-        if !self.set.insert(token, &state, Stored::all(&self.states)).is_new() {
-            return Ok(false);
-        }
-        self.states.push(state, budget)?;
-        Ok(true)
-    }
-
-    /// Appends a state that is known to be new, and does not tell the set.
-    #[inline(always)]
+    /// Appends a new state to a hashed frontier that has no table yet.
+    #[cfg(feature = "parallel")]
     pub fn append(&mut self, state: S, budget: &mut Budget) -> Result<()> {
         self.states.push(state, budget)
-    }
-
-    /// Goes on in the middle of a layer whose states have been [appended](Self::append).
-    pub fn resume(&mut self, layer: Range<u64>, next_parent: u64) {
-        (self.layer, self.next_parent) = (layer, next_parent);
     }
 
     /// Appends those of the candidates that are new.
@@ -115,8 +110,50 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
         candidates: &mut Candidates<S>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let first = self.states.end();
-        candidates.dedup(&mut self.set, &mut self.states, budget)?;
+        let Self { set, table, bits, states, .. } = self;
+        let (first, tokens) = (states.end(), candidates.tokens());
+        if const { V::READS_STORED }
+            && let Some(key) = set.hash_key(Internal)
+        {
+            if table.room() <= tokens.len() as u64 {
+                table.rebuild(key, tokens.len(), states, budget)?;
+            }
+            if table.holds_copies() {
+                let insert =
+                    |hashes: &_, all: &_, new: &mut _| table.insert_copies(key, hashes, all, new);
+                candidates.keep_all_at_once(states, budget, insert)?;
+            } else {
+                tokens.iter().take(LOOKAHEAD).for_each(|&hash| table.prefetch_id(hash));
+                candidates.keep_one_by_one(states, budget, |candidate, stored, ahead| {
+                    table.prefetch_id(ahead);
+                    table.insert_id(key, candidate, stored).is_new()
+                })?;
+            }
+        } else if const { !V::READS_STORED } && dense_bound(set).is_some() {
+            bits.expect(tokens, budget)?;
+            // Whether a state is new is unpredictable, so the answers are gathered as bits.
+            candidates.keep_all_at_once(states, budget, |indices, _, new| {
+                tuned_for::<S, V, _>(
+                    #[inline(always)]
+                    || {
+                        indices.iter().for_each(|&index| bits.prefetch(index));
+                        list_ones(
+                            indices.chunks(64).map(
+                                #[inline(always)]
+                                |indices| bits.insert_all(indices),
+                            ),
+                            new,
+                        )
+                    },
+                )
+            })?;
+        } else {
+            set.reserve(tokens, Stored::as_declared::<V>(states), budget)?;
+            candidates.keep_one_by_one(states, budget, |(token, state), stored, ahead| {
+                set.prefetch(ahead);
+                set.insert(token, state, Stored::all(stored)).is_new()
+            })?;
+        }
         self.charge_from(problem, first, budget)
     }
 
@@ -138,7 +175,9 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
     where
         P: SearchProblem<State = S>,
     {
-        budget.charge(self.states.sum(first..self.states.end(), |state| problem.heap_bytes(state)))
+        budget.charge(
+            self.states.sum(first..self.states.end(), |state| self.heap_bytes.of(problem, state)),
+        )
     }
 
     #[inline(always)]
@@ -167,11 +206,6 @@ impl<S: Clone, V: VisitedSet<S>> Frontier<S, V> {
     where
         P: SearchProblem<State = S>,
     {
-        self.states.forget_before(id, budget, |state| problem.heap_bytes(state));
-    }
-
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.set.exchange(Internal, spares);
-        self.states.exchange(spares);
+        self.states.forget_before(id, budget, |state| self.heap_bytes.of(problem, state));
     }
 }

@@ -8,48 +8,29 @@ use super::parent_log::ParentLog;
 use super::{Frontier, Paths};
 use crate::control::{Budget, Result};
 use crate::memory::{SegmentedVec, try_push};
-use crate::problem::SearchProblem;
 use crate::visited::VisitedSet;
 
-/// It begins at the start of a layer. The states found before then are the roots.
-pub struct History<S, M> {
+/// It begins at the start of a layer. The states found before then are the nodes of a tree.
+pub struct History<M> {
     /// The number of the first state that is expanded in a batch, and of the first found in one.
     first_parent: u64,
     first_child: u64,
     /// The move that led to each state from `first_parent` on, kept until the state is expanded.
-    steps: SegmentedVec<Option<M>>,
-    /// If paths are wanted: the log, and copies of the roots, which the frontier will forget.
+    pub(super) steps: SegmentedVec<Option<M>>,
+    /// It is there if paths are wanted.
     log: Option<ParentLog>,
-    roots: SegmentedVec<S>,
 }
 
-impl<S: Clone, M> History<S, M> {
-    pub fn new<P: SearchProblem<State = S>>(
-        problem: &P,
-        frontier: &Frontier<S, impl VisitedSet<S>>,
-        paths: Paths,
-        budget: &mut Budget,
-    ) -> Result<Self> {
-        let (layer, mut steps, mut roots) =
-            (frontier.layer(), SegmentedVec::new(), SegmentedVec::new());
-        debug_assert_eq!(frontier.states().ids(), 0..layer.end);
-        for id in 0..layer.end {
-            budget.tick()?;
-            if id >= layer.start {
-                steps.push(None, budget)?;
-            }
-            if paths == Paths::Recorded {
-                budget.charge(problem.heap_bytes(&frontier.states()[id]))?;
-                roots.push(frontier.states()[id].clone(), budget)?;
-            }
-        }
+impl<M> History<M> {
+    /// `steps` has an entry for each state of `layer`.
+    pub(super) fn new(layer: Range<u64>, steps: SegmentedVec<Option<M>>, paths: Paths) -> Self {
         let log = (paths == Paths::Recorded).then(ParentLog::new);
-        Ok(Self { first_parent: layer.start, first_child: layer.end, steps, log, roots })
+        Self { first_parent: layer.start, first_child: layer.end, steps, log }
     }
 
-    /// As long a start of `ids` as lies side by side, each state with the move that led to it.
+    /// The first states of `ids`, as far as they lie side by side, each state with the move that led to it.
     #[inline]
-    pub fn parents<'a>(
+    pub fn parents<'a, S>(
         &'a self,
         states: &'a SegmentedVec<S>,
         ids: Range<u64>,
@@ -60,7 +41,7 @@ impl<S: Clone, M> History<S, M> {
 
     /// Takes what is left of a batch whose new states are in `frontier`, and empties it.
     #[inline]
-    pub fn record(
+    pub fn record<S: Clone>(
         &mut self,
         batch: &mut Batch<S, M>,
         frontier: &mut Frontier<S, impl VisitedSet<S>>,
@@ -79,12 +60,8 @@ impl<S: Clone, M> History<S, M> {
         self.steps.forget_before(id - self.first_parent, budget, |_| 0);
     }
 
-    pub fn roots(&self) -> &SegmentedVec<S> {
-        &self.roots
-    }
-
-    /// The root that led to state `id`, and which successor to take at each move, last first.
-    pub fn ordinals(&self, mut id: u64) -> Result<(u64, Vec<u64>)> {
+    /// The node of the tree that led to state `id`, and which successor to take at each move, last first.
+    pub fn ordinals(&self, mut id: u64) -> Result<(usize, Vec<u64>)> {
         let log = self.log.as_ref().expect("paths are recorded if they are wanted");
         let mut ordinals = Vec::new();
         while id >= self.first_child {
@@ -92,6 +69,6 @@ impl<S: Clone, M> History<S, M> {
             try_push(&mut ordinals, ordinal)?;
             id = self.first_parent + parent;
         }
-        Ok((id, ordinals))
+        Ok((id as usize, ordinals))
     }
 }

@@ -1,232 +1,144 @@
-//! Layers as lists of states: a plain tree at first, and batches once the search has grown.
+//! Layers as lists of states, which are expanded in batches.
 
 use alloc::vec::Vec;
 
 use super::history::History;
-use super::tree::NO_PARENT;
-use super::{Expander, Frontier, LayerStore, LayeredOpening, LayeredSearch, TreeLayers};
-use crate::control::{Budget, Error, Path, Result};
-use crate::engine::replay::{follow, nth_neighbour};
-use crate::memory::{SegmentedVec, Spares, try_push};
-use crate::problem::{Direction, Forwards, SearchProblem};
-use crate::visited::{Key, VisitedSet};
+use super::{Expander, Frontier, Paths, Tree, widened};
+use crate::control::{Budget, Result};
+use crate::engine::driver::{End, Progress};
+use crate::engine::nodes::{Lookup, Node};
+use crate::memory::{Buffer, SegmentedVec};
+use crate::problem::{Direction, SearchProblem};
+use crate::visited::VisitedSet;
 
-/// Batches begin at a layer this wide. Below it, their fixed cost outweighs what they save.
-pub(super) const BATCHED_WIDTH: u64 = 64;
-
-/// A tree forgets nothing, so batches also begin at this many states, which take a few megabytes.
-const MAX_TREE_STATES: u64 = 1 << 18;
-
-/// Under a memory limit they begin once the search holds an eighth of what is left, since the
-/// history starts with a copy of the tree's states and must have room for it.
-const TREE_SHARE: u64 = 8;
-
-/// Whether paths will be asked for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Paths {
-    Recorded,
-    Unneeded,
+/// A breadth-first search that has outgrown its tree. It forgets old layers.
+///
+/// ```text
+/// while layer is not empty:                              step, called by the driver
+///     for parent in layer, for child in successors:      Expander::expand
+///         if child is not in seen: add it to seen and to next
+///     for each child that was added: if goal, return it  find_goal
+///     layer = next                                       next_layer
+/// ```
+///
+/// One step takes a part of the layer through both `for` loops.
+pub(super) struct ListLayers<S, M, V> {
+    pub frontier: Frontier<S, V>,
+    pub history: History<M>,
+    /// The nodes of the tree, if paths are wanted. The history begins where they end.
+    pub roots: Buffer<Node<S, M>>,
+    /// The states of the path that has been given. Unlike the history, they lead to that path again whatever
+    /// the order of the successors.
+    pub given: Vec<S>,
 }
 
-/// The store of any strategy. Once it works in batches it forgets old layers, and finds a path by
-/// asking for the successors along it again. That goes astray if their order has changed, and the
-/// search must then begin again in a store that is [`linked`](Self::linked).
-pub(crate) struct ListLayers<S, M, V, X> {
-    /// Its frontier serves throughout; its links end where the history begins.
-    tree: TreeLayers<S, M, V>,
-    history: Option<History<S, M>>,
-    /// Without one, the store stays a tree.
-    expander: Option<X>,
-    paths: Paths,
-    wants_batches: bool,
-}
+/// The states of a tree, and an empty move for each state of its current layer.
+type Copies<S, M> = (SegmentedVec<S>, SegmentedVec<Option<M>>);
 
-impl<S: Clone, M, V: VisitedSet<S>, X> ListLayers<S, M, V, X> {
-    #[inline]
-    pub fn new(set: V, expander: X, paths: Paths) -> Self {
-        Self { expander: Some(expander), paths, ..Self::linked(set) }
-    }
-
-    /// A store that never takes up batches. It keeps every state and move, and so asks for the
-    /// successors of a state once.
-    #[inline]
-    pub fn linked(set: V) -> Self {
-        let (tree, paths) = (TreeLayers::new(set), Paths::Recorded);
-        Self { tree, history: None, expander: None, paths, wants_batches: false }
-    }
-
-    /// Whether `error`, from a path of this store, may be due to successors in another order.
-    pub fn is_astray(&self, error: &Error) -> bool {
-        self.history.is_some() && *error == Error::unrepeatable()
-    }
-
-    /// Copies of the starts. Paths must be recorded.
-    pub fn starts(&self) -> Result<Vec<S>> {
-        let (states, mut starts) = (self.tree_states(), Vec::new());
-        for id in self.tree.links.ids().take_while(|&id| self.tree.links[id].parent == NO_PARENT) {
-            try_push(&mut starts, states[id].clone())?;
-        }
-        Ok(starts)
-    }
-
-    fn tree_states(&self) -> &SegmentedVec<S> {
-        self.history.as_ref().map_or(self.frontier().states(), History::roots)
-    }
-
-    pub fn frontier(&self) -> &Frontier<S, V> {
-        &self.tree.frontier
-    }
-
-    pub fn exchange(&mut self, spares: &mut Spares) {
-        self.tree.exchange(spares);
-    }
-
-    /// The path to state `id`, which is `moves` from a start. A tree gives up its own moves for it, so
-    /// a second call replays them.
-    pub fn take_path<P>(&mut self, problem: &P, id: u64, moves: u64) -> Result<Path<S, M>>
-    where
-        P: SearchProblem<State = S, Move = M>,
-    {
-        if self.history.is_none() && self.tree.has_move(id) {
-            return self.tree.take_path(id, moves);
-        }
-        self.path(problem, id)
-    }
-
-    /// The path to state `id`, replayed from its start.
-    pub fn path<P>(&self, problem: &P, id: u64) -> Result<Path<S, M>>
-    where
-        P: SearchProblem<State = S, Move = M>,
-    {
-        let (in_tree, ordinals) = self.lineage(id)?;
-        let (set, mut path) = (self.frontier().set(), Path::new(in_tree[0].clone())?);
-        follow(problem, set, &mut path, in_tree.into_iter().skip(1))?;
-        for (count, &ordinal) in ordinals.iter().rev().enumerate() {
-            // The first batched layer was expanded without its last moves, so it is replayed so too.
-            let last = path.moves().last().filter(|_| count > 0);
-            let (step, next) = nth_neighbour::<P, Forwards>(problem, path.end(), last, ordinal)?;
-            path.push(step.ok_or_else(Error::unrepeatable)?, next)?;
-        }
-        self.check_arrival(path.end(), id).map(|()| path)
-    }
-
-    /// The states on the way to state `id`, that one included.
-    pub fn route<P, D: Direction<P>>(&self, problem: &P, id: u64) -> Result<Vec<S>>
-    where
-        P: SearchProblem<State = S, Move = M>,
-    {
-        let ((in_tree, ordinals), mut route, mut last) = (self.lineage(id)?, Vec::new(), None);
-        in_tree.into_iter().try_for_each(|state| try_push(&mut route, state.clone()))?;
-        for &ordinal in ordinals.iter().rev() {
-            let (step, next) =
-                nth_neighbour::<P, D>(problem, &route[route.len() - 1], last.as_ref(), ordinal)?;
-            try_push(&mut route, next)?;
-            last = step;
-        }
-        self.check_arrival(&route[route.len() - 1], id).map(|()| route)
-    }
-
-    /// The way to state `id`: its states in the tree from the start on, and then which successor to
-    /// take at each move, last first.
-    fn lineage(&self, id: u64) -> Result<(Vec<&S>, Vec<u64>)> {
-        let (mut id, ordinals) = match &self.history {
-            Some(history) => history.ordinals(id)?,
-            None => (id, Vec::new()),
-        };
-        let (states, mut in_tree) = (self.tree_states(), Vec::new());
-        loop {
-            try_push(&mut in_tree, &states[id])?;
-            id = self.tree.links[id].parent.into();
-            if id == NO_PARENT.into() {
-                in_tree.reverse();
-                return Ok((in_tree, ordinals));
-            }
-        }
-    }
-
-    fn check_arrival(&self, end: &S, id: u64) -> Result<()> {
-        let has_arrived = self.frontier().set().same(end, &self.frontier().states()[id]);
-        if has_arrived { Ok(()) } else { Err(Error::unrepeatable()) }
-    }
-}
-
-impl<S: Clone, M, V: VisitedSet<S>, X> LayeredSearch<ListLayers<S, M, V, X>, Forwards> {
-    /// Goes on from where `opening` has stopped, in place of [`seed`](Self::seed).
-    pub fn take_over(
-        &mut self,
-        opening: LayeredOpening<S, M, impl Key<S>>,
+impl<S: Clone, M, V: VisitedSet<S>> ListLayers<S, M, V> {
+    #[cold]
+    pub fn copy_tree(
+        problem: &impl SearchProblem<State = S>,
+        tree: &Tree<S, M, V>,
         budget: &mut Budget,
-    ) -> Result<()> {
-        (self.layer, self.found) = (opening.layer.clone(), opening.found());
-        self.store.tree.take_over(opening, budget)
-    }
-}
-
-impl<P, V, X> LayerStore<P> for ListLayers<P::State, P::Move, V, X>
-where
-    P: SearchProblem,
-    V: VisitedSet<P::State>,
-    X: Expander<P, V>,
-{
-    type Set = V;
-
-    fn set(&self) -> &V {
-        self.frontier().set()
+    ) -> Result<Copies<S, M>> {
+        let (mut states, mut steps) = (SegmentedVec::new(), SegmentedVec::new());
+        for node in tree.map.nodes.iter() {
+            budget.tick()?;
+            budget.charge(tree.map.lookup.heap_bytes().of(problem, &node.state))?;
+            states.push(node.state.clone(), budget)?;
+        }
+        tree.layer().try_for_each(|_| steps.push(None, budget))?;
+        Ok((states, steps))
     }
 
-    fn add_start(&mut self, problem: &P, start: P::State, budget: &mut Budget) -> Result<bool> {
-        self.tree.add_start(problem, start, budget)
+    /// Goes on from a tree that is about to begin a layer.
+    #[cold]
+    pub fn new(
+        problem: &impl SearchProblem<State = S>,
+        tree: Tree<S, M, V>,
+        (states, steps): Copies<S, M>,
+        paths: Paths,
+        budget: &mut Budget,
+    ) -> Self {
+        let (layer, heap_bytes) = (widened(tree.layer()), tree.map.lookup.heap_bytes());
+        let map = tree.into_map(budget);
+        let (roots, mut lookup) = match paths {
+            Paths::Recorded => (map.nodes, map.lookup),
+            Paths::Unneeded => (Buffer::new(), map.free_nodes(problem, budget)),
+        };
+        lookup.hashes.free(budget);
+        let mut frontier = Frontier::new(lookup.set, heap_bytes);
+        frontier.resume(states, layer.clone(), lookup.by_slot);
+        Self { frontier, history: History::new(layer, steps, paths), roots, given: Vec::new() }
+    }
+
+    /// Frees the lists of a dense search that records no paths, and gives its set.
+    pub fn free(mut self, problem: &impl SearchProblem<State = S>, budget: &mut Budget) -> V {
+        self.frontier.forget_before(u64::MAX, problem, budget);
+        budget.release(
+            self.frontier.states().bytes()
+                + self.frontier.bits.bytes()
+                + self.history.steps.bytes(),
+        );
+        self.frontier.set
     }
 
     #[inline]
-    fn expand<D: Direction<P>>(
+    pub fn step<P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
         &mut self,
         problem: &P,
+        expander: &mut impl Expander<P, V>,
+        is_goal: impl FnMut(&S) -> bool,
         quota: u64,
         budget: &mut Budget,
-    ) -> Result<u64> {
-        let (true, Some(expander)) = (self.wants_batches, &mut self.expander) else {
-            return LayerStore::<P>::expand::<D>(&mut self.tree, problem, quota, budget);
-        };
-        let frontier = &mut self.tree.frontier;
-        let history = match &mut self.history {
-            Some(history) => history,
-            None => {
-                expander.take_over(problem, frontier, budget)?;
-                self.history.insert(History::new(problem, frontier, self.paths, budget)?)
-            }
-        };
-        let (parents, before) = (frontier.parents(quota)?, frontier.states().end());
+    ) -> Result<Progress> {
+        let Self { frontier, history, .. } = self;
+        let (parents, first_new) = (frontier.parents(quota)?, frontier.states().end());
         if !parents.is_empty() {
             expander.expand::<D>(problem, parents, frontier, history, budget)?;
         }
-        Ok(frontier.states().end() - before)
-    }
-
-    #[inline]
-    fn is_expanded(&self) -> bool {
-        self.frontier().is_expanded()
-    }
-
-    #[inline]
-    fn next_layer(&mut self, problem: &P, budget: &mut Budget) {
-        let frontier = &mut self.tree.frontier;
-        frontier.next_layer();
-        let layer = frontier.layer();
-        let Some(expander) = &mut self.expander else { return };
-        if let Some(history) = &mut self.history {
-            history.forget_steps_before(layer.start, budget);
-            expander.next_layer(problem, frontier, budget);
-        } else {
-            self.wants_batches = layer.end - layer.start >= BATCHED_WIDTH
-                || layer.end >= MAX_TREE_STATES
-                || budget.held() > budget.room() / TREE_SHARE
-                || expander.threads() > 1;
+        if let Some(goal) = find_goal(frontier.states(), first_new, is_goal, budget)? {
+            budget.stats.depth += 1;
+            return Ok(Progress::Goal(goal));
         }
+        if !frontier.is_expanded() {
+            return Ok(Progress::Partway);
+        }
+        if frontier.states().end() == frontier.layer().end {
+            return Ok(Progress::Exhausted);
+        }
+        budget.stats.depth += 1;
+        frontier.next_layer();
+        history.forget_steps_before(frontier.layer().start, budget);
+        expander.next_layer(problem, frontier, budget);
+        Ok(Progress::Milestone)
     }
+}
 
-    #[inline]
-    fn states(&self) -> Option<&SegmentedVec<P::State>> {
-        Some(self.frontier().states())
+/// The first goal among the states from number `first` on. Those up to it count against the limits.
+#[inline]
+fn find_goal<S>(
+    states: &SegmentedVec<S>,
+    first: u64,
+    mut is_goal: impl FnMut(&S) -> bool,
+    budget: &mut Budget,
+) -> End {
+    let allowed = first + budget.allowance(budget.stats.depth + 1, states.end() - first)?;
+    let mut id = first;
+    while id < allowed {
+        let from = id;
+        for state in states.run(id..allowed.min(id + budget.ticks_left() as u64)) {
+            if budget.is_cancelled() {
+                break;
+            }
+            if is_goal(state) {
+                budget.accept(id + 1 - first)?;
+                return Ok(Some(id));
+            }
+            id += 1;
+        }
+        budget.ticks((id - from) as u32)?;
     }
+    budget.accept(states.end() - first).map(|()| None)
 }

@@ -17,8 +17,8 @@ use crate::control::{Budget, Result};
 use crate::engine::executor::Executor;
 use crate::memory::bits::list_ones;
 use crate::memory::try_push;
-use crate::problem::{Direction, SearchProblem};
-use crate::visited::{Internal, VisitedSet};
+use crate::problem::{Direction, HeapBytes, SearchProblem};
+use crate::visited::VisitedSet;
 
 /// A task is cut off at this size, and is given parents for half of it. So a round holds under a
 /// megabyte a thread whatever the fan-out does, and lasts long enough to be worth sharing.
@@ -74,11 +74,32 @@ impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync>
     pub fn new(threads: usize, new_set: impl Fn() -> Result<V>) -> Result<Self> {
         let (executor, mut shards) = (Executor::new(threads)?, Vec::new());
         while V::READS_STORED && executor.threads() > 1 && shards.len() < executor.threads() {
-            let (frontier, own) = (Frontier::new(new_set()?), Candidates::new());
+            let (frontier, own) = (Frontier::new(new_set()?, HeapBytes::STATED), Candidates::new());
             try_push(&mut shards, Shard { frontier, marks: Vec::new(), own, places: Vec::new() })?;
         }
         let serial = SerialExpander::new();
         Ok(Self { executor, serial, shards, tasks: Vec::new(), parents_a_task: FEW_PARENTS })
+    }
+
+    /// A hashed search on several threads begins with batches, so at first the frontier holds only the starts.
+    fn share_out_starts(
+        &mut self,
+        problem: &impl SearchProblem<State = S>,
+        frontier: &Frontier<S, V>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let shards = self.shards.len();
+        for start in frontier.states().iter(frontier.layer()).filter(|_| shards > 0) {
+            budget.tick().and_then(|()| budget.charge(frontier.heap_bytes.of(problem, start)))?;
+            self.shards[owner(frontier.set().token(start)?, shards)]
+                .frontier
+                .append(start.clone(), budget)?;
+        }
+        for shard in &mut self.shards {
+            shard.frontier.heap_bytes = frontier.heap_bytes;
+            shard.frontier.next_layer();
+        }
+        Ok(())
     }
 
     /// Cuts the first of `parents` into tasks, and returns how many. `run` is the length of the
@@ -142,10 +163,8 @@ impl<S: Clone + Send + Sync, M: Send + Sync, V: VisitedSet<S> + Send + Sync>
         }
         // A rebuild takes as long as hundreds of rounds, so all shards do theirs in the same one.
         let share = (words * 64 / shards * 9 / 8) as u64;
-        if self.shards.iter().any(|shard| shard.frontier.set().room_left(Internal) < share) {
-            self.shards
-                .iter_mut()
-                .for_each(|shard| shard.frontier.set_mut().expire_table(Internal));
+        if self.shards.iter().any(|shard| shard.frontier.table.room() < share) {
+            self.shards.iter_mut().for_each(|shard| shard.frontier.table.expire());
         }
         let mark = |(number, shard): (usize, &mut Shard<S, V>), budget: &mut Budget| {
             shard.marks.clear();
@@ -198,27 +217,8 @@ where
     P: SearchProblem<State: Send + Sync, Move: Send + Sync> + Sync,
     V: VisitedSet<P::State> + Send + Sync,
 {
-    const IS_SERIAL: bool = false;
-
     fn threads(&self) -> usize {
         self.executor.threads()
-    }
-
-    /// With several threads, batches begin at once, so the frontier holds only the starts.
-    fn take_over(
-        &mut self,
-        problem: &P,
-        frontier: &Frontier<P::State, V>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let shards = self.shards.len();
-        for start in frontier.states().iter(frontier.layer()).filter(|_| shards > 0) {
-            budget.tick().and_then(|()| budget.charge(problem.heap_bytes(start)))?;
-            let token = frontier.set().token(start)?;
-            self.shards[owner(token, shards)].frontier.insert(token, start.clone(), budget)?;
-        }
-        self.shards.iter_mut().for_each(|shard| shard.frontier.next_layer());
-        Ok(())
     }
 
     fn expand<D: Direction<P>>(
@@ -226,17 +226,21 @@ where
         problem: &P,
         parents: Range<u64>,
         frontier: &mut Frontier<P::State, V>,
-        history: &mut History<P::State, P::Move>,
+        history: &mut History<P::Move>,
         budget: &mut Budget,
     ) -> Result<()> {
         if self.executor.threads() == 1 {
             return self.serial.expand::<D>(problem, parents, frontier, history, budget);
+        }
+        if parents.start == 0 {
+            self.share_out_starts(problem, frontier, budget)?;
         }
         let parents_of = |ids| history.parents(frontier.states(), ids);
         let count = self.plan(parents, |ids| parents_of(ids).states.len(), budget)?;
         self.executor.for_each(self.tasks[..count].iter_mut(), budget, |task, budget| {
             task.batch.expand::<P, D, V>(
                 problem,
+                frontier.heap_bytes,
                 parents_of(task.parents.clone()),
                 TASK_SIZE,
                 budget,

@@ -11,12 +11,12 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::batch::{BatchSize, Parents};
 use super::dirty_blocks::DirtyBlocks;
-use super::{Batch, Expander, LayerStore};
+use super::{Batch, Expander};
 use crate::control::{Budget, Error, Result};
 use crate::memory::Zeroed;
 use crate::memory::bits::{IndexWord, ones};
 use crate::memory::cpu::{prefetch, tuned};
-use crate::problem::{Direction, SearchProblem};
+use crate::problem::{Direction, HeapBytes, SearchProblem};
 use crate::visited::{Indexer, VisitedSet};
 
 /// The indices a word: its low half is plane 0, and its high half plane 1.
@@ -35,8 +35,8 @@ const ROUND: usize = 512;
 const PARENTS: usize = 256;
 
 /// The store for an indexer that can [`unindex`](Indexer::unindex).
-pub(crate) struct TwoBitLayers<V, X> {
-    set: V,
+pub(super) struct TwoBitLayers<V, X> {
+    pub set: V,
     expander: X,
     planes: Planes,
     /// The first group of the current layer that is not expanded yet, if there may be one.
@@ -44,30 +44,25 @@ pub(crate) struct TwoBitLayers<V, X> {
 }
 
 impl<V, X> TwoBitLayers<V, X> {
-    pub fn new(set: V, expander: X, bound: u64, budget: &mut Budget) -> Result<Self> {
-        Ok(Self { set, expander, planes: Planes::new(bound, budget)?, next_group: None })
+    pub fn new(set: V, expander: X, planes: Planes) -> Self {
+        Self { set, expander, planes, next_group: Some(0) }
     }
 
     /// The indices of the current layer.
     pub fn layer(&self) -> impl Iterator<Item = IndexWord> {
         self.planes.layer()
     }
-}
 
-impl<P: SearchProblem, V: VisitedSet<P::State>, X: Expander<P, V>> LayerStore<P>
-    for TwoBitLayers<V, X>
-{
-    type Set = V;
-
-    fn set(&self) -> &V {
-        &self.set
-    }
-
-    fn add_start(&mut self, _: &P, start: P::State, _: &mut Budget) -> Result<bool> {
-        Ok(self.planes.insert(self.set.token(&start)?, false))
-    }
-
-    fn expand<D: Direction<P>>(&mut self, problem: &P, _: u64, budget: &mut Budget) -> Result<u64> {
+    /// Expands some more of the current layer, and returns how many states that added to the next.
+    pub fn expand<P: SearchProblem, D: Direction<P>>(
+        &mut self,
+        problem: &P,
+        budget: &mut Budget,
+    ) -> Result<u64>
+    where
+        V: VisitedSet<P::State>,
+        X: Expander<P, V>,
+    {
         let (Self { set, expander, planes, next_group }, mut buffer) = (self, [0; ROUND]);
         let Some(first) = *next_group else { return Ok(0) };
         let mut to_retire = (first == 0).then_some(0);
@@ -104,11 +99,11 @@ impl<P: SearchProblem, V: VisitedSet<P::State>, X: Expander<P, V>> LayerStore<P>
         planes.words.note_writes(found, budget).map(|()| found)
     }
 
-    fn is_expanded(&self) -> bool {
+    pub fn is_expanded(&self) -> bool {
         self.next_group.is_none()
     }
 
-    fn next_layer(&mut self, _: &P, _: &mut Budget) {
+    pub fn next_layer(&mut self) {
         let Planes { plane, previous, current, next, .. } = &mut self.planes;
         previous.clear();
         core::mem::swap(previous, current);
@@ -128,7 +123,7 @@ fn next_round<'a>(
     (&buffer[..len], (len == ROUND).then(|| buffer[ROUND - 1] + 1))
 }
 
-struct Planes {
+pub(super) struct Planes {
     words: Zeroed<AtomicUsize>,
     /// The shift to the plane of the current layer.
     plane: u32,
@@ -138,11 +133,26 @@ struct Planes {
 }
 
 impl Planes {
-    fn new(bound: u64, budget: &mut Budget) -> Result<Self> {
+    pub fn new(bound: u64, budget: &mut Budget) -> Result<Self> {
         let blocks = bound.div_ceil(u64::from(HALF) * BLOCK_WORDS as u64);
         let words = Zeroed::dense(blocks * BLOCK_WORDS as u64, budget)?;
         let mut dirty = || DirtyBlocks::new(blocks, budget);
         Ok(Self { words, plane: 0, previous: dirty()?, current: dirty()?, next: dirty()? })
+    }
+
+    /// Marks these indices as seen in an earlier layer. The first is a multiple of 64.
+    pub fn add_old(&self, IndexWord { first, bits }: IndexWord) {
+        for skipped in (0..64).step_by(HALF as usize) {
+            let half = (bits >> skipped) as usize & LOW;
+            self.words[Self::locate(first + skipped).0].fetch_or(half | half << HALF, Relaxed);
+        }
+    }
+
+    /// Moves an old index to the current layer.
+    pub fn make_current(&self, index: u64) {
+        let (at, bit) = Self::locate(index);
+        self.words[at].fetch_and(!(1 << (bit + (HALF - self.plane))), Relaxed);
+        self.current.mark(at / BLOCK_WORDS);
     }
 
     /// Puts `index` in the next layer if it is unseen, and tells whether it was.
@@ -232,12 +242,13 @@ impl Planes {
         budget: &mut Budget,
     ) -> Result<usize> {
         let (mut batch, mut states, mut count) = (Batch::new(), Vec::new(), 0);
+        let heap_bytes = HeapBytes::new(set, budget);
         let mut expand = |indices: &[u64]| {
             unindex_all(set, indices, &mut states, budget)?;
             let mut parents = &states[..];
             while !parents.is_empty() {
                 let all = Parents { states: parents, steps: &[] };
-                batch.expand::<P, D, V>(problem, all, BatchSize::SERIAL, budget)?;
+                batch.expand::<P, D, V>(problem, heap_bytes, all, BatchSize::SERIAL, budget)?;
                 parents = &parents[batch.ends().len()..];
                 batch.candidates_mut().compute_tokens(set, budget)?;
                 batch.candidates_mut().error.take().map_or(Ok(()), Err)?;

@@ -148,7 +148,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
         budget.charge(growth.perimeter_bytes)?;
         let added = perimeter.grow(&self.problem, share, budget);
         growth.perimeter_bytes = budget.held();
-        let (added, states) = (added?, perimeter.states().end() as f64);
+        let (added, states) = (added?, perimeter.nodes().len() as f64);
         if added {
             growth.record(states, budget.stats.generated);
         }
@@ -173,7 +173,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
             problem: &self.problem,
             key: &self.key,
             filter: &filter,
-            states: perimeter.states(),
+            nodes: perimeter.nodes(),
             moves: count as u32 + 1,
             task_size: (last_layer.end as f64 * TASK_WORK / work).clamp(1.0, TASK_WORK) as u64,
             last_layer,

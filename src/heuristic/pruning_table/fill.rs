@@ -6,7 +6,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::filter::Filter;
 use crate::control::{Budget, Error, Result};
-use crate::memory::SegmentedVec;
+use crate::engine::nodes::Node;
 use crate::memory::cpu::{PREFETCH_GROUP, inlined, inlined3, tuned};
 use crate::problem::{Backward, successors_of};
 use crate::visited::Key;
@@ -19,7 +19,7 @@ pub(super) struct Fill<'a, P: Backward, K> {
     pub problem: &'a P,
     pub key: &'a K,
     pub filter: &'a Filter,
-    pub states: &'a SegmentedVec<P::State>,
+    pub nodes: &'a [Node<P::State, ()>],
     /// The states to search from, and how many moves far. The others are only inserted.
     pub last_layer: Range<u64>,
     pub moves: u32,
@@ -87,9 +87,10 @@ impl<P: Backward, K: Key<P::State>> Fill<'_, P, K> {
     fn work(&self, first: u64, is_shared: bool, budget: &mut Budget) -> Result<()> {
         let mut queue = Queue { filter: self.filter, is_shared, hashes: [0; LOOKAHEAD], count: 0 };
         for id in first..self.last_layer.end.min(first + self.task_size) {
-            queue.push(self.key.hash(&self.states[id]));
+            let state = &self.nodes[id as usize].state;
+            queue.push(self.key.hash(state));
             let result = match self.last_layer.contains(&id) {
-                true => self.visit((&self.states[id], None, 0), self.moves, &mut queue, budget),
+                true => self.visit((state, None, 0), self.moves, &mut queue, budget),
                 false => budget.tick(),
             };
             result.inspect_err(|_| _ = self.unfinished.fetch_min(first, Relaxed))?;

@@ -19,7 +19,7 @@ use fill::{Fill, Run};
 use filter::Filter;
 use perimeter::Perimeter;
 
-use super::Heuristic;
+use super::{Heuristic, Unit};
 use crate::builder::debug;
 use crate::control::{Budget, Limits, Result};
 use crate::problem::{Backward, Cost};
@@ -34,8 +34,8 @@ const DEAD_END: u64 = u64::MAX;
 ///
 /// It records the states around the goals, and estimates any other state to lie just beyond them. That
 /// spares [`IdaStar`](crate::IdaStar) as many of the last moves as the table is deep. It suits puzzles
-/// with many moves and short solutions, for which no good estimate is known. It counts moves, so each
-/// must cost at least 1, or as a pair `(1, 0)`.
+/// with many moves and short solutions, for which no good estimate is known. It [counts moves](Unit::Moves), so
+/// one that costs less than 1, or as a pair less than `(1, 0)`, is an error.
 ///
 /// The nearest states are kept whole, in about a tenth of the memory, and the goals must fit there. The
 /// others take 1 to 16 bits each, as the memory allows. Two states may collide, which can only lower an
@@ -95,7 +95,7 @@ impl<P: Backward<State: Eq + Hash>> PruningTable<P> {
     ///
     /// # Errors
     ///
-    /// If the problem is not reversible and has no `predecessors`.
+    /// If the problem is not reversible and has no `predecessors`, or its first listed goal is no goal.
     pub fn new(problem: P, bytes: u64) -> Result<Self> {
         Self::with_key(problem, bytes, Hashed)
     }
@@ -107,7 +107,7 @@ impl<P: Backward, Q: Eq + Hash, F: Fn(&P::State) -> Q + Clone> PruningTable<P, H
     ///
     /// # Errors
     ///
-    /// If the problem is not reversible and has no `predecessors`.
+    /// If the problem is not reversible and has no `predecessors`, or its first listed goal is no goal.
     pub fn by_key(problem: P, bytes: u64, key: F) -> Result<Self> {
         Self::with_key(problem, bytes, Hashed::by_key(key))
     }
@@ -117,7 +117,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
     fn with_key(problem: P, memory: u64, key: K) -> Result<Self> {
         crate::problem::checked_goals(&problem).next().transpose()?;
         Ok(Self {
-            perimeter: RwLock::new(Perimeter::new(key.new_set(&problem)?)),
+            perimeter: RwLock::new(Perimeter::new(key.new_set(&problem)?, memory)),
             problem,
             key,
             memory,
@@ -191,6 +191,7 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>, C: Cost> Heuristic<P::State, P
     for PruningTable<P, K>
 {
     type Memo = u64;
+    const UNIT: Unit = Unit::Moves;
 
     #[inline]
     fn evaluate(&self, state: &P::State) -> u64 {

@@ -14,7 +14,7 @@ const MULTIPLIER: u64 = 0xC13F_A9A9_7DC7_1207;
 
 /// Only its high bits are good.
 #[inline(always)]
-pub(super) fn lattice_hash<S>(key: &impl Key<S>, state: &S) -> u64 {
+pub(crate) fn lattice_hash<S>(key: &impl Key<S>, state: &S) -> u64 {
     let mut hasher = LatticeHasher(0);
     key.feed(state, &mut hasher);
     hasher.0

@@ -5,10 +5,11 @@ use core::convert::Infallible;
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use super::node_map::{Node, NodeMap};
+use super::nodes::{HashIndex, Node, NodeMap, lattice_hash};
 use crate::control::{Budget, Error, ErrorKind, Limits, Result};
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::cpu::inlined;
+use crate::visited::Hashed;
 
 /// The paths from a state to the goals. It is packed, so that a node needs no padding to 16 bytes.
 #[derive(Clone, Copy)]
@@ -34,38 +35,42 @@ pub(crate) fn path_count<S: Clone + Eq + Hash + Debug, M>(
 ) -> Result<u128> {
     const OPEN: Count = Count { paths: 0, is_final: false };
     let budget = &mut Budget::new(&Limits::new());
-    let mut map = NodeMap::<S, Infallible, _>::new(start, OPEN, budget)?;
+    let mut map = NodeMap::<S, Infallible, _, _>::new(HashIndex::default());
+    map.add_start(start, OPEN, (), budget)?;
     let (mut children, mut id) = (Successors::new(), 0);
     loop {
         let mut paths = u128::from(is_goal(&map.nodes[id].state));
         if paths == 0 {
             let mut emit = inlined(
                 #[inline(always)]
-                |_, state| match map.glance(&state) {
-                    (_, Some(&known)) if known.is_final => match paths.checked_add(known.paths) {
-                        Some(sum) => paths = sum,
-                        None => children.fail(too_many_paths()),
-                    },
-                    (token, _) => {
-                        children.push(Successor { token, state, edge: id as u32 }, 0, budget)
+                |_, state| {
+                    let token = lattice_hash(&Hashed, &state);
+                    match map.peek(token, &state).map(|known| map.nodes[known].data) {
+                        Some(known) if known.is_final => match paths.checked_add(known.paths) {
+                            Some(sum) => paths = sum,
+                            None => children.fail(too_many_paths()),
+                        },
+                        _ => children.push(Successor { token, state, edge: id as u32 }, 0, budget),
                     }
                 },
             );
             successors(&map.nodes[id].state, &mut emit);
             children.check()?;
+            map.reserve(1, budget)?;
         }
         // Adds up the children of `id`, and then of its ancestors, as far as the next new state.
         id = loop {
             let more = if children.items.last().is_some_and(|child| child.edge as usize == id)
                 && let Some(Successor { token, state, edge: parent }) = children.items.pop()
             {
-                match map.find(token, &state) {
-                    Ok(known) if map.nodes[known].data.is_final => map.nodes[known].data.paths,
-                    Ok(_) => return Err(cycle_through(&state)),
-                    Err(vacancy) => {
+                let probe = map.probe(token, &state);
+                match probe.id {
+                    Some(known) if map.nodes[known].data.is_final => map.nodes[known].data.paths,
+                    Some(_) => return Err(cycle_through(&state)),
+                    None => {
                         map.nodes[id].data.paths = paths;
-                        let node = Node { state, step: None, parent, data: OPEN };
-                        break map.add(vacancy, token, node, budget)?;
+                        let node = Node { state, step: None, parent, data: OPEN, status: () };
+                        break map.add(probe, token, node, budget)?;
                     }
                 }
             } else if id == 0 {
