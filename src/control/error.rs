@@ -4,6 +4,8 @@ use alloc::borrow::Cow;
 #[cfg(feature = "std")]
 use alloc::{format, string::String, sync::Arc};
 use core::fmt;
+#[cfg(feature = "std")]
+use core::panic::AssertUnwindSafe;
 
 use super::Stop;
 
@@ -31,11 +33,9 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// | [`Overflow`](ErrorKind::Overflow) | no goal was found, and a path was left out because its cost overflows; with pairs as costs, any overflow |
 /// | [`TooLarge`](ErrorKind::TooLarge), [`OutOfMemory`](ErrorKind::OutOfMemory) | its tables cannot be had |
 /// | [`Io`](ErrorKind::Io) | its threads cannot be started |
-#[derive(Clone, PartialEq, Eq)]
-pub struct Error {
-    kind: ErrorKind,
-    detail: Detail,
-}
+#[derive(Clone, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Detail);
 
 /// The class of an [`Error`], for programs that react to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,22 +65,39 @@ pub enum ErrorKind {
     Poisoned,
 }
 
-/// The forms with no message need no allocation, so they can report a failed one.
-#[derive(Clone)]
+/// What an [`Error`] holds. The variants that store no message need no allocation, so they can report a failed one.
+#[derive(Clone, Debug, thiserror::Error)]
 enum Detail {
-    Message(Cow<'static, str>),
-    /// A message and its source. The source is never changed, so [`Error`] can be `UnwindSafe`.
+    #[error("{1}")]
+    Message(ErrorKind, Cow<'static, str>),
     #[cfg(feature = "std")]
-    Io(Arc<(String, core::panic::AssertUnwindSafe<std::io::Error>)>),
+    #[error(transparent)]
+    Io(Arc<IoFailure>),
+    #[error("{0}")]
     Stopped(Stop),
+    #[error("out of memory: could not allocate {0}")]
     Allocation(Size),
-    DenseTable(Size),
+    #[error(
+        "this strategy needs {1} for its table, more than can be allocated; use a tighter index \
+         (PermutationRank) or Hashed, which pays only for the states it reaches"
+    )]
+    DenseTable(ErrorKind, Size),
+}
+
+/// An `io::Error` and a message that says what was being done.
+#[cfg(feature = "std")]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct IoFailure {
+    message: String,
+    /// The source is never changed, so an [`Error`] can be `UnwindSafe`.
+    source: AssertUnwindSafe<std::io::Error>,
 }
 
 impl Error {
     /// An error of any kind with this message.
     pub fn new(kind: ErrorKind, message: impl Into<Cow<'static, str>>) -> Self {
-        Self { kind, detail: Detail::Message(message.into()) }
+        Self(Detail::Message(kind, message.into()))
     }
 
     /// An error of kind [`ErrorKind::InvalidInput`], as
@@ -94,8 +111,7 @@ impl Error {
     #[cfg(feature = "std")]
     pub fn io(action: impl fmt::Display, source: std::io::Error) -> Self {
         let message = format!("could not {action}: {source}");
-        let detail = Detail::Io(Arc::new((message, core::panic::AssertUnwindSafe(source))));
-        Self { kind: ErrorKind::Io, detail }
+        Self(Detail::Io(Arc::new(IoFailure { message, source: AssertUnwindSafe(source) })))
     }
 
     /// The error of an [`Indexer`](crate::visited::Indexer) whose table would need `slots` bits.
@@ -106,7 +122,13 @@ impl Error {
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        match self.0 {
+            Detail::Message(kind, _) | Detail::DenseTable(kind, _) => kind,
+            #[cfg(feature = "std")]
+            Detail::Io(_) => ErrorKind::Io,
+            Detail::Stopped(stop) => ErrorKind::Stopped(stop),
+            Detail::Allocation(_) => ErrorKind::OutOfMemory,
+        }
     }
 
     pub(crate) fn invalid_problem(message: impl Into<Cow<'static, str>>) -> Self {
@@ -114,11 +136,11 @@ impl Error {
     }
 
     pub(crate) fn allocation(bytes: u64) -> Self {
-        Self { kind: ErrorKind::OutOfMemory, detail: Detail::Allocation(Size(bytes as f64)) }
+        Self(Detail::Allocation(Size(bytes as f64)))
     }
 
     pub(crate) fn dense_table(bytes: u128, kind: ErrorKind) -> Self {
-        Self { kind, detail: Detail::DenseTable(Size(bytes as f64)) }
+        Self(Detail::DenseTable(kind, Size(bytes as f64)))
     }
 
     pub(crate) fn cost_overflow() -> Self {
@@ -153,7 +175,7 @@ impl Error {
 
     /// The limit that was reached, or else the error itself.
     pub(crate) fn into_stop(self) -> Result<Stop> {
-        match self.kind {
+        match self.kind() {
             ErrorKind::Stopped(stop) => Ok(stop),
             _ => Err(self),
         }
@@ -162,72 +184,46 @@ impl Error {
 
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
-        Self { kind: ErrorKind::Stopped(stop), detail: Detail::Stopped(stop) }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.detail {
-            Detail::Message(message) => f.write_str(message),
-            #[cfg(feature = "std")]
-            Detail::Io(io) => f.write_str(&io.0),
-            Detail::Stopped(stop) => write!(f, "{stop}"),
-            Detail::Allocation(size) => write!(f, "out of memory: could not allocate {size}"),
-            Detail::DenseTable(size) => write!(
-                f,
-                "this strategy needs {size} for its table, more than can be allocated; use a \
-                 tighter index (PermutationRank) or Hashed, which pays only for the states it reaches"
-            ),
-        }
-    }
-}
-
-impl core::error::Error for Error {
-    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
-        match &self.detail {
-            #[cfg(feature = "std")]
-            Detail::Io(io) => Some(&*io.1),
-            _ => None,
-        }
+        Self(Detail::Stopped(stop))
     }
 }
 
 impl Detail {
     fn message(&self) -> Option<&str> {
         match self {
-            Self::Message(message) => Some(message),
+            Self::Message(_, message) => Some(message),
             #[cfg(feature = "std")]
-            Self::Io(io) => Some(&io.0),
+            Self::Io(io) => Some(&io.message),
             _ => None,
         }
     }
 }
 
-/// An `io::Error` cannot be compared, so only its message counts.
-impl PartialEq for Detail {
+/// Errors are equal if their kinds and messages are. An `io::Error` cannot be compared, so only its message counts.
+impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Stopped(a), Self::Stopped(b)) => a == b,
-            (Self::Allocation(a), Self::Allocation(b))
-            | (Self::DenseTable(a), Self::DenseTable(b)) => a == b,
-            _ => self.message().is_some() && self.message() == other.message(),
-        }
+        self.kind() == other.kind()
+            && match (&self.0, &other.0) {
+                (Detail::Stopped(_), Detail::Stopped(_)) => true,
+                (Detail::Allocation(a), Detail::Allocation(b))
+                | (Detail::DenseTable(_, a), Detail::DenseTable(_, b)) => a == b,
+                (a, b) => a.message().is_some() && a.message() == b.message(),
+            }
     }
 }
 
 // A `Size` is made only from integers, so it is never NaN.
-impl Eq for Detail {}
+impl Eq for Error {}
 
 /// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {self}", self.kind)
+        write!(f, "{:?}: {self}", self.kind())
     }
 }
 
 /// A number of bytes, shown in a readable unit.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Size(f64);
 
 impl fmt::Display for Size {
@@ -243,5 +239,38 @@ impl fmt::Display for Size {
             }
         }
         write!(f, "{:.1e} bytes", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+    use core::error::Error as _;
+
+    use super::*;
+
+    #[test]
+    fn an_error_without_a_stored_message_has_its_kind_and_text_and_no_source() {
+        for (error, kind, text) in [
+            (Stop::Time.into(), ErrorKind::Stopped(Stop::Time), "stopped at the time limit"),
+            (Error::allocation(1536), ErrorKind::OutOfMemory, "could not allocate 1.5 KiB"),
+            (Error::too_many_slots(1 << 53), ErrorKind::TooLarge, "needs 1.0 PiB for its table"),
+        ] {
+            assert_eq!((error.kind(), error.clone()), (kind, error.clone()));
+            assert!(error.to_string().contains(text) && error.source().is_none(), "{error}");
+        }
+        assert_ne!(Error::from(Stop::Time), Error::from(Stop::Depth));
+        assert_ne!(Error::allocation(1), Error::allocation(2));
+    }
+
+    #[cfg(feature = "std")]
+    #[test]
+    fn the_source_of_an_io_error_can_be_downcast() {
+        let error = Error::io("read the level", std::io::Error::other("no disk"));
+        let copy = std::panic::catch_unwind(|| error.clone()).unwrap();
+        let source = copy.source().and_then(|source| source.downcast_ref::<std::io::Error>());
+        assert_eq!(source.map(ToString::to_string).as_deref(), Some("no disk"));
+        assert_eq!(error, Error::new(ErrorKind::Io, "could not read the level: no disk"));
+        assert_ne!(error, Error::invalid_input(error.to_string()));
     }
 }

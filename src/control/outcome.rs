@@ -30,41 +30,33 @@ impl<T> Outcome<T> {
 }
 
 /// The limit that ended a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stop {
     /// [`Limits::depth`](crate::Limits::depth).
+    #[error("stopped at the depth limit")]
     Depth,
     /// [`Limits::states`](crate::Limits::states).
+    #[error("stopped at the limit on states")]
     States,
     /// `Limits::time`.
+    #[error("stopped at the time limit")]
     Time,
     /// [`Limits::memory`](crate::Limits::memory).
+    #[error("stopped at the memory limit")]
     Memory,
     /// [`Limits::cancel`](crate::Limits::cancel).
+    #[error("cancelled")]
     Cancelled,
     /// The [`max_cost`](crate::AStar::max_cost) of a search by cost.
+    #[error("stopped at the limit on cost")]
     Cost,
-    /// The [`width`](crate::Beam::width) of a beam, which has dropped states and then died out.
+    /// The [`width`](crate::Beam::width) of a beam, which has dropped states and then died out. Merging
+    /// different states under one key also drops them.
+    #[error("the beam dropped states and died out; a wider one, or a finer key, may find a path")]
     Width,
 }
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Depth => "stopped at the depth limit",
-            Self::States => "stopped at the limit on states",
-            Self::Time => "stopped at the time limit",
-            Self::Memory => "stopped at the memory limit",
-            Self::Cancelled => "cancelled",
-            Self::Cost => "stopped at the limit on cost",
-            Self::Width => "the beam died out; a wider one may find a path",
-        })
-    }
-}
-
-impl core::error::Error for Stop {}
 
 /// The work of a search, final in a [`Report`] and so far in a call to an observer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -20,34 +20,22 @@ pub struct SlidingBoard {
 }
 
 /// Why one board cannot be slid into another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unsolvable {
     /// The boards differ in shape.
+    #[error("the board and the goal differ in shape")]
     Shape,
     /// The boards differ in the parity that every move preserves.
+    #[error(
+        "the board has the wrong parity: each move swaps two cells and takes the blank one step, \
+         and here an odd number of swaps would have to take it an even distance, or the reverse"
+    )]
     Parity,
     /// The board is one row or column, and its tiles are in another order.
+    #[error("tiles in a single line cannot pass each other, and these are out of order")]
     Order,
 }
-
-impl fmt::Display for Unsolvable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Shape => "the board and the goal differ in shape",
-            Self::Parity => {
-                "the board has the wrong parity: each move swaps two cells and takes the blank one \
-                 step, and here an odd number of swaps would have to take it an even distance, or \
-                 the reverse"
-            }
-            Self::Order => {
-                "tiles in a single line cannot pass each other, and these are out of order"
-            }
-        })
-    }
-}
-
-impl core::error::Error for Unsolvable {}
 
 impl SlidingBoard {
     /// The board with these tiles, in reading order.
