@@ -1,13 +1,13 @@
 //! The name under which a file is written before it is whole.
 //!
-//! The name is random, so that two containers whose processes have one number can share a folder. The writer
+//! The name is random, so that processes with the same id, as in two containers, can share a folder. The writer
 //! holds a lock on the file, which the system drops if the writer is killed. So a file that can be locked is
 //! abandoned. The `tempfile` crate has no such lock, and it takes nearly as long to build as this crate does.
 
 use alloc::borrow::ToOwned;
 use alloc::format;
 use core::hash::BuildHasher;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, TryLockError};
 use std::hash::RandomState;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,11 +22,11 @@ impl Temporary {
         loop {
             let (mut name, random) = (path.as_os_str().to_owned(), RandomState::new().hash_one(()));
             name.push(format!(".{}-{}.tmp", random >> 32, random as u32));
-            let file = options().create_new(true).open(&name)?;
+            let file = File::create_new(&name)?;
             let temporary = Self(name.into());
-            // Before it was locked, another writer may have taken it for abandoned.
-            let is_taken =
-                try_lock(&file).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock);
+            // Another writer may have taken the file for abandoned before it is locked here. Where the system has
+            // no locks, the file is written without one, and no writer can take it.
+            let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
             if !is_taken && temporary.0.try_exists()? {
                 return Ok((temporary, file));
             }
@@ -52,8 +52,8 @@ impl Drop for Temporary {
 pub(crate) fn remove_abandoned(folder: &Path, is_ours: &dyn Fn(&str) -> bool) {
     for entry in fs::read_dir(folder.join(".")).into_iter().flatten().flatten() {
         if own_name(&entry.file_name().to_string_lossy()).is_some_and(is_ours)
-            && let Ok(file) = options().open(entry.path())
-            && try_lock(&file).is_ok()
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
         {
             _ = fs::remove_file(entry.path());
         }
@@ -66,30 +66,4 @@ fn own_name(name: &str) -> Option<&str> {
     let (own, numbers) = name.strip_suffix(".tmp")?.rsplit_once('.')?;
     let (first, second) = numbers.split_once('-')?;
     (first.parse::<u64>().is_ok() && second.parse::<u64>().is_ok()).then_some(own)
-}
-
-#[inline]
-fn options() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    // On Windows this is the lock: the file may be renamed and deleted (4), but not opened again.
-    #[cfg(windows)]
-    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 4);
-    options.write(true);
-    options
-}
-
-/// `File::try_lock` needs Rust 1.89.
-#[cfg(unix)]
-#[inline]
-fn try_lock(file: &File) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-    // SAFETY: `flock` takes only numbers, and the descriptor is open for as long as `file` is borrowed.
-    let status = unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) };
-    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-}
-
-#[cfg(not(unix))]
-#[inline]
-fn try_lock(_: &File) -> io::Result<()> {
-    if cfg!(windows) { Ok(()) } else { Err(io::ErrorKind::Unsupported.into()) }
 }
