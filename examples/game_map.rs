@@ -27,8 +27,7 @@ struct Arguments {
 }
 
 fn read<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let parsed =
-        std::fs::read(file).map_err(cli::unreadable).and_then(|bytes| parse(&cli::decode(&bytes)));
+    let parsed = cli::open(file).and_then(cli::long_text).and_then(|text| parse(&text));
     parsed.map_err(|error| Error::new(error.kind(), format!("{}: {error}", file.display())))
 }
 

@@ -110,7 +110,7 @@ fn run(Arguments { file, turn_cost }: Arguments) -> Result<()> {
         Some(file) if file.as_os_str() == "-" => {
             cli::text(cli::input(&[], "Type a maze of #, ., S and E."))?
         }
-        Some(file) => cli::text(std::fs::File::open(file).map_err(cli::unreadable)?)?,
+        Some(file) => cli::text(cli::open(&file)?)?,
     };
     let maze = Maze { rows: cli::picture::rows(&text, "#.SE", '.')?, turn_cost };
     let Some(best) = Dijkstra::new(&maze).all_paths(maze.starts()?)?.into_result()? else {

@@ -102,7 +102,7 @@ fn main() -> ExitCode {
     );
     cli::exit(match arguments.lines {
         true => cli::lines::answer_each(input, |line| {
-            arguments.answer(&arguments.input.read(line)?, solvers)
+            arguments.answer(&arguments.input.read(line.as_bytes())?, solvers)
         }),
         false => arguments.input.read(input).and_then(|board| arguments.answer(&board, solvers)),
     })

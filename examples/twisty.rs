@@ -2,7 +2,6 @@
 
 mod cli;
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -38,11 +37,11 @@ impl Arguments {
     fn definition(&self) -> Result<Definition> {
         let definition: Definition = match &self.definition {
             None => include_str!("puzzles/cube.tws").parse()?,
-            Some(path) => (File::open(path).map_err(cli::unreadable).and_then(cli::text))
-                .and_then(|text| text.parse())
-                .map_err(|error| {
-                    Error::new(error.kind(), format!("{}: {error}", path.display()))
-                })?,
+            Some(path) => {
+                cli::open(path).and_then(cli::text).and_then(|text| text.parse()).map_err(
+                    |error| Error::new(error.kind(), format!("{}: {error}", path.display())),
+                )?
+            }
         };
         match &self.moves[..] {
             [] => Ok(definition),
@@ -93,7 +92,7 @@ impl Arguments {
         cli::lines::answer_each(
             cli::input(&[], "Type a scramble a line, such as: R U2 F'"),
             |line| {
-                match search.solve(puzzle.scrambled(&cli::decode(line))?)?.into_result()? {
+                match search.solve(puzzle.scrambled(line)?)?.into_result()? {
                     Some(path) => cli::say(
                         format!("{} {}", path.len(), puzzle.notation(path.moves())).trim_end(),
                     ),

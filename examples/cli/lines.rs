@@ -1,18 +1,20 @@
 //! Input with a question on each line.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use state_space_search::{Error, ErrorKind, Result};
 
-use super::{from_utf16, note, say, unreadable};
+use super::{note, say, unreadable};
 
 /// Calls `answer` for each line but empty ones and comments. If that fails, the line's answer is "error" or
 /// "stopped". The first bad line, or else a stop, sets the status.
-pub fn answer_each(input: impl Read, mut answer: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+pub fn answer_each(input: impl Read, mut answer: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let mut failure = None::<ErrorKind>;
-    for (number, line) in (1..).zip(split_lines(as_utf8(input).map_err(unreadable)?)) {
+    for (number, line) in (1..).zip(split_lines(BufReader::new(input))) {
         let line = line.map_err(unreadable)?;
-        if !is_question(&String::from_utf8_lossy(&line)) {
+        // A line that is too long may have been cut inside a character.
+        let line = String::from_utf8_lossy(&line);
+        if !is_question(&line) {
             continue;
         }
         let Err(error) = answer(&line) else {
@@ -31,8 +33,7 @@ pub fn answer_each(input: impl Read, mut answer: impl FnMut(&[u8]) -> Result<()>
 
 /// A spreadsheet saves an empty line as its separators, and a broken cell as `#N/A` or `#REF!`, which is no comment.
 fn is_question(line: &str) -> bool {
-    let line =
-        line.trim_start_matches(|c: char| c.is_whitespace() || "\u{FEFF}\u{1A},;\"".contains(c));
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || "\u{1A},;\"".contains(c));
     let Some(comment) = line.strip_prefix('#') else { return !line.is_empty() };
     let is_broken = |cell: &str| {
         cell == "N/A"
@@ -43,16 +44,6 @@ fn is_question(line: &str) -> bool {
     comment
         .split_once([',', ';', '\t'])
         .is_some_and(|(cell, _)| is_broken(cell.trim_end_matches('"')))
-}
-
-/// UTF-16, as PowerShell writes it, cannot be cut at the byte of a newline.
-fn as_utf8<'a>(input: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
-    let (mut input, mut bytes) = (BufReader::new(input), Vec::new());
-    if from_utf16(input.fill_buf()?).is_none() {
-        return Ok(Box::new(input));
-    }
-    input.read_to_end(&mut bytes)?;
-    Ok(Box::new(Cursor::new(from_utf16(&bytes).unwrap_or_default())))
 }
 
 /// The lines of `input`, which may end in LF, CRLF or CR. Each is given as soon as it has ended. Of a line that

@@ -3,13 +3,18 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use state_space_search::{Error, ErrorKind, Limits, Result};
 
+use self::decode::Decoded;
+
+mod decode;
 pub mod layers;
 pub mod lines;
 pub mod memory;
@@ -44,31 +49,39 @@ pub fn note(line: impl Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
-/// The words of the command line, or else standard input. A person at a terminal gets `prompt`.
+/// The words of the command line, or else standard input, as UTF-8. A person at a terminal gets `prompt`.
 pub fn input(words: &[OsString], prompt: &str) -> Box<dyn Read> {
     if !words.is_empty() && words != ["-"] {
-        return Box::new(io::Cursor::new(words.join(" ".as_ref()).into_encoded_bytes()));
+        let bytes = words.join(" ".as_ref()).into_encoded_bytes();
+        return Box::new(Decoded::new(io::Cursor::new(bytes)));
     }
     if io::stdin().is_terminal() {
         note(format_args!(
             "{prompt}\nThen press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter)."
         ));
     }
-    Box::new(io::stdin())
+    Box::new(Decoded::new(io::stdin()))
 }
 
-/// All of an input, up to 1 MiB.
-pub fn bytes(input: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input.take((1 << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > 1 << 20 {
+/// The contents of a file, as UTF-8.
+pub fn open(file: &Path) -> Result<impl Read + use<>> {
+    File::open(file).map(Decoded::new).map_err(unreadable)
+}
+
+/// All the text from [`input`] or [`open`], up to 1 MiB, with LF at the end of each line.
+pub fn text(input: impl Read) -> Result<String> {
+    let mut input = input.take((1 << 20) + 1);
+    let text = long_text(&mut input);
+    if input.limit() == 0 {
         return Err(Error::invalid_input("the input is over 1 MiB"));
     }
-    Ok(bytes)
+    text
 }
 
-pub fn text(input: impl Read) -> Result<String> {
-    bytes(input).map(|bytes| decode(&bytes))
+/// Does what [`text`] does, for an input of any length.
+pub fn long_text(input: impl Read) -> Result<String> {
+    let text = io::read_to_string(input).map_err(unreadable)?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Whether a person reads the notes, rather than a judge or a script.
@@ -76,28 +89,7 @@ pub fn is_watched() -> bool {
     io::stderr().is_terminal()
 }
 
-/// The text of a file, without its byte order mark, and with LF at the end of each line.
-pub fn decode(bytes: &[u8]) -> String {
-    from_utf16(bytes)
-        .unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
-        .replace('\u{FEFF}', "")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-}
-
-/// The text, if it begins with the byte order mark of UTF-16.
-pub fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return None,
-    };
-    Some(String::from_utf16_lossy(
-        &bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>(),
-    ))
-}
-
-pub fn unreadable(error: io::Error) -> Error {
+fn unreadable(error: io::Error) -> Error {
     Error::invalid_input(format!("could not read the input: {error}"))
 }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use state_space_search::problems::sliding::SlidingBoard;
 use state_space_search::{Error, Result};
 
-use super::{bytes, decode, note};
+use super::{note, text};
 
 #[derive(clap::Args)]
 pub struct BoardFlags {
@@ -28,13 +28,12 @@ fn column_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 
 impl BoardFlags {
     pub fn read(&self, input: impl Read) -> Result<SlidingBoard> {
-        let bytes = bytes(input)?;
-        let text = decode(&bytes);
+        let text = text(input)?;
         if let Some(columns) = &self.columns {
             let lines = text.lines().zip(1..).map(|(line, number)| pick(line, number, columns));
             return lines.collect::<Result<Vec<_>>>()?.join("\n").parse();
         }
-        match (SlidingBoard::from_bytes(&bytes), text.lines().find_map(extra_columns)) {
+        match (text.parse::<SlidingBoard>(), text.lines().find_map(extra_columns)) {
             (Err(error), Some(advice)) => Err(Error::invalid_input(format!("{error}. {advice}"))),
             (Ok(board), Some(advice)) if board.shape().rows() == 1 => {
                 note(format_args!("warning: this is read as a {} board. {advice}", board.shape()));

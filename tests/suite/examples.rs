@@ -1,10 +1,12 @@
 //! The examples, as a user runs them.
 
+use std::io::{Read, Write};
+
 use crate::support::counts::known;
 use state_space_search::problems::Direction;
 use state_space_search::problems::sliding::SlidingBoard;
 
-use crate::programs::{run, start};
+use crate::programs::{eventually, run, start};
 
 #[test]
 fn the_judges_get_only_their_number() {
@@ -75,6 +77,41 @@ fn a_bad_line_does_not_stop_the_others() {
         ended.assert_failed(2, "line 4: tile 1");
         assert_eq!(ended.out, "3\nerror\n-1\n1\n");
     }
+}
+
+#[test]
+fn files_and_standard_input_may_be_utf16() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text| Vec::from_iter(format!("\u{FEFF}{text}").encode_utf16().flat_map(order));
+        assert_eq!(run("eight_puzzle", &[], utf16("1 0 3\r\n4 2 5\r\n7 8 6")).answer(), "3\n");
+        assert_eq!(run("piece_connection", &[], utf16("*…*")).answer(), "3\n");
+        std::fs::write(&file, utf16("S.E\r\n")).unwrap();
+        assert!(run("maze", &[file.path().to_str().unwrap()], "").answer().starts_with("2\n"));
+    }
+}
+
+#[test]
+fn bytes_of_another_encoding_get_a_warning() {
+    let titled = run("eight_puzzle", &[], b"# R\xE4tsel\n1 0 3\n4 2 5\n7 8 6");
+    assert!(titled.err.contains("save it as UTF-8"), "{titled:?}");
+    assert_eq!(titled.answer(), "3\n");
+    for board in [&b"*\x85*"[..], b"\x85..\n*...*", b"*.*\xC3"] {
+        run("piece_connection", &[], board).assert_failed(2, "save it as UTF-8");
+    }
+}
+
+#[test]
+fn a_line_is_answered_before_the_input_ends() {
+    let mut running = start("sliding_puzzle", &["--lines"]);
+    running.0.stdin.as_mut().unwrap().write_all(b"1 2/0 3\n").unwrap();
+    let mut output = running.0.stdout.take().unwrap();
+    let reader = std::thread::spawn(move || {
+        let mut answer = [0; 2];
+        output.read_exact(&mut answer).map(|()| answer)
+    });
+    eventually(|| reader.is_finished());
+    assert_eq!(&reader.join().unwrap().unwrap(), b"1\n");
 }
 
 #[test]

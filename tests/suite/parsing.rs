@@ -1,17 +1,15 @@
 //! Boards as people write them.
 
 use proptest::prelude::*;
-use state_space_search::ErrorKind;
 use state_space_search::problems::Shape;
 use state_space_search::problems::pieces::PieceBoard;
 use state_space_search::problems::sliding::SlidingBoard;
+use state_space_search::{Error, ErrorKind};
 
 use crate::support::seeded;
 
 /// A text as editors, shells and web pages hand it over.
 fn disguises(text: &str) -> Vec<Vec<u8>> {
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let wide = |c: char| {
         if c.is_ascii_digit() { char::from_u32(u32::from(c) + 0xFEE0).unwrap() } else { c }
     };
@@ -24,8 +22,7 @@ fn disguises(text: &str) -> Vec<Vec<u8>> {
         text.replace(' ', "\u{A0}").replace("...", "…"),
         text.chars().map(wide).collect(),
     ];
-    let encoded = [utf16(&plain[1], u16::to_le_bytes), utf16(&plain[1], u16::to_be_bytes)];
-    plain.map(String::into_bytes).into_iter().chain(encoded).collect()
+    plain.map(String::into_bytes).into()
 }
 
 #[test]
@@ -222,7 +219,6 @@ fn every_form_of_a_piece_board_is_read() {
             String::from_utf8_lossy(&bytes)
         );
     }
-    assert_eq!(PieceBoard::from_bytes(b"*\x85*\n\x85..\n..*.."), Ok(expected));
 }
 
 #[test]
@@ -270,7 +266,22 @@ fn a_bad_board_is_told_what_and_where() {
 }
 
 #[test]
+fn bytes_that_are_not_utf8_are_refused() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| "\u{FEFF}1 0".encode_utf16().flat_map(bytes).collect();
+    let latin1 = b"R\xE4tsel\n1 0".to_vec();
+    for (bytes, at) in [(utf16(u16::to_le_bytes), 1), (utf16(u16::to_be_bytes), 1), (latin1, 2)] {
+        let message = format!("the input is not UTF-8 at byte {at}; save it as UTF-8");
+        let refusal = Error::invalid_input(message);
+        assert_eq!(SlidingBoard::from_bytes(&bytes), Err(refusal.clone()));
+        assert_eq!(PieceBoard::read(&bytes[..]), Err(refusal));
+    }
+}
+
+#[test]
 fn endless_input_is_refused() {
+    let cut_inside_a_character = "é".repeat(1 << 20);
+    let error = SlidingBoard::read(cut_inside_a_character.as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("1 MiB"), "{error}");
     assert!(SlidingBoard::read(std::io::repeat(b' ')).unwrap_err().to_string().contains("1 MiB"));
     assert!(PieceBoard::read(std::io::repeat(b'*')).unwrap_err().to_string().contains("1 MiB"));
 }

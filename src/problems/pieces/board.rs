@@ -38,15 +38,15 @@ impl PieceBoard {
         }
     }
 
-    /// Parses a board from the bytes of a file: UTF-8, UTF-16 or Latin-1, of at most 1 MiB.
+    /// Parses a board from the bytes of a file: at most 1 MiB of UTF-8, with or without a byte order mark.
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the cause, if the text is not one
-    /// board.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the cause, if the bytes are not UTF-8
+    /// or the text is not one board.
     #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        text::decode(bytes)?.parse()
+        text::utf8(bytes)?.parse()
     }
 
     /// Reads `input` to its end, or to just past 1 MiB, and parses it as

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::cells::{self, MAX_TOKENS, Row, Syntax, Token};
-use super::decode::{check_size, plain};
+use super::input::{check_size, plain};
 use super::remarks::{is_rule, is_title, plain_frame, without_comment};
 use super::source_code::board_in_code;
 use crate::{Error, Result};

@@ -1,7 +1,6 @@
-//! Encodings, and characters that stand in for plain ones.
+//! The size and encoding of the input, and the characters that stand in for plain ones.
 
-use alloc::borrow::Cow;
-use alloc::string::String;
+use alloc::format;
 
 use crate::{Error, Result};
 
@@ -27,23 +26,13 @@ pub fn read(input: impl std::io::Read) -> Result<alloc::vec::Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, UTF-16 in either byte order, or else Latin-1 with the ellipsis of Windows-1252.
+/// The bytes as text. The size is checked first, since `read` may have cut a long input inside a character.
 #[inline]
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub fn utf8(bytes: &[u8]) -> Result<&str> {
     check_size(bytes.len())?;
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => u16::from_be_bytes,
-        _ => {
-            let legacy = || bytes.iter().map(|&b| if b == 0x85 { '…' } else { b.into() }).collect();
-            return Ok(str::from_utf8(bytes).map_or_else(|_| Cow::Owned(legacy()), Cow::Borrowed));
-        }
-    };
-    let (pairs, rest) = bytes.as_chunks();
-    let text: Option<String> =
-        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect();
-    text.filter(|_| rest.is_empty()).map(Cow::Owned).ok_or_else(|| {
-        Error::invalid_input("the input begins as UTF-16, but is cut short or damaged")
+    str::from_utf8(bytes).map_err(|error| {
+        let byte = error.valid_up_to() + 1;
+        Error::invalid_input(format!("the input is not UTF-8 at byte {byte}; save it as UTF-8"))
     })
 }
 
@@ -53,7 +42,7 @@ pub fn plain(c: char) -> core::iter::RepeatN<char> {
     let (plain, count) = match c {
         '…' => ('.', 3),
         '‥' => ('.', 2),
-        // Byte order marks, zero-width characters, direction marks, and the end-of-file of DOS.
+        // Byte order marks, zero-width characters, direction marks and the end-of-file of DOS are dropped.
         '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{AD}' | '\u{1A}' => (c, 0),
         '！'..='～' => (char::from((u32::from(c) - 0xFEE0) as u8), 1),
         '“' | '”' | '„' | '‘' | '’' | '\'' | '`' => ('"', 1),
