@@ -60,11 +60,28 @@ impl Depths {
         code.checked_sub(1)
     }
 
-    /// The two bits of `slot` under [`Encoding::Residues`].
+    /// The depth of `slot` modulo 3.
     #[inline(always)]
-    pub fn residue(&self, slot: u64) -> u64 {
+    pub fn get_mod_3(&self, slot: u64) -> Option<u8> {
+        match self.encoding {
+            Encoding::Residues => (self.residue(slot) as u8).checked_sub(1),
+            Encoding::Exact(_) => self.exact_mod_3(slot),
+        }
+    }
+
+    /// This is kept out of line, so that the loops that read compact tables stay short.
+    #[cold]
+    #[inline(never)]
+    fn exact_mod_3(&self, slot: u64) -> Option<u8> {
+        self.get(slot).map(|depth| (depth % 3) as u8)
+    }
+
+    /// The two bits of `slot` under [`Encoding::Residues`], or 0 if there is no such slot.
+    #[inline(always)]
+    fn residue(&self, slot: u64) -> u64 {
         let pairs = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0;
-        let Some([low, high]) = pairs.get((slot / 64) as usize) else { return 0 };
+        let pair = usize::try_from(slot / 64).ok().and_then(|at| pairs.get(at));
+        let Some([low, high]) = pair else { return 0 };
         let bit = |plane: &[u8; 8]| u64::from_le_bytes(*plane) >> (slot % 64) & 1;
         bit(low) + 2 * bit(high)
     }
@@ -83,7 +100,7 @@ impl Depths {
         self.bytes[at * width..][..width].iter().rfold(0, |code, &byte| code << 8 | u64::from(byte))
     }
 
-    /// Comes before a layer is entered, and widens the slots if `depth` would not fit.
+    /// Widens the slots if `depth` would not fit. Call it before the layer at that depth is entered.
     pub fn prepare_layer(&mut self, depth: u64, budget: &mut Budget) -> Result<()> {
         self.bytes.note_writes(budget.stats.stored - self.entered, budget)?;
         self.entered = budget.stats.stored;

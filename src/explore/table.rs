@@ -11,7 +11,7 @@ use crate::visited::{Hashed, Strategy, VisitedSet, check_covered};
 
 #[allow(clippy::large_enum_variant, reason = "`Box::new` aborts when memory runs out")]
 pub(super) enum Entries<S, V> {
-    /// The set is there for its indexer alone.
+    /// A depth for each index. The set is kept only for its indexer.
     Dense { set: V, depths: Depths },
     /// The states layer by layer, and the number after the last of each.
     Listed { states: StateRegistry<S, V>, ends: Vec<u64> },
@@ -93,12 +93,31 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         }
     }
 
-    /// What a compact table holds at `index`: one more than the distance modulo 3, or 0 if there is none.
+    /// The distance of the state with this index, modulo 3. This is all that a [compact](crate::Distances::compact)
+    /// table stores, so it is quicker to read there than [`distance_near`](Self::distance_near). A move changes a
+    /// distance by at most 1, so the remainders before and after it tell the change.
+    ///
+    /// `None` if the state reaches no goal, or the strategy has no such index.
+    ///
+    /// ```
+    /// use state_space_search::problems::sliding::SlidingPuzzle;
+    /// use state_space_search::visited::{Indexer, RankIndex};
+    /// use state_space_search::{Distances, PermutationRank};
+    ///
+    /// let puzzle = SlidingPuzzle::new(&"1 2/3 0".parse()?)?;
+    /// let index = puzzle.rank_indexer()?.index(&puzzle.state(&"2 3/0 1".parse()?)?);
+    /// let builder = || Distances::new(&puzzle).visited(PermutationRank);
+    /// for table in [builder().build()?, builder().compact().build()?] {
+    ///     assert_eq!(table.distance_near(index, 4), Some(5));
+    ///     assert_eq!(table.distance_mod_3(index), Some(2));
+    ///     assert_eq!(table.distance_mod_3(u64::MAX), None);
+    /// }
+    /// # Ok::<(), state_space_search::Error>(())
+    /// ```
     #[inline(always)]
-    pub(crate) fn residue(&self, index: u64) -> usize {
-        debug_assert!(self.is_compact());
-        let Entries::Dense { depths, .. } = &self.entries else { return 0 };
-        depths.residue(index) as usize
+    pub fn distance_mod_3(&self, index: u64) -> Option<u8> {
+        let Entries::Dense { depths, .. } = &self.entries else { return None };
+        depths.get_mod_3(index)
     }
 
     /// The number of states at distance 0, 1, 2 and so on.
@@ -106,7 +125,7 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         &self.counts
     }
 
-    /// The problem that the table is of.
+    /// The problem that the table was built for.
     pub fn problem(&self) -> &P {
         &self.problem
     }
@@ -192,7 +211,7 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
     }
 }
 
-/// Of a distance less 1 and the two after it, which one has this residue modulo 3.
+/// Which of `distance - 1`, `distance` and `distance + 1`, counted from 0, has this residue modulo 3.
 #[inline(always)]
 fn steps_to_residue(distance: u32, residue: u32) -> u32 {
     // Modulo 3, subtracting the distance is the same as adding it twice.

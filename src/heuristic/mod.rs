@@ -5,9 +5,13 @@
 //! `.heuristic_moves(..)`. Implement [`Heuristic`] when an estimate
 //! can be updated from its parent's. A [`PatternDatabase`] looks estimates up in the table of a
 //! simpler problem, and a `PruningTable` needs nothing but the rules. [`Max`] and [`Sum`] combine any of these.
+//!
+//! A pattern database of your own can keep its indices up to date through a move table in a [`LargeTable`], and read
+//! its distances by [`DistanceTable::distance_near`](crate::DistanceTable::distance_near).
 
 mod combine;
 mod estimate;
+mod large_table;
 mod pattern_database;
 #[cfg(feature = "std")]
 mod pruning_table;
@@ -15,6 +19,7 @@ mod pruning_table;
 pub use combine::{Max, Sum};
 pub use estimate::{FnHeuristic, Heuristic, NoHeuristic, prefetch};
 pub(crate) use estimate::{evaluate_start, remaining};
+pub use large_table::{LargeTable, TableEntry};
 pub use pattern_database::PatternDatabase;
 #[cfg(feature = "std")]
 pub use pruning_table::PruningTable;

@@ -3,23 +3,23 @@
 use alloc::vec::Vec;
 
 use super::pattern::{MAX_TILES, Pattern};
-use crate::memory::Zeroed;
-use crate::memory::cpu::prefetch;
+use crate::heuristic::LargeTable;
 use crate::problems::Direction;
 use crate::problems::sliding::nibbles::nibbles;
 use crate::{Budget, Result};
 
-/// A turn takes a tile from one place in the order of the tiles to another. There are fewer than this.
+/// A turn takes a tile from one place in the order of the tiles to another. There are fewer turns than this.
 const TURNS: usize = MAX_TILES * MAX_TILES;
 
-/// It replaces a chain of dependent loads by one. For six tiles on 5x5 it takes 23 MiB.
+/// The result of every move, in one load where working it out takes a chain of them. For six tiles on 5x5 the table
+/// takes 23 MiB.
 #[derive(Default)]
 pub struct MoveTable {
     tiles: usize,
     /// By order and then by tile, the tile's place in that order.
     places: Vec<[u8; MAX_TILES]>,
     /// By block, place and direction: the next block times [`TURNS`], plus the turn of the order.
-    targets: Zeroed<u32>,
+    targets: LargeTable<u32>,
 }
 
 impl MoveTable {
@@ -29,10 +29,11 @@ impl MoveTable {
         for order in (0..).map_while(|rank| pattern.orders.unrank(rank)) {
             let mut places = [0; MAX_TILES];
             (0..).zip(nibbles(order, tiles)).for_each(|(at, tile)| places[usize::from(tile)] = at);
-            budget.push(&mut table.places, places)?;
+            budget.reserve(&mut table.places, 1)?;
+            table.places.push(places);
         }
-        let slots = table.slot(pattern.block_count(), 0, Direction::Up) as u64;
-        table.targets.reset(slots, slots, budget)?;
+        let slots = table.slot(pattern.block_count(), 0, Direction::Up);
+        table.targets = LargeTable::zeroed(slots, budget)?;
         for block in 0..pattern.block_count() {
             budget.tick()?;
             pattern.shifts(block, |shift| {
@@ -54,7 +55,7 @@ impl MoveTable {
     pub fn locate(&self, block: usize, order: usize, tile: u8, direction: Direction) -> usize {
         let place = self.places[order][usize::from(tile) % MAX_TILES];
         let slot = self.slot(block, place.into(), direction);
-        prefetch(self.targets.as_ptr().wrapping_add(slot));
+        self.targets.prefetch(slot);
         slot
     }
 

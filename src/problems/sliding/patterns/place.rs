@@ -14,7 +14,7 @@ pub struct Field(u32, u32);
 /// The rank of the order of the group's tiles.
 pub const ORDER: Field = Field(0, 16);
 
-/// What the table holds there, as [`DistanceTable::residue`](crate::DistanceTable::residue) gives it.
+/// One more than the group's distance modulo 3, or 0 if the table has no distance there.
 pub const RESIDUE: Field = Field(16, 2);
 
 /// The distances of all groups together.

@@ -56,7 +56,7 @@ impl View {
             let distance = table.distance(&index).ok().flatten().unwrap_or(0);
             let place = Place(0).with(GROUP, group).with(BLOCK, block).with(ORDER, order);
             let sum = places.sum() as usize + distance as usize;
-            places.with(place.with(RESIDUE, table.residue(index)).with(SUM, sum))
+            places.with(place.with(RESIDUE, residue(table, index)).with(SUM, sum))
         })
     }
 
@@ -101,14 +101,20 @@ impl View {
     pub fn read(&self, place: Place) -> Place {
         let table = &self.tables[place.get(GROUP)];
         let found =
-            table.residue(table.problem().pattern.index(place.get(BLOCK), place.get(ORDER)));
+            residue(table, table.problem().pattern.index(place.get(BLOCK), place.get(ORDER)));
         let (residue, change) = RESIDUE_AND_CHANGE[place.get(RESIDUE)][found];
         let sum = place.get(SUM).saturating_add_signed(change.into());
         place.with(RESIDUE, residue.into()).with(SUM, sum)
     }
 }
 
-/// By a place's residue and the one found after a move: the new residue, and the change of the distance.
+/// The [`RESIDUE`] field for the entry at `index`.
+#[inline(always)]
+fn residue(table: &Table, index: u64) -> usize {
+    table.distance_mod_3(index).map_or(0, |remainder| usize::from(remainder) + 1)
+}
+
+/// The new residue and the change of the distance, indexed by a place's residue and the one found after a move.
 /// A place without a residue keeps both.
 const RESIDUE_AND_CHANGE: [[(u8, i8); 4]; 4] = [
     [(0, 0); 4],
