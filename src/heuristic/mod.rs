@@ -7,10 +7,12 @@
 //! simpler problem, and a `PruningTable` needs nothing but the rules. [`Max`] and [`Sum`] combine any of these.
 //!
 //! A pattern database of your own can keep its indices up to date through a move table in a [`LargeTable`], and read
-//! its distances by [`DistanceTable::distance_near`](crate::DistanceTable::distance_near).
+//! its distances by [`DistanceTable::distance_near`](crate::DistanceTable::distance_near). To build it only
+//! when that pays, see [`next_iteration_work`].
 
 mod combine;
 mod estimate;
+mod forecast;
 mod large_table;
 mod pattern_database;
 #[cfg(feature = "std")]
@@ -19,6 +21,7 @@ mod pruning_table;
 pub use combine::{Max, Sum};
 pub use estimate::{FnHeuristic, Heuristic, NoHeuristic, prefetch};
 pub(crate) use estimate::{evaluate_start, remaining};
+pub use forecast::next_iteration_work;
 pub use large_table::{LargeTable, TableEntry};
 pub use pattern_database::PatternDatabase;
 #[cfg(feature = "std")]

@@ -7,6 +7,7 @@ use super::fill::Fill;
 use super::filter::Filter;
 use super::{Level, PruningTable};
 use crate::control::{Budget, Error, ErrorKind, Limits, Result};
+use crate::heuristic::next_iteration_work;
 use crate::problem::Backward;
 use crate::visited::{Key, Strategy};
 
@@ -24,11 +25,11 @@ const PADDING: u64 = 128;
 /// A depth is not worth filling if that would meet each state more often than this.
 const MOST_VISITS: f64 = 64.0;
 
-/// A depth is filled once the searches have had half as much work as that takes, since more work
-/// usually follows.
-const EAGERNESS: f64 = 2.0;
+/// A depth is filled once the searches are expected to have done a quarter of the work that this takes, since more
+/// work usually follows.
+const EAGERNESS: f64 = 4.0;
 
-/// The insertions of a task, which outweigh taking it.
+/// A thread takes about this many insertions at a time, so that taking them costs little in comparison.
 const TASK_WORK: f64 = 16_384.0;
 
 /// What a table knows about its own growth.
@@ -60,7 +61,7 @@ impl Growth {
         self.perimeter_bytes + self.filter_bytes + unfinished
     }
 
-    /// By what factors the last depth has grown.
+    /// The ratios of the last depth to the one before it.
     fn factors(&self) -> Size {
         let factor =
             |last: f64, before: f64| if before > 0.0 { (last / before).max(1.0) } else { 1.0 };
@@ -95,12 +96,12 @@ impl<P: Backward, K: Key<P::State> + Strategy<P>> PruningTable<P, K> {
     pub(super) fn deepen_for(&self, generated: u64, budget: &Budget) -> Result<()> {
         let growth = &mut *match self.growth.try_lock() {
             Ok(growth) => growth,
-            // Another thread is at it, and this search must keep to its own limits.
+            // Another thread is deepening the table, and waiting for it could pass this search's limits.
             Err(TryLockError::WouldBlock) => return Ok(()),
             Err(TryLockError::Poisoned(_)) => return Err(Error::poisoned()),
         };
-        // The next iteration will grow about as the table does.
-        growth.credit += (generated + 1) as f64 * growth.factors().states;
+        // The search branches about as the table does. An iteration that generates nothing still earns some credit.
+        growth.credit += next_iteration_work(generated + 1, growth.factors().states).max(1) as f64;
         while !growth.is_finished {
             let Size { states, work } = growth.predicted();
             let bytes = growth.filter_size(self.memory).filter(|_| growth.perimeter_is_full);

@@ -6,6 +6,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::index_moves::{IndexMoves, SplitIndex};
 use super::{PermutationPuzzle, Position, PositionRank, Turn};
+use crate::heuristic::next_iteration_work;
 use crate::visited::{Indexer, RankIndex};
 use crate::{
     Budget, DistanceTable, Distances, ErrorKind, Heuristic, Limits, PermutationRank, Result,
@@ -14,10 +15,10 @@ use crate::{
 /// While it is built, an index takes two bits in the table and one in each of two layers.
 const INDICES_A_BYTE: u64 = 2;
 
-/// Where layers are bitmaps, each block of two of them is a `Vec`.
+/// Where the two layers are bitmaps, each has a `Vec` for every block, which takes this much for both.
 const BYTES_A_BLOCK: u64 = 64;
 
-/// What the search that builds it holds besides.
+/// The search that builds the table holds about this much besides the table and its layers.
 const OTHER_BYTES: u64 = 1 << 20;
 
 /// Each fill that a limit interrupts costs a search its answer, so the next waits for this many times the work.
@@ -257,11 +258,9 @@ impl<const N: usize> Heuristic<Position<N>, Turn, u32> for OrbitTable<N> {
         let (Some(plan), Ok(mut credit)) = (&self.plan, self.credit.try_lock()) else {
             return Ok(());
         };
-        // The last iteration is never reported, so each stands for the next. That is larger by up to the number
-        // of turns, and ends halfway if it is the last.
-        credit.work = credit
-            .work
-            .saturating_add(generated.saturating_mul(plan.puzzle.turn_count() as u64) / 2);
+        // The number of turns is an upper bound on the branching factor.
+        let expected = next_iteration_work(generated, plan.puzzle.turn_count() as f64);
+        credit.work = credit.work.saturating_add(expected);
         if credit.work < credit.due {
             return Ok(());
         }

@@ -1,10 +1,10 @@
 //! Ending a search once better tables would pay.
 
+use crate::heuristic::next_iteration_work;
 use crate::{Budget, Heuristic, Result, Stop};
 
-/// The next iteration is expected to take this many times the work of the last. A whole one takes about six times,
-/// but it may meet the goal halfway.
-const EXPECTED_GROWTH: u64 = 3;
+/// An iteration on a sliding board is about this many times as large as the one before it.
+const BRANCHING_FACTOR: f64 = 6.0;
 
 /// The successors that may be generated before better tables are made, or `None` if there are none to make.
 ///
@@ -36,7 +36,7 @@ impl<S, M> Heuristic<S, M, u32> for Trial {
 
     fn after_iteration(&self, generated: u64, _: &mut Budget) -> Result<()> {
         match self.0 {
-            Some(left) if generated.saturating_mul(EXPECTED_GROWTH) > left => {
+            Some(left) if next_iteration_work(generated, BRANCHING_FACTOR) > left => {
                 Err(Stop::States.into())
             }
             _ => Ok(()),
