@@ -60,25 +60,9 @@ impl Depths {
         code.checked_sub(1)
     }
 
-    /// The depth of `slot` modulo 3.
-    #[inline(always)]
-    pub fn get_mod_3(&self, slot: u64) -> Option<u8> {
-        match self.encoding {
-            Encoding::Residues => (self.residue(slot) as u8).checked_sub(1),
-            Encoding::Exact(_) => self.exact_mod_3(slot),
-        }
-    }
-
-    /// This is kept out of line, so that the loops that read compact tables stay short.
-    #[cold]
-    #[inline(never)]
-    fn exact_mod_3(&self, slot: u64) -> Option<u8> {
-        self.get(slot).map(|depth| (depth % 3) as u8)
-    }
-
     /// The two bits of `slot` under [`Encoding::Residues`], or 0 if there is no such slot.
     #[inline(always)]
-    fn residue(&self, slot: u64) -> u64 {
+    pub fn residue(&self, slot: u64) -> u64 {
         let pairs = self.bytes.as_chunks::<8>().0.as_chunks::<2>().0;
         let pair = usize::try_from(slot / 64).ok().and_then(|at| pairs.get(at));
         let Some([low, high]) = pair else { return 0 };

@@ -93,11 +93,11 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
         }
     }
 
-    /// The distance of the state with this index, modulo 3. This is all that a [compact](crate::Distances::compact)
-    /// table stores, so it is quicker to read there than [`distance_near`](Self::distance_near). A move changes a
-    /// distance by at most 1, so the remainders before and after it tell the change.
+    /// What a [compact](crate::Distances::compact) table stores for this index: the state's distance modulo 3. It is
+    /// quicker than [`distance_near`](Self::distance_near). A move changes a distance by at most 1, so the remainders
+    /// before and after it tell the change.
     ///
-    /// `None` if the state reaches no goal, or the strategy has no such index.
+    /// `None` if the state reaches no goal, the strategy has no such index, or the table is not compact.
     ///
     /// ```
     /// use state_space_search::problems::sliding::SlidingPuzzle;
@@ -107,17 +107,21 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
     /// let puzzle = SlidingPuzzle::new(&"1 2/3 0".parse()?)?;
     /// let index = puzzle.rank_indexer()?.index(&puzzle.state(&"2 3/0 1".parse()?)?);
     /// let builder = || Distances::new(&puzzle).visited(PermutationRank);
-    /// for table in [builder().build()?, builder().compact().build()?] {
-    ///     assert_eq!(table.distance_near(index, 4), Some(5));
-    ///     assert_eq!(table.distance_mod_3(index), Some(2));
-    ///     assert_eq!(table.distance_mod_3(u64::MAX), None);
-    /// }
+    /// let table = builder().compact().build()?;
+    /// assert_eq!(table.distance_near(index, 4), Some(5));
+    /// assert_eq!(table.distance_mod_3(index), Some(2));
+    /// assert_eq!(table.distance_mod_3(u64::MAX), None);
+    /// assert_eq!(builder().build()?.distance_mod_3(index), None);
     /// # Ok::<(), state_space_search::Error>(())
     /// ```
     #[inline(always)]
-    pub fn distance_mod_3(&self, index: u64) -> Option<u8> {
-        let Entries::Dense { depths, .. } = &self.entries else { return None };
-        depths.get_mod_3(index)
+    pub fn distance_mod_3(&self, index: u64) -> Option<u32> {
+        match &self.entries {
+            Entries::Dense { depths, .. } if self.is_compact() => {
+                (depths.residue(index) as u32).checked_sub(1)
+            }
+            _ => None,
+        }
     }
 
     /// The number of states at distance 0, 1, 2 and so on.

@@ -111,7 +111,7 @@ impl View {
 /// The [`RESIDUE`] field for the entry at `index`.
 #[inline(always)]
 fn residue(table: &Table, index: u64) -> usize {
-    table.distance_mod_3(index).map_or(0, |remainder| usize::from(remainder) + 1)
+    table.distance_mod_3(index).map_or(0, |remainder| (remainder + 1) as usize)
 }
 
 /// The new residue and the change of the distance, indexed by a place's residue and the one found after a move.
