@@ -12,6 +12,8 @@ pub(crate) mod cpu;
 mod id_map;
 mod pages;
 mod segmented_vec;
+#[cfg(test)]
+mod tests;
 mod vecs;
 mod zeroed;
 

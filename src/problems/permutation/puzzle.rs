@@ -241,6 +241,10 @@ impl<const N: usize> Weighted for PermutationPuzzle<N> {
     fn cost(&self, _: &Position<N>, _: &Turn, _: &Position<N>) -> u32 {
         1
     }
+
+    fn least_cost(&self) -> u32 {
+        1
+    }
 }
 
 impl<const N: usize> Backward for PermutationPuzzle<N> {

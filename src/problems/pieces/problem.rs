@@ -206,6 +206,10 @@ impl Weighted for PieceConnection {
     fn cost(&self, _: &u64, _: &Step, _: &u64) -> u32 {
         1
     }
+
+    fn least_cost(&self) -> u32 {
+        1
+    }
 }
 
 impl Backward for PieceConnection {

@@ -190,6 +190,10 @@ impl<W: Word> Weighted for Pruned<'_, W> {
     fn cost(&self, _: &Tiles<W>, _: &Slide, _: &Tiles<W>) -> u32 {
         1
     }
+
+    fn least_cost(&self) -> u32 {
+        1
+    }
 }
 
 #[cfg(test)]

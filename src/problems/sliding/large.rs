@@ -113,6 +113,10 @@ impl Weighted for LargePuzzle {
     fn cost(&self, _: &SlidingBoard, _: &Slide, _: &SlidingBoard) -> u32 {
         1
     }
+
+    fn least_cost(&self) -> u32 {
+        1
+    }
 }
 
 impl Heuristic<SlidingBoard, Slide, u32> for LargePuzzle {

@@ -218,6 +218,10 @@ impl<W: Word> Weighted for SlidingPuzzle<W> {
     fn cost(&self, _: &Tiles<W>, _: &Slide, _: &Tiles<W>) -> u32 {
         1
     }
+
+    fn least_cost(&self) -> u32 {
+        1
+    }
 }
 
 impl<W: Word> Backward for SlidingPuzzle<W> {

@@ -210,7 +210,7 @@ impl Plan {
         if let Some(folder) = &self.folder {
             std::fs::create_dir_all(folder)
                 .map_err(|error| Error::io(format_args!("create {}", folder.display()), error))?;
-            return distances.load_or_build(self.file(folder, group.homes));
+            return distances.trust_identity().load_or_build(self.file(folder, group.homes));
         }
         distances.build()
     }
