@@ -26,7 +26,7 @@ macro_rules! stepped {
     }};
 }
 
-/// A run has no opening, and so holds other tables than a whole search.
+/// A run may hold other tables than a whole search does.
 fn without_bytes<T, U>(mut report: Report<T, U>) -> Report<T, U> {
     report.stats.peak_bytes = 0;
     report

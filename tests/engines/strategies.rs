@@ -1,6 +1,5 @@
-//! A hashed `Bfs` or `AStar` begins in a loop of its own, and hands a search that grows over to its engine.
-//! A dense strategy has no such opening, so it is the oracle here. It has one for `solve_to`, whose oracle is the
-//! same search under a memory limit too tight for an opening.
+//! A search gives the same paths, stops and reports under every strategy, under a memory limit that it does
+//! not reach, and from a searcher that is kept between queries.
 
 use proptest::prelude::*;
 use state_space_search::visited::Strategy;
@@ -14,7 +13,8 @@ use crate::support::{agreed, answer, replay, seeded};
 
 const NODES: u64 = 1 << 15;
 
-const TOO_TIGHT: u64 = 60 << 20;
+/// A memory limit that no search here reaches, but that leaves no room to trade memory for speed.
+const MODEST_MEMORY: u64 = 60 << 20;
 
 /// The outcome, the states stored and the depth, and the last two after each layer.
 type Seen = (Outcome<Path<u64, u64>>, (u64, u64), Vec<(u64, u64)>);
@@ -39,9 +39,9 @@ where
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
 
-    /// One edge a node makes thin layers, which are handed over for their number, and more make wide ones.
+    /// One edge a node makes many thin layers, and more edges make a few wide ones.
     #[test]
-    fn a_bfs_keeps_its_path_limits_and_reports(
+    fn strategies_agree_on_the_path_limits_and_reports_of_a_bfs(
         (degree, seed) in (1..=3u64, any::<u64>()),
         starts in prop::collection::vec(0..NODES, 1..4),
         (goal, states, depth) in (0..NODES + 4000, 0..NODES * 2, 0..NODES * 2),
@@ -57,7 +57,7 @@ proptest! {
 
     /// Each edge has a twin that is cheaper by a rounding error, and the estimate is inconsistent.
     #[test]
-    fn an_astar_keeps_its_path_limits_and_partial_answer(
+    fn strategies_agree_on_the_path_limits_and_partial_answer_of_an_astar(
         (bits, degree, seed) in (4..=15u32, 2..=3u64, any::<u64>()),
         (goal, states, depth) in (0..NODES + 9, 0..NODES, 0..30u64),
         starts in prop::collection::vec(0..16u64, 1..4),
@@ -86,9 +86,9 @@ proptest! {
         }
     }
 
-    /// The largest graphs are handed over. The estimate is inconsistent, and one searcher serves every query.
+    /// Most graphs are small and a few are large. The estimate is inconsistent, and one searcher serves every query.
     #[test]
-    fn a_kept_dense_searcher_keeps_its_path_limits_and_partial_answer(
+    fn a_memory_limit_does_not_change_the_answers_of_a_kept_dense_searcher(
         (bits, seed) in (prop_oneof![9 => 4..=12u32, 1 => Just(17)], any::<u64>()),
         (goals, states, depth) in (any::<[u32; 2]>(), any::<u32>(), 0..20u64),
     ) {
@@ -102,7 +102,7 @@ proptest! {
         });
         let limited = [Limits::new().states(u64::from(states) % graph.nodes), Limits::new().depth(depth)];
         for limits in [Limits::new()].into_iter().chain(limited) {
-            agreed([limits.clone().memory(TOO_TIGHT), limits].map(|limits| {
+            agreed([limits.clone().memory(MODEST_MEMORY), limits].map(|limits| {
                 let nodes = Bitset::by(graph.nodes, |&node: &u64| node);
                 let mut searcher = AStar::new(&problem).visited(nodes).limits(limits).or_nearest();
                 goals.map(|goal| {
@@ -127,7 +127,7 @@ proptest! {
             });
         }
         let estimate = |&at: &i32| costs[at as usize] * ((mirrored(at) * 7 + salt) % 5 % 2) as u32;
-        let mut searchers = [Limits::new(), Limits::new().memory(TOO_TIGHT)].map(|limits| {
+        let mut searchers = [Limits::new(), Limits::new().memory(MODEST_MEMORY)].map(|limits| {
             AStar::new(&dial).visited(Bitset::by(DIAL as u64, |&at: &i32| mirrored(at) as u64)).limits(limits)
         });
         for start in 0..DIAL {
@@ -221,10 +221,10 @@ fn the_observer_hears_of_a_long_search_of_few_states() {
 }
 
 #[test]
-fn an_opening_leaves_all_of_a_memory_limit_to_the_engine() {
+fn a_larger_memory_limit_does_not_raise_the_peak_of_a_long_search() {
     let line = FnProblem::new(|&[n, ..]: &[u64; 8], go| go((), [n + 1; 8]), |_| false)
         .weighted(|_, (), _| 1u32);
-    agreed([TOO_TIGHT, 64 << 20].map(|bytes| {
+    agreed([MODEST_MEMORY, 64 << 20].map(|bytes| {
         let numbers = Bitset::by(300_000, |state: &[u64; 8]| state[0]);
         let mut searcher = AStar::new(&line).visited(numbers).limits(Limits::new().memory(bytes));
         searcher.solve_to([0; 8], |state| state[0] == 299_999, |_| 0).unwrap().stats.peak_bytes
