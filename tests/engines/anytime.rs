@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use state_space_search::*;
 
 use crate::oracles::{cost_of, shaky_estimate};
+use crate::support::boxed::Estimate;
 use crate::support::graph::{Graph, Scrambled, graphs};
 use crate::support::{agreed, answer, outcome, seeded};
 
@@ -73,15 +74,14 @@ proptest! {
 #[test]
 fn a_large_search_ends_at_the_optimum() {
     let graph = Scrambled { nodes: 1 << 16, degree: 3, seed: 11 };
-    let found = answer(AnytimeAStar::new(graph).solve(0)).unwrap();
+    let found = answer(AnytimeAStar::new(&graph.boxed()).solve(0)).unwrap();
     assert_eq!((Some(found.path.cost()), found.is_optimal()), (graph.best_cost(), true));
 }
 
 #[test]
 fn a_factor_below_one_is_an_error() {
-    let solve = |factor| {
-        AnytimeAStar::new(Graph::new(&[(0, 1, 1)], 1)).factor(factor).solve(0).unwrap_err()
-    };
+    let line = Scrambled { nodes: 2, degree: 1, seed: 0 }.boxed();
+    let solve = |factor| AnytimeAStar::new(&line).factor(factor).solve(0).unwrap_err();
     assert_eq!(solve(0.9).to_string(), "the factor is 0.9; it must be 1 or more");
     assert_eq!(solve(f64::NAN).kind(), ErrorKind::InvalidInput);
 }
@@ -126,12 +126,16 @@ fn two_way(
 #[test]
 fn a_way_that_has_been_replaced_neither_prunes_nor_counts_for_the_depth() {
     let graph = two_way(&[(0, 1, 8), (1, 2, 1), (0, 3, 5), (3, 2, 1), (1, 4, 3)], 4);
-    let found =
-        answer(AnytimeAStar::new(graph).heuristic_fn(|&node| [5, 0, 1, 0, 0][node]).solve(0));
+    let found = answer(
+        AnytimeAStar::new(graph)
+            .heuristic(Estimate::new(|&node: &usize| Some([5, 0, 1, 0, 0][node])))
+            .solve(0),
+    );
     assert_eq!(found.unwrap().path.cost(), 10);
 
     let graph = two_way(&[(0, 1, 12), (1, 3, 12), (0, 2, 5), (2, 1, 6), (2, 3, 21)], 3);
-    let search = AnytimeAStar::new(graph).heuristic_fn(|&node| [1, 12, 12, 0][node]);
+    let search = AnytimeAStar::new(graph)
+        .heuristic(Estimate::new(|&node: &usize| Some([1, 12, 12, 0][node])));
     let outcome =
         outcome(search.limits(Limits::new().depth(2)).solve(0)).map(|found| found.path.len());
     assert!(matches!(outcome, Outcome::Found(2) | Outcome::Stopped(Stop::Depth)), "{outcome:?}");

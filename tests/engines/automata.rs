@@ -10,8 +10,8 @@ type Cell = (u8, u8);
 
 /// Steps to the right and down on a 7x7 grid, which `rule` may restrict.
 fn grid(
-    rule: impl Fn(u32, &char) -> Option<u32>,
-    cost: impl Fn(Cell, char) -> u32,
+    rule: fn(u32, &char) -> Option<u32>,
+    cost: fn(Cell, char) -> u32,
 ) -> impl Weighted<State = Cell, Move = char, Cost = u32> {
     let steps = |&(x, y): &Cell, go: &mut dyn FnMut(char, Cell)| {
         let cells = [('>', (x + 1, y)), ('v', (x, y + 1))];
@@ -31,8 +31,8 @@ fn right_then_down(history: u32, step: &char) -> Option<u32> {
 
 #[test]
 fn ida_star_finds_the_same_path_in_fewer_visits() {
-    let free = IdaStar::new(grid(|_, _| Some(0), |_, _| 1)).solve((0, 0)).unwrap();
-    let pruned = IdaStar::new(grid(right_then_down, |_, _| 1)).solve((0, 0)).unwrap();
+    let free = IdaStar::new(&grid(|_, _| Some(0), |_, _| 1)).solve((0, 0)).unwrap();
+    let pruned = IdaStar::new(&grid(right_then_down, |_, _| 1)).solve((0, 0)).unwrap();
     assert_eq!(free.outcome, pruned.outcome);
     // One path is left to each cell, so no iteration visits more than the 49 cells.
     assert!(pruned.stats.expanded <= 13 * 49 && free.stats.expanded > 4000);

@@ -8,21 +8,21 @@ use proptest::prelude::*;
 use state_space_search::heuristic::{FnHeuristic, Max, NoHeuristic};
 use state_space_search::problems::sliding::Manhattan;
 use state_space_search::{
-    Checker, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome, Stop, Weighted,
+    Checker, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome, Stop,
 };
 
+use crate::support::boxed::Boxed;
 use crate::support::graph::graphs;
 use crate::support::prefetching::Prefetching;
 use crate::support::{agreed, answer, outcome, seeded, sliding};
 
+/// Its costs have a sign, so that a negative one can be an error.
+type Signed<'a> = Boxed<'a, u64, u64, i32>;
+
 /// A tree of three moves a state. One state in `rarity` is a goal, and costs come from `cost`.
-fn tree(
-    seed: u64,
-    rarity: u64,
-    cost: impl Fn(u64) -> i32 + Sync,
-) -> impl Weighted<State = u64, Move = u64, Cost = i32> + Sync {
+fn tree<'a>(seed: u64, rarity: u64, cost: impl Fn(u64) -> i32 + Sync + 'a) -> Signed<'a> {
     let mix = move |n: u64| (n ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32);
-    FnProblem::new(
+    Boxed::new(
         |&n: &u64, go| (1..=3).for_each(|step| go(step, n.wrapping_mul(3).wrapping_add(step))),
         move |&n| n > 20_000 && mix(mix(n)) % rarity == 0,
     )
@@ -30,10 +30,7 @@ fn tree(
 }
 
 /// The outcome or the error, which every way to run the search must agree on.
-fn every_way<P>(problem: &P, limits: Limits) -> Result<Outcome<(Vec<u64>, i32)>, String>
-where
-    P: Weighted<State = u64, Move = u64, Cost = i32> + Sync,
-{
+fn every_way(problem: &Signed<'_>, limits: Limits) -> Result<Outcome<(Vec<u64>, i32)>, String> {
     let search = || IdaStar::new(problem).limits(limits.clone());
     let reports = [
         search().solve(0),
@@ -99,7 +96,7 @@ fn a_long_path_and_a_finite_space_end() {
         let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
             [n + 1, n.saturating_sub(1)].into_iter().filter(|&n| n < 300).for_each(|n| go(n, n));
         };
-        every_way(&FnProblem::new(steps, move |&n| n == goal).weighted(|_, _, _| 1), Limits::new())
+        every_way(&Boxed::new(steps, move |&n| n == goal).weighted(|_, _, _| 1), Limits::new())
     };
     assert!(matches!(line(299), Ok(Outcome::Found((_, 299)))));
     assert_eq!(line(300), Ok(Outcome::Unreachable));
@@ -134,7 +131,8 @@ fn threads_share_the_work_and_obey_a_cancel() {
         }
         1
     };
-    let search = IdaStar::new(tree(1, u64::MAX, cost)).limits(Limits::new().cancel(flag.clone()));
+    let endless = &tree(1, u64::MAX, cost);
+    let search = IdaStar::new(endless).limits(Limits::new().cancel(flag.clone()));
     assert_eq!(outcome(search.threads(2).solve(0)), Outcome::Stopped(Stop::Cancelled));
     assert_eq!(helped.load(Relaxed), 1001);
 }
@@ -231,13 +229,13 @@ fn the_checker_updates_from_memos_that_were_themselves_updated() {
 
 #[test]
 fn a_rare_cycle_does_not_reach_the_limit_on_cost() {
-    let steps = |&n: &u64, go: &mut dyn FnMut((), u64)| match n {
-        ..32_767 => (1..=2).for_each(|child| go((), 2 * n + child)),
-        _ if n % 1000 == 0 => go((), (n - 1) / 2),
+    let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| match n {
+        ..32_767 => (1..=2).for_each(|child| go(child, 2 * n + child)),
+        _ if n % 1000 == 0 => go(0, (n - 1) / 2),
         _ => {}
     };
-    let search =
-        || IdaStar::new(FnProblem::new(steps, |_| false).weighted(|_, _, _| 1)).max_cost(60);
+    let tree = &Boxed::new(steps, |_| false).weighted(|_, _, _| 1);
+    let search = || IdaStar::new(tree).max_cost(60);
     assert_eq!(
         agreed([search().solve(0), search().threads(2).solve(0)].map(outcome)),
         Outcome::Unreachable

@@ -9,6 +9,7 @@ use state_space_search::*;
 
 use crate::anytime::checked;
 use crate::oracles::shaky_estimate;
+use crate::support::boxed::Boxed;
 use crate::support::graph::{Graph, Scrambled, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -135,8 +136,10 @@ fn a_beam_does_not_circle_and_holds_few_states() {
         replay(&puzzle, &[start], &answer(search.solve(start)).unwrap().path);
     }
     // With no goal, it ends once every way on would close a cycle.
-    let ring =
-        UnitCost(FnProblem::new(|&n: &u32, go| go.each([(n + 1) % 500, (n + 7) % 500]), |_| false));
+    let ring = &Boxed::new(
+        |&n: &u64, go| [1, 7].into_iter().for_each(|by| go(by, (n + by) % 500)),
+        |_| false,
+    );
     assert_eq!(outcome(Beam::new(ring).width(1).solve(0)), Outcome::Stopped(Stop::Width));
 }
 
@@ -203,8 +206,8 @@ fn a_beam_takes_an_estimate_in_moves() {
 
 #[test]
 fn a_beam_with_room_for_all_expands_each_state_once() {
-    let graph = crate::support::graph::Scrambled { nodes: 1 << 12, degree: 2, seed: 5 };
-    let aimless = UnitCost(FnProblem::new(|node, go| graph.successors(node, go), |_| false));
+    let graph = Scrambled { nodes: 1 << 12, degree: 2, seed: 5 };
+    let aimless = graph.boxed_to(u64::MAX);
     let states = Census::new(&aimless).run([0]).unwrap().total();
     let report = Beam::new(&aimless).width(1 << 12).solve(0).unwrap();
     assert_eq!((report.outcome, report.stats.expanded), (Outcome::Unreachable, states));

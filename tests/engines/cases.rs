@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use state_space_search::visited::{Indexed, Indexer};
 use state_space_search::*;
 
+use crate::support::boxed::{Boxed, numbered};
 use crate::support::graph::{Chain, Graph, Scrambled};
 use crate::support::models::rush_hour::Level;
 use crate::support::{agreed, answer, outcome, replay, sliding};
@@ -81,13 +82,13 @@ fn a_chain_of_a_million_states() {
 
 #[test]
 fn a_state_with_a_hundred_thousand_successors() {
-    let hub = FnProblem::new(
-        |&n: &u32, go| (1..=if n == 0 { 100_000 } else { 1 }).for_each(|i| go(i, n + i * 2)),
+    let hub = Boxed::new(
+        |&n: &u64, go| (1..=if n == 0 { 100_000 } else { 1 }).for_each(|i| go(i, n + i * 2)),
         |&n| n == 200_002,
     );
     assert_eq!(answer(Bfs::new(&hub).solve(0)).unwrap().moves(), [100_000, 1]);
     assert_eq!(answer(Bfs::new(&hub).threads(2).solve(0)).unwrap().moves(), [100_000, 1]);
-    assert_eq!(answer(IdaStar::new(UnitCost(&hub)).solve(0)).unwrap().moves(), [100_000, 1]);
+    assert_eq!(answer(IdaStar::new(&hub).solve(0)).unwrap().moves(), [100_000, 1]);
 }
 
 #[test]
@@ -136,8 +137,8 @@ fn the_goal_test_runs_once_a_distinct_state() {
 #[test]
 fn a_goal_with_no_predecessors_ends_an_endless_search() {
     let walled =
-        FnProblem::new(|&n: &i64, go| go((), n + 1), |&n| n < 0).backward([-1, -2, -3], |_, _| {});
-    let report = Bidirectional::new(walled).solve(0).unwrap();
+        &Boxed::new(|&n: &u64, go| go(0u64, n + 1), |&n| n < 3).backward([2, 1, 0], |_, _| {});
+    let report = Bidirectional::new(walled).solve(3).unwrap();
     assert_eq!(report.outcome, Outcome::Unreachable);
     assert!(report.stats.stored < 10);
 }
@@ -247,7 +248,7 @@ fn a_path_under_symmetry_is_made_of_real_moves() {
 #[test]
 fn a_broken_problem_is_an_error() {
     let chain = Chain { goal: Some(20) };
-    let too_low = Bitset::by(10, |&n: &u64| n);
+    let too_low = numbered(10);
     let errors = [
         Bfs::new(chain).visited(too_low).solve(0).unwrap_err(),
         Bfs::new(chain).visited(too_low).threads(2).solve(0).unwrap_err(),
@@ -295,7 +296,7 @@ fn the_closure_functions_ask_about_a_state_once() {
 fn the_closure_functions_agree_with_the_builders_on_large_spaces() {
     let graph = Scrambled { nodes: 1 << 18, degree: 3, seed: 11 };
     let is_goal = |node: &u64| graph.is_goal(node);
-    let report = Bfs::new(graph).solve(0).unwrap();
+    let report = Bfs::new(&graph.boxed()).solve(0).unwrap();
     assert!(report.stats.stored > 100_000, "{}", report.stats);
     assert_eq!(bfs(0, |node, go| graph.successors(node, go), is_goal).unwrap(), answer(Ok(report)));
     let steps = |node: &u64, go: &mut dyn FnMut(u64, u64, u32)| {
@@ -318,10 +319,10 @@ fn the_closure_functions_agree_with_the_builders_on_large_spaces() {
 
 #[test]
 fn a_panic_on_a_worker_thread_reaches_the_caller() {
-    let tree = FnProblem::new(
+    let tree = Boxed::new(
         |&n: &u64, go| {
             assert!(n != 90_001, "the user's own bug");
-            (1..=2).for_each(|child| go((), (2 * n + child).min(1 << 20)));
+            (1..=2).for_each(|child| go(child, (2 * n + child).min(1 << 20)));
         },
         |_| false,
     );

@@ -44,7 +44,10 @@ fn from_fn_asks_about_a_state_once() {
         }
     };
     let is_goal = |node: &u64| graph.is_goal(node);
-    assert_eq!(answer(Bfs::from_fn(once(), is_goal).solve(0)), answer(Bfs::new(graph).solve(0)));
+    assert_eq!(
+        answer(Bfs::from_fn(once(), is_goal).solve(0)),
+        answer(Bfs::new(&graph.boxed()).solve(0))
+    );
     replay(&graph, &[0], &answer(Dfs::from_fn(once(), is_goal).solve(0)).unwrap());
     let mut moves = once();
     let steps = |node: &u64, go: &mut dyn FnMut(u64, u64, u32)| {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use state_space_search::heuristic::{FnHeuristic, Max, Sum};
 use state_space_search::*;
 
+use crate::support::boxed::Boxed;
 use crate::support::graph::{Chain, Graph};
 use crate::support::{agreed, answer};
 
@@ -93,8 +94,8 @@ fn an_inconsistent_heuristic_reopens_states() {
 
 #[test]
 fn a_loop_of_no_cost_ends() {
-    let edges = [(0, 1, 1), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)];
-    let all = answer(Dijkstra::new(Graph::new(&edges, 3)).all_paths([0])).unwrap();
+    let graph = Graph::new(&[(0, 1, 1), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)], 3);
+    let all = answer(Dijkstra::new(&graph).all_paths([0])).unwrap();
     assert_eq!(all.paths().map(Path::into_moves).collect::<Vec<_>>(), [vec![0, 1, 4], vec![0, 5]]);
     assert_eq!(all.states().count(), 4);
     assert!(all.count().unwrap_err().to_string().contains("infinitely many"));
@@ -103,28 +104,15 @@ fn a_loop_of_no_cost_ends() {
 /// The loop comes only after so many visits that IDA* has stopped looking for loops.
 #[test]
 fn ida_star_gets_past_a_late_loop_of_no_cost() {
-    struct Tree;
-    impl SearchProblem for Tree {
-        type State = u32;
-        type Move = u32;
-        fn successors(&self, &n: &u32, mut emit: impl FnMut(u32, u32)) {
-            if n == (1 << 18) - 2 {
-                emit(0, n);
-            }
-            (0..2).for_each(|bit| emit(1, 2 * n + bit));
+    let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        if n == (1 << 18) - 2 {
+            go(0, n);
         }
-        fn is_goal(&self, &n: &u32) -> bool {
-            n == (1 << 19) - 4
-        }
-    }
-    impl Weighted for Tree {
-        type Cost = u32;
-        fn cost(&self, _: &u32, &cost: &u32, _: &u32) -> u32 {
-            cost
-        }
-    }
+        (0..2).for_each(|bit| go(1, 2 * n + bit));
+    };
+    let tree = &Boxed::new(steps, |&n| n == (1 << 19) - 4).weighted(|_, &cost, _| cost as u32);
     assert_eq!(
-        answer(IdaStar::new(Tree).solve(1)).map(|path| (path.cost(), path.len())),
+        answer(IdaStar::new(tree).solve(1)).map(|path| (path.cost(), path.len())),
         Some((18, 18))
     );
 }

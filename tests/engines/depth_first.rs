@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use state_space_search::*;
 
+use crate::support::boxed::Boxed;
 use crate::support::graph::{Chain, Graph, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -58,12 +59,12 @@ proptest! {
 
 #[test]
 fn a_path_may_be_deeper_than_the_call_stack() {
-    let line = |&n: &u32, go: &mut dyn FnMut((), u32)| {
-        [n.saturating_sub(1), (n + 1).min(300_000)].into_iter().for_each(|to| go((), to));
+    let line = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        [n.saturating_sub(1), (n + 1).min(300_000)].into_iter().for_each(|to| go(to, to));
     };
     assert_eq!(dfs(0, line, |&n| n == 300_000).unwrap().unwrap().len(), 300_000);
     assert_eq!(dfs(0, line, |_| false), Ok(None));
-    let line = FnProblem::new(line, |&n| n == 300_000);
+    let line = Boxed::new(line, |&n| n == 300_000);
     for mut search in [Dfs::new(&line), Dfs::new(&line).backtracking()] {
         assert_eq!(answer(search.solve(0)).unwrap().len(), 300_000);
     }
@@ -126,7 +127,7 @@ fn backtracking_places_queens_in_memory_for_one_path() {
 
 #[test]
 fn solutions_are_lazy_and_end_with_a_limit() {
-    let comb = FnProblem::new(|&n: &u64, go| (1..=2).for_each(|by| go((), n + by)), |n| n % 2 == 1);
+    let comb = Boxed::new(|&n: &u64, go| (1..=2).for_each(|by| go(by, n + by)), |n| n % 2 == 1);
     let ends = Dfs::new(&comb).solutions([0]).map(|path| *path.unwrap().end());
     assert!(ends.take(3).eq([1, 3, 5]));
     let limited = Dfs::new(&comb).limits(Limits::new().states(5)).solutions([0]);

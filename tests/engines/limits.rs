@@ -10,7 +10,7 @@ use state_space_search::*;
 use crate::cases::everywhere;
 use crate::support::counts::known;
 use crate::support::graph::{Chain, Graph, Scrambled};
-use crate::support::{agreed, outcome, sliding};
+use crate::support::{agreed, outcome, sliding, with_enough_time};
 
 fn each_limit() -> [(Limits, Stop); 5] {
     [
@@ -64,17 +64,34 @@ fn a_dense_census_that_is_cancelled_midway_keeps_its_layers() {
         let flag = Arc::new(AtomicBool::new(false));
         let census = Census::new(&puzzle).visited(strategy.clone()).threads(threads).limits(Limits::new().cancel(flag.clone()));
         let mut cancel = |stats: &Stats| flag.store(stats.depth == 9, Ordering::Relaxed);
-        let space = census.observer(&mut cancel).run(puzzle.goals()).unwrap();
+        let space = census.observer(&mut cancel as &mut dyn FnMut(&Stats)).run(puzzle.goals()).unwrap();
         assert_eq!((space.stop(), space.counts()), (Some(Stop::Cancelled), &known("sliding:3x4")[..10]));
         assert_eq!(space.farthest().count(), 431);
+    });
+}
+
+/// The observer outlasts the limit, so the census has finished a known layer by then.
+#[test]
+fn a_dense_census_that_runs_out_of_time_midway_keeps_its_layers() {
+    let (puzzle, known) = (sliding("3x4"), known("sliding:3x4"));
+    each!(strategy in [PermutationRank, puzzle.bit_parallel().unwrap()] => for threads in [1, 2] {
+        with_enough_time(|limit| {
+            let census = Census::new(&puzzle).visited(strategy.clone()).threads(threads).limits(Limits::new().time(limit));
+            let mut wait = |stats: &Stats| if stats.depth == 6 { std::thread::sleep(limit) };
+            let space = census.observer(&mut wait as &mut dyn FnMut(&Stats)).run(puzzle.goals()).unwrap();
+            let finished = space.counts().len();
+            assert_eq!((space.stop(), space.counts()), (Some(Stop::Time), &known[..finished]));
+            assert_eq!(space.farthest().count() as u64, space.counts().last().copied().unwrap_or(0));
+            finished > 6
+        });
     });
 }
 
 #[test]
 fn every_search_tells_its_observer() {
     let graph = Scrambled { nodes: 1 << 18, degree: 3, seed: 5 };
-    let endless = FnProblem::new(|node: &u64, go| graph.successors(node, go), |_| false);
-    let (endless, limits) = (UnitCost(&endless), || Limits::new().states(250_000));
+    let (endless, graph) = (&graph.boxed_to(u64::MAX), &graph.boxed());
+    let limits = || Limits::new().states(250_000);
     type Observer<'a> = &'a mut dyn FnMut(&Stats);
     let watch = |search: &dyn Fn(Observer<'_>) -> Stats| {
         let mut seen = vec![0];

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use proptest::prelude::*;
 use state_space_search::heuristic::PruningTable;
 use state_space_search::{
-    AStar, Backward, Distances, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome,
-    SearchProblem, Stop, UnitCost,
+    AStar, Backward, Distances, ErrorKind, Heuristic, IdaStar, Limits, Outcome, SearchProblem, Stop,
 };
 
+use crate::support::boxed::Boxed;
 use crate::support::graph::graphs;
 use crate::support::{answer, outcome, seeded, sliding};
 
@@ -18,9 +18,9 @@ const RING: u64 = 30_011;
 
 /// A directed space: add 1, double or triple, modulo a prime. `watch` is called for each state expanded
 /// backwards.
-fn ring(watch: impl Fn() + Sync) -> impl Backward<State = u64, Move = u64> + Sync {
+fn ring<'a>(watch: impl Fn() + Sync + 'a) -> Boxed<'a> {
     let (half, third) = (RING.div_ceil(2), RING.div_ceil(3));
-    FnProblem::new(
+    Boxed::new(
         |&n: &u64, go| [n + 1, n * 2, n * 3].into_iter().for_each(|next| go(next - n, next % RING)),
         |&n| n == 7,
     )
@@ -115,7 +115,7 @@ fn symmetric_states_share_their_bits() {
             .flat_map(|step| [step, 2000 - step])
             .for_each(|step| go(step, (n + step) % 2000));
     };
-    let ring = FnProblem::new(steps, |&n| n == 0).reversible_to([0]);
+    let ring = Boxed::new(steps, |&n| n == 0).reversible_to([0]);
     let table = PruningTable::by_key(&ring, 20_000, |&n: &u64| n.min(2000 - n)).unwrap();
     table.fill(&Limits::new()).unwrap();
     assert!(sharpness(&ring, (&table, table.depth()), &Vec::from_iter(0..2000)) > 0.5);
@@ -130,7 +130,7 @@ fn symmetric_states_share_their_bits() {
 
 #[test]
 fn it_deepens_only_as_the_searches_justify() {
-    let ring = UnitCost(ring(|| {}));
+    let ring = ring(|| {});
     let table = PruningTable::new(&ring, 1 << 30).unwrap();
     let mut search = IdaStar::new(&ring).heuristic(&table);
     assert_eq!(answer(search.solve(3)).unwrap().len(), 2);
@@ -167,7 +167,7 @@ fn threads_and_interruptions_give_the_same_table() {
 #[test]
 fn a_search_stops_while_it_fills_the_table() {
     let (flag, calls) = (Arc::new(AtomicBool::new(false)), AtomicU64::new(0));
-    let ring = UnitCost(ring(|| flag.store(calls.fetch_add(1, Relaxed) >= 20, Relaxed)));
+    let ring = ring(|| flag.store(calls.fetch_add(1, Relaxed) >= 20, Relaxed));
     let table = PruningTable::new(&ring, 1 << 20).unwrap();
     let mut search =
         IdaStar::new(&ring).heuristic(&table).limits(Limits::new().cancel(flag.clone()));
@@ -178,24 +178,20 @@ fn a_search_stops_while_it_fills_the_table() {
 #[test]
 fn a_complete_table_proves_a_goal_unreachable() {
     // The odd numbers have no end, and never lead to the even ones.
-    let evens = FnProblem::new(
-        |&n: &u64, go| go((), if n % 2 == 0 { (n + 2) % 20 } else { n + 2 }),
+    let evens = Boxed::new(
+        |&n: &u64, go| go(0u64, if n % 2 == 0 { (n + 2) % 20 } else { n + 2 }),
         |&n| n == 0,
     )
     .backward([0], |&n, back| back((n + 18) % 20));
     let table = PruningTable::new(&evens, 1 << 20).unwrap();
-    assert_eq!(
-        outcome(IdaStar::new(UnitCost(&evens)).heuristic(&table).solve(1)),
-        Outcome::Unreachable
-    );
+    assert_eq!(outcome(IdaStar::new(&evens).heuristic(&table).solve(1)), Outcome::Unreachable);
 }
 
 #[test]
 fn a_search_does_not_wait_for_another_thread_to_fill_the_table() {
     let (is_first, meeting) = (AtomicBool::new(false), std::sync::Barrier::new(2));
-    let ring = UnitCost(ring(|| {
-        (0..2 * u32::from(is_first.swap(false, Relaxed))).for_each(|_| _ = meeting.wait())
-    }));
+    let ring =
+        ring(|| (0..2 * u32::from(is_first.swap(false, Relaxed))).for_each(|_| _ = meeting.wait()));
     let table = PruningTable::new(&ring, 1 << 20).unwrap();
     is_first.store(true, Relaxed);
     std::thread::scope(|scope| {

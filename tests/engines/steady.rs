@@ -2,17 +2,18 @@
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use proptest::prelude::*;
 use state_space_search::visited::{HashedSet, Insertion, Stored, Strategy, VisitedSet};
 use state_space_search::*;
 
+use crate::support::boxed::{Boxed, Estimate, numbered};
 use crate::support::graph::{Chain, Scrambled};
 use crate::support::prefetching::Prefetching;
-use crate::support::{agreed, answer, outcome, replay, seeded};
+use crate::support::{agreed, answer, outcome, replay, seeded, with_enough_time};
 
 fn generous() -> Limits {
     let limits = Limits::new().depth(1 << 30).states(1 << 30).memory(1 << 30);
@@ -25,10 +26,11 @@ proptest! {
     /// The graphs are large enough for batches, rounds of threads and ties that are expanded together.
     #[test]
     fn no_limit_strategy_or_thread_changes_a_path(nodes in 2..30_000u64, degree in 2..5u64, seed: u64) {
-        let graph = Scrambled { nodes, degree, seed };
-        let mut results = Vec::new();
+        let scrambled = Scrambled { nodes, degree, seed };
+        let (graph, unit) = (&scrambled.boxed(), &scrambled.boxed_to(nodes - 1));
+        let (estimate, mut results) = (scrambled.close_estimate(), Vec::new());
         for limits in [Limits::new(), generous()] {
-            results.extend(each!(strategy in [Hashed, Bitset::by(nodes, |&node: &u64| node)] => {
+            results.extend(each!(strategy in [Hashed, numbered(nodes)] => {
                 let on_threads = [1, 2, 4].map(|threads| {
                     let census = Census::new(graph).visited(strategy).limits(limits.clone()).threads(threads);
                     let space = census.run([0]).unwrap();
@@ -43,19 +45,18 @@ proptest! {
                     answer(by_cost.solve(0)),
                     answer(by_cost.solve_to(0, |node| graph.is_goal(node), |&node| (node != nodes - 1).into())),
                     all.map(|all| all.paths().take(5).collect::<Vec<_>>()),
-                    outcome(IdaStar::new(UnitCost(graph)).limits(limits.clone().states(50_000)).solve(0)),
+                    outcome(IdaStar::new(unit).limits(limits.clone().states(50_000)).solve(0)),
+                    answer(IdaStar::new(unit).heuristic(&estimate).limits(limits.clone()).solve(0)),
                 )
             }));
         }
-        let ((shortest, _, _), both_ways, cheapest, guided, all, deepened) = agreed(results);
+        let ((shortest, _, _), both_ways, cheapest, guided, all, _, deepened) = agreed(results);
         let plain = bfs(0, |node, go| graph.successors(node, go), |node| graph.is_goal(node)).unwrap();
         prop_assert_eq!(&shortest, &plain);
-        prop_assert_eq!(both_ways.map(|path| replay(&graph, &[0], &path)), plain.as_ref().map(Path::cost));
+        prop_assert_eq!(both_ways.map(|path| replay(graph, &[0], &path)), plain.as_ref().map(Path::cost));
         let costs = [cheapest, guided, all.map(|all| all[0].clone())].map(|path| path.map(|path| path.cost()));
-        prop_assert_eq!(agreed(costs), graph.best_cost());
-        if let Outcome::Found(path) = deepened {
-            prop_assert_eq!(Some(path.into_moves()), plain.map(Path::into_moves));
-        }
+        prop_assert_eq!(agreed(costs), scrambled.best_cost());
+        prop_assert_eq!(deepened.map(Path::into_moves), plain.map(Path::into_moves));
     }
 }
 
@@ -128,14 +129,10 @@ fn a_run_that_a_panic_has_passed_through_is_an_error() {
 
 #[test]
 fn a_bad_index_counts_only_if_it_comes_before_the_goal() {
-    let tree = FnProblem::new(
-        |&n: &u64, go| (0..2).for_each(|bit| go(bit, 2 * n + bit)),
-        |&n| n == 70_000,
-    );
+    let tree =
+        Boxed::new(|&n: &u64, go| (0..2).for_each(|bit| go(bit, 2 * n + bit)), |&n| n == 70_000);
     for threads in [1, 2, 4] {
-        let solve = |bound| {
-            Bfs::new(&tree).visited(Bitset::by(bound, |&n: &u64| n)).threads(threads).solve(1)
-        };
+        let solve = |bound| Bfs::new(&tree).visited(numbered(bound)).threads(threads).solve(1);
         assert_eq!([80_000, 70_001].map(|bound| answer(solve(bound)).unwrap().len()), [16; 2]);
         assert!(solve(70_000).unwrap_err().to_string().starts_with("a state has index 70000,"));
     }
@@ -145,7 +142,7 @@ fn a_bad_index_counts_only_if_it_comes_before_the_goal() {
 fn searches_on_threads_inside_a_rayon_job_do_not_run_inside_each_other() {
     use rayon::prelude::*;
     thread_local!(static NESTING: Cell<u32> = const { Cell::new(0) });
-    let graph = Scrambled { nodes: 20_000, degree: 3, seed: 1 };
+    let graph = &Scrambled { nodes: 20_000, degree: 3, seed: 1 }.boxed();
     let query = |_| {
         let nesting = NESTING.replace(NESTING.get() + 1);
         let total = Census::new(graph).threads(2).run([0]).unwrap().total();
@@ -156,63 +153,40 @@ fn searches_on_threads_inside_a_rayon_job_do_not_run_inside_each_other() {
     assert_eq!(agreed((0..64).into_par_iter().map(query).collect::<Vec<_>>()), (0, alone));
 }
 
-/// A wide tree that calls `hook` in one kind of method.
-struct Hooked<'a> {
-    kind: &'a str,
-    hook: &'a (dyn Fn() + Sync),
-}
+type Search<'a> = &'a dyn Fn(Limits) -> Outcome<()>;
 
-impl Hooked<'_> {
-    fn call(&self, kind: &str) {
-        if kind == self.kind {
-            (self.hook)();
+/// Calls `check` with each search that makes this `kind` of call on a wide tree. Each such call runs `hook`.
+fn each_hooked_search(kind: &str, hook: &(dyn Fn() + Sync), check: impl FnMut(Search<'_>)) {
+    let call = |place: &str| {
+        if place == kind {
+            hook();
         }
-    }
-
-    /// The outcome of each search that makes this kind of call.
-    fn searches(&self, limits: impl Fn() -> Limits, mut check: impl FnMut(Outcome<()>)) {
-        let estimate = |_: &u64| (self.call("estimate"), 0).1;
-        if ["successors", "is_goal"].contains(&self.kind) {
-            check(outcome(Bfs::new(self).limits(limits()).solve(0)).map(drop));
-            check(outcome(Bfs::new(self).limits(limits()).threads(2).solve(0)).map(drop));
-            check(outcome(Dfs::new(self).limits(limits().depth(9)).solve(0)).map(drop));
-        }
-        check(
-            outcome(Beam::new(self).heuristic_fn(estimate).width(500).limits(limits()).solve(0))
-                .map(drop),
-        );
-        check(outcome(AStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop));
-        check(
-            outcome(IdaStar::new(self).heuristic_fn(estimate).limits(limits()).solve(0)).map(drop),
-        );
-        let in_batches =
-            IdaStar::new(self).heuristic(Prefetching(heuristic::FnHeuristic(estimate)));
-        check(outcome(in_batches.limits(limits()).solve(0)).map(drop));
-    }
-}
-
-impl SearchProblem for Hooked<'_> {
-    type State = u64;
-    type Move = ();
-
-    fn successors(&self, &n: &u64, mut emit: impl FnMut((), u64)) {
-        self.call("successors");
-        (1..=20).for_each(|child| emit((), 20 * n + child));
-    }
-
-    fn is_goal(&self, _: &u64) -> bool {
-        self.call("is_goal");
-        false
-    }
-}
-
-impl Weighted for Hooked<'_> {
-    type Cost = u32;
-
-    fn cost(&self, _: &u64, (): &(), _: &u64) -> u32 {
-        self.call("cost");
-        1
-    }
+    };
+    let children = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        call("successors");
+        (1..=20).for_each(|child| go(child, 20 * n + child));
+    };
+    let tree = &Boxed::new(children, |_| (call("is_goal"), false).1)
+        .weighted(|_, _, _| (call("cost"), 1u32).1);
+    let estimate = &Estimate::new(|_| (call("estimate"), Some(0)).1);
+    let searches: [Search<'_>; 7] = [
+        &|limits| outcome(Bfs::new(tree).limits(limits).solve(0)).map(drop),
+        &|limits| outcome(Bfs::new(tree).limits(limits).threads(2).solve(0)).map(drop),
+        &|limits| outcome(Dfs::new(tree).limits(limits.depth(9)).solve(0)).map(drop),
+        &|limits| {
+            let beam = Beam::new(tree).heuristic(estimate).width(500);
+            outcome(beam.limits(limits).solve(0)).map(drop)
+        },
+        &|limits| outcome(AStar::new(tree).heuristic(estimate).limits(limits).solve(0)).map(drop),
+        &|limits| outcome(IdaStar::new(tree).heuristic(estimate).limits(limits).solve(0)).map(drop),
+        &|limits| {
+            let in_batches = IdaStar::new(tree).heuristic(Prefetching(estimate));
+            outcome(in_batches.limits(limits).solve(0)).map(drop)
+        },
+    ];
+    // The first three ask for neither costs nor estimates.
+    let skipped = if ["cost", "estimate"].contains(&kind) { 3 } else { 0 };
+    searches.into_iter().skip(skipped).for_each(check);
 }
 
 #[test]
@@ -227,42 +201,40 @@ fn a_cancel_acts_within_one_call_of_the_users_code() {
             late.fetch_add(flag.load(Relaxed).into(), Relaxed);
             flag.fetch_or(calls.fetch_add(1, Relaxed) == at, Relaxed);
         };
-        Hooked { kind, hook: &hook }.searches(
-            || Limits::new().cancel(flag.clone()),
-            |outcome| {
-                // Another thread may be about to begin a call, and a partial path is priced.
-                assert!(late.swap(0, Relaxed) <= 1, "{kind}");
-                assert_eq!(outcome, Outcome::Stopped(Stop::Cancelled));
-                calls.store(0, Relaxed);
-                flag.store(false, Relaxed);
-            },
-        );
+        each_hooked_search(kind, &hook, |search| {
+            let outcome = search(Limits::new().cancel(flag.clone()));
+            // Another thread may be about to begin a call, and a partial path is priced.
+            assert!(late.swap(0, Relaxed) <= 1, "{kind}");
+            assert_eq!(outcome, Outcome::Stopped(Stop::Cancelled));
+            calls.store(0, Relaxed);
+            flag.store(false, Relaxed);
+        });
     }
 }
 
 /// One call outlasts the limit, after many quick ones. What is checked is a count, not a time.
 #[test]
 fn a_time_limit_is_at_most_64_calls_late() {
-    const LIMIT: Duration = Duration::from_millis(100);
     for kind in ["successors", "is_goal"] {
         let (has_slept, calls, late) =
             (AtomicBool::new(false), AtomicU64::new(0), AtomicU64::new(0));
+        let pause = Mutex::new(Duration::ZERO);
         let hook = || {
             late.fetch_add(has_slept.load(Relaxed).into(), Relaxed);
             if calls.fetch_add(1, Relaxed) == 3000 {
-                std::thread::sleep(LIMIT);
+                std::thread::sleep(*pause.lock().unwrap());
                 has_slept.store(true, Relaxed);
             }
         };
-        Hooked { kind, hook: &hook }.searches(
-            || Limits::new().time(LIMIT),
-            |outcome| {
-                assert!(late.swap(0, Relaxed) <= 64, "{kind}");
-                assert_eq!(outcome, Outcome::Stopped(Stop::Time));
+        each_hooked_search(kind, &hook, |search| {
+            with_enough_time(|limit| {
+                *pause.lock().unwrap() = limit;
                 calls.store(0, Relaxed);
-                has_slept.store(false, Relaxed);
-            },
-        );
+                assert_eq!(search(Limits::new().time(limit)), Outcome::Stopped(Stop::Time));
+                assert!(late.swap(0, Relaxed) <= 64, "{kind}");
+                has_slept.swap(false, Relaxed)
+            });
+        });
     }
 }
 

@@ -1,10 +1,12 @@
 //! Searches that run a little at a time.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::Poll;
 
 use proptest::prelude::*;
 use state_space_search::*;
 
+use crate::support::boxed::Boxed;
 use crate::support::graph::{Scrambled, graphs};
 use crate::support::seeded;
 
@@ -57,7 +59,7 @@ proptest! {
 /// Here states that tie are expanded together, and a step may end among them.
 #[test]
 fn steps_do_not_change_the_path_of_a_large_search() {
-    let graph = Scrambled { nodes: 1 << 16, degree: 3, seed: 11 };
+    let graph = &Scrambled { nodes: 1 << 16, degree: 3, seed: 11 }.boxed();
     let whole = without_bytes(AStar::new(graph).solve(0).unwrap());
     assert!(whole.stats.expanded > 20_000);
     for quota in [1, 1000] {
@@ -67,12 +69,13 @@ fn steps_do_not_change_the_path_of_a_large_search() {
 
 #[test]
 fn a_panic_while_the_path_is_built_poisons_the_run() {
-    let asked = std::cell::Cell::new(0);
-    let next = |&n: &u32, go: &mut dyn FnMut((), u32)| {
-        assert_ne!(asked.replace(asked.get() + 1), 3, "the fourth call is the replay");
-        go((), n + 1);
+    let asked = AtomicU64::new(0);
+    let next = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        assert_ne!(asked.fetch_add(1, Relaxed), 3, "the fourth call is the replay");
+        go(0, n + 1);
     };
-    let mut run = AStar::new(UnitCost(FnProblem::new(next, |&n| n == 3))).begin([0]).unwrap();
+    let line = &Boxed::new(next, |&n| n == 3);
+    let mut run = AStar::new(line).begin([0]).unwrap();
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run.step(9))).is_err());
     assert_eq!(run.step(9).unwrap_err().kind(), ErrorKind::Poisoned);
 }

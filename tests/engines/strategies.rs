@@ -8,6 +8,7 @@ use state_space_search::{
     Weighted,
 };
 
+use crate::support::boxed::{Boxed, numbered};
 use crate::support::graph::Scrambled;
 use crate::support::{agreed, answer, replay, seeded};
 
@@ -47,10 +48,10 @@ proptest! {
         (goal, states, depth) in (0..NODES + 4000, 0..NODES * 2, 0..NODES * 2),
     ) {
         let graph = Scrambled { nodes: NODES, degree, seed };
-        let problem = &FnProblem::new(|node, go| graph.successors(node, go), |&node| node == goal);
+        let problem = &graph.boxed_to(goal);
         let depth = if degree == 1 { depth } else { depth % 30 };
         for limits in [Limits::new(), Limits::new().states(states), Limits::new().depth(depth)] {
-            let dense = seen(problem, Bitset::by(NODES, |&node: &u64| node), &starts, &limits);
+            let dense = seen(problem, numbered(NODES), &starts, &limits);
             prop_assert_eq!(seen(problem, Hashed, &starts, &limits), dense);
         }
     }
@@ -75,7 +76,7 @@ proptest! {
         let priced = FnProblem::new(|node, go| steps(node, &mut |edge, end, price| go((edge, price), end)), is_goal)
             .weighted(|_, &(_, price), _| price);
         for limits in [Limits::new(), Limits::new().states(states), Limits::new().depth(depth)] {
-            agreed(each!(strategy in [Hashed, Bitset::by(NODES, |&node: &u64| node)] => {
+            agreed(each!(strategy in [Hashed, numbered(NODES)] => {
                 let mut replayed = AStar::new(&priced).heuristic_fn(estimate).visited(strategy).limits(limits.clone());
                 let kept = AStar::from_fn(steps, is_goal).heuristic_fn(estimate).visited(strategy).or_nearest();
                 let replayed = replayed.solve_any(starts.clone()).unwrap();
@@ -103,7 +104,7 @@ proptest! {
         let limited = [Limits::new().states(u64::from(states) % graph.nodes), Limits::new().depth(depth)];
         for limits in [Limits::new()].into_iter().chain(limited) {
             agreed([limits.clone().memory(MODEST_MEMORY), limits].map(|limits| {
-                let nodes = Bitset::by(graph.nodes, |&node: &u64| node);
+                let nodes = numbered(graph.nodes);
                 let mut searcher = AStar::new(&problem).visited(nodes).limits(limits).or_nearest();
                 goals.map(|goal| {
                     let goal = u64::from(goal) % (graph.nodes + 2);
@@ -182,8 +183,8 @@ impl Weighted for Dial {
 
 #[test]
 fn a_kept_dense_searcher_recovers_from_an_index_out_of_range() {
-    let line = FnProblem::new(|&n: &u64, go| go((), n + 1), |_| false).weighted(|_, (), _| 2u32);
-    let mut searcher = AStar::new(line).visited(Bitset::by(10, |&n: &u64| n));
+    let line = &Boxed::new(|&n: &u64, go| go(0u64, n + 1), |_| false).weighted(|_, _, _| 2u32);
+    let mut searcher = AStar::new(line).visited(numbered(10));
     for start in [3, 10, 3] {
         let error = searcher.solve_to(start, |&n| n == 20, |_| 0).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidProblem, "{error}");
@@ -209,14 +210,13 @@ fn the_observer_hears_of_a_long_search_of_few_states() {
     let problem = FnProblem::new(diamonds, |_| false).weighted(|_, &price, _| price);
     let (goal, mut calls) = (2 * DIAMONDS + 1, 0);
     let estimate = |&node: &u64| if node % 2 == 1 && node != goal { 2 * weight(node) } else { 0 };
-    let expanded =
-        agreed(each!(strategy in [Hashed, Bitset::by(goal + 1, |&node: &u64| node)] => {
-            let mut searcher = AStar::new(&problem).visited(strategy).observer(|_| calls += 1);
-            let report = searcher.solve_to(0, |&node| node == goal, estimate).unwrap();
-            let expanded = report.stats.expanded;
-            assert_eq!(report.into_result().unwrap().unwrap().cost(), 1 << 30);
-            expanded
-        }));
+    let expanded = agreed(each!(strategy in [Hashed, numbered(goal + 1)] => {
+        let mut searcher = AStar::new(&problem).visited(strategy).observer(|_| calls += 1);
+        let report = searcher.solve_to(0, |&node| node == goal, estimate).unwrap();
+        let expanded = report.stats.expanded;
+        assert_eq!(report.into_result().unwrap().unwrap().cost(), 1 << 30);
+        expanded
+    }));
     assert!(expanded > 1 << 17 && calls >= 4, "{calls} calls in twice {expanded} expansions");
 }
 

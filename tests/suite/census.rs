@@ -73,7 +73,9 @@ fn dense_engines_give_the_hashed_layers_for_any_shape_and_goal() {
         tiles.reverse();
         let goal = SlidingBoard::new(solved.shape(), &tiles).unwrap();
         compare_layers(&SlidingPuzzle::wide(&goal));
-        SlidingPuzzle::new(&goal).iter().for_each(compare_layers);
+        if tiles.len() <= 16 {
+            compare_layers(&SlidingPuzzle::new(&goal).unwrap());
+        }
     }
 }
 

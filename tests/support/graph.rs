@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use state_space_search::visited::{Bitmap, BitmapMoves, Indexed, Indexer};
 use state_space_search::{Backward, Cost, Identity, SearchProblem, Weighted};
 
+use super::boxed::{Boxed, Estimate};
+
 /// A move is the number of an edge.
 #[derive(Clone, Debug)]
 pub struct Graph<C = u32> {
@@ -285,6 +287,31 @@ impl Scrambled {
             });
         }
         costs.pop().filter(|&cost| cost != u32::MAX)
+    }
+
+    /// The fewest moves to the goal, less two. With it IDA* ends soon on any of these graphs, though only
+    /// after several iterations.
+    pub fn close_estimate(&self) -> Estimate<'static> {
+        let mut moves = vec![None; self.nodes as usize];
+        let mut queue = std::collections::VecDeque::from([(self.nodes - 1, 0u32)]);
+        while let Some((node, depth)) = queue.pop_front() {
+            if moves[node as usize].is_none() {
+                moves[node as usize] = Some(depth.saturating_sub(2));
+                self.predecessors(&node, |source| queue.push_back((source, depth + 1)));
+            }
+        }
+        Estimate::new(move |&node| moves[node as usize])
+    }
+
+    /// The same problem as the type that many tests share.
+    pub fn boxed(self) -> Boxed<'static> {
+        self.boxed_to(self.nodes - 1).weighted(move |from, edge, to| self.cost(from, edge, to))
+    }
+
+    /// The same edges at a cost of 1 each, with another goal. It may lie outside the graph.
+    pub fn boxed_to(self, goal: u64) -> Boxed<'static> {
+        Boxed::new(move |node, go| self.successors(node, go), move |&node| node == goal)
+            .backward([goal], move |node, back| self.predecessors(node, back))
     }
 }
 

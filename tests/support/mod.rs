@@ -1,6 +1,7 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod boxed;
 pub mod counts;
 pub mod graph;
 #[path = "../../examples/models/mod.rs"]
@@ -8,6 +9,7 @@ pub mod models;
 pub mod prefetching;
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
@@ -64,4 +66,12 @@ pub fn agreed<T: PartialEq + Debug>(results: impl IntoIterator<Item = T>) -> T {
             first
         })
         .unwrap()
+}
+
+/// Doubles a time limit until `attempt` answers that its search got far enough within it.
+///
+/// A slow machine then takes more attempts, but skips no check and fails none.
+pub fn with_enough_time(mut attempt: impl FnMut(Duration) -> bool) {
+    let mut limits = (0..14).map(|doublings| Duration::from_millis(10 << doublings));
+    assert!(limits.any(&mut attempt), "the search stopped early under every time limit");
 }
