@@ -1,5 +1,4 @@
 //! Clusters of real processes and real sockets, on loopback.
-#![cfg(feature = "cluster")]
 
 #[path = "support/programs.rs"]
 mod programs;

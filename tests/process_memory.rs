@@ -1,5 +1,6 @@
 //! Memory as the whole process sees it: across threads, and as resident pages. Those figures are
-//! global, so the tests take turns.
+//! global, so the tests take turns. They are slow without optimisation, and run only when named:
+//! `cargo test --release --test process_memory`.
 
 mod support;
 

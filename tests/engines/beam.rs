@@ -113,17 +113,6 @@ proptest! {
     }
 }
 
-#[test]
-fn threads_and_generous_limits_do_not_change_a_wide_beam() {
-    let graph = Scrambled { nodes: 1 << 18, degree: 4, seed: 11 };
-    let search = || Beam::new(graph).score(|&node| (node as f64).sin()).turns(30).width(20_000);
-    let generous = Limits::new().time(Duration::from_secs(3600)).memory(1 << 30);
-    let line =
-        agreed([search().solve(0), search().limits(generous).threads(4).solve(0)].map(answer))
-            .unwrap();
-    assert!(line.score() > 0.999_999 && !line.is_optimal());
-}
-
 /// A plain beam of this width circles for ever on about half of such boards.
 #[test]
 fn a_beam_does_not_circle_and_holds_few_states() {

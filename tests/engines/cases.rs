@@ -60,26 +60,6 @@ impl Indexer<u64> for Identical {
     }
 }
 
-/// Quadratic time would take hours here, and recursion would overflow the stack.
-#[test]
-fn a_chain_of_a_million_states() {
-    const LAST: u64 = 999_999;
-    let (chain, dense) = (Chain { goal: Some(LAST) }, Indexed::new(&Identical(LAST + 1)));
-    let all = answer(Bfs::new(chain).all_paths([0])).unwrap();
-    let lengths = [
-        answer(Bfs::new(chain).solve(0)).unwrap().cost(),
-        answer(Bfs::new(chain).visited(dense).threads(2).solve(0)).unwrap().cost(),
-        answer(Bidirectional::new(chain).solve(0)).unwrap().cost(),
-        answer(Dijkstra::new(chain).visited(dense).solve(0)).unwrap().cost(),
-        answer(IdaStar::new(chain).heuristic_fn(|n| LAST - n).solve(0)).unwrap().cost(),
-        all.paths().map(|path| path.len() as u64).sum(),
-        Census::new(chain).visited(dense).run([0]).unwrap().farthest().depth(),
-        Distances::new(chain).visited(dense).build().unwrap().path(&0).unwrap().unwrap().cost(),
-        Distances::new(chain).build().unwrap().distance(&0).unwrap().unwrap(),
-    ];
-    assert_eq!(agreed(lengths), LAST);
-}
-
 #[test]
 fn a_state_with_a_hundred_thousand_successors() {
     let hub = Boxed::new(

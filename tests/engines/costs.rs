@@ -321,22 +321,6 @@ fn the_second_part_of_a_pair_breaks_ties() {
     assert_eq!(cheapest(&[(0, 1, (1, f64::INFINITY))], 1), Ok(None));
 }
 
-/// A switch at the root of a large tree makes a cheap cycle, which IDA* stops looking for in between.
-#[test]
-fn ida_star_does_not_mistake_a_cycle_for_a_long_path() {
-    fn tree<C: Cost>(switch: C, level: C) -> impl Weighted<State = (u32, bool), Cost = C> {
-        let moves = move |&(n, is_on): &(u32, bool), go: &mut dyn FnMut(C, (u32, bool))| {
-            (0..2).filter(|_| n < 1 << 16).for_each(|bit| go(level, (2 * n + bit, false)));
-            (0..1).filter(|_| n == 1).for_each(|_| go(switch, (n, !is_on)));
-        };
-        FnProblem::new(moves, |_| false).weighted(|_, &cost, _| cost)
-    }
-    assert_eq!(answer(IdaStar::new(tree((0u32, 2u8), (1, 1))).solve((1, false))).map(drop), None);
-    let within_depth =
-        IdaStar::new(tree(1u32, 1000)).limits(Limits::new().depth(100)).solve((1, false));
-    assert_eq!(answer(within_depth).map(drop), None);
-}
-
 #[test]
 fn a_partial_path_is_within_the_limit_on_cost() {
     let graph = Graph::new(&[(0, 1, 1), (0, 9, 1000)], 9);

@@ -97,34 +97,6 @@ fn peg_solitaire_takes_31_jumps() {
     );
 }
 
-/// A state is the cells of the next row that are attacked: straight down, and along each diagonal.
-fn queens(side: u32) -> impl SearchProblem<State = [u32; 3], Move = u32> {
-    let row = (1 << side) - 1;
-    let place = move |&[down, left, right]: &[u32; 3], go: &mut dyn FnMut(u32, [u32; 3])| {
-        let mut free = row & !(down | left | right);
-        while free != 0 {
-            let cell = free & free.wrapping_neg();
-            go(cell.ilog2(), [down | cell, (left | cell) << 1, (right | cell) >> 1]);
-            free ^= cell;
-        }
-    };
-    FnProblem::new(place, move |attacked| attacked[0] == row)
-}
-
-/// The count is that of OEIS A000170.
-#[test]
-fn backtracking_places_queens_in_memory_for_one_path() {
-    let search =
-        |side| Dfs::new(queens(side)).backtracking().limits(Limits::new().memory(32 << 10));
-    assert_eq!(search(12).solutions([[0; 3]]).map(Result::unwrap).count(), 14_200);
-    let columns = answer(search(22).solve([0; 3])).unwrap().into_moves();
-    assert_eq!(columns.len(), 22);
-    for (row, column) in columns.iter().enumerate() {
-        let mut below = columns[row + 1..].iter().zip(1..);
-        assert!(below.all(|(other, rows)| other != column && other.abs_diff(*column) != rows));
-    }
-}
-
 #[test]
 fn solutions_are_lazy_and_end_with_a_limit() {
     let comb = Boxed::new(|&n: &u64, go| (1..=2).for_each(|by| go(by, n + by)), |n| n % 2 == 1);

@@ -9,7 +9,7 @@ use state_space_search::*;
 
 use crate::cases::everywhere;
 use crate::support::counts::known;
-use crate::support::graph::{Chain, Graph, Scrambled};
+use crate::support::graph::{Chain, Graph};
 use crate::support::{agreed, outcome, sliding, with_enough_time};
 
 fn each_limit() -> [(Limits, Stop); 5] {
@@ -85,35 +85,6 @@ fn a_dense_census_that_runs_out_of_time_midway_keeps_its_layers() {
             finished > 6
         });
     });
-}
-
-#[test]
-fn every_search_tells_its_observer() {
-    let graph = Scrambled { nodes: 1 << 18, degree: 3, seed: 5 };
-    let (endless, graph) = (&graph.boxed_to(u64::MAX), &graph.boxed());
-    let limits = || Limits::new().states(250_000);
-    type Observer<'a> = &'a mut dyn FnMut(&Stats);
-    let watch = |search: &dyn Fn(Observer<'_>) -> Stats| {
-        let mut seen = vec![0];
-        let last = search(&mut |stats| seen.push(stats.expanded));
-        seen.push(last.expanded);
-        assert!(last.expanded > 100_000, "{last}");
-        assert!(
-            seen.windows(2).all(|pair| (pair[0]..=pair[0] + 70_000).contains(&pair[1])),
-            "{seen:?}"
-        );
-    };
-    watch(&|observer| Bfs::new(endless).observer(observer).solve(0).unwrap().stats);
-    watch(&|observer| Bfs::new(endless).observer(observer).all_paths([0]).unwrap().stats);
-    watch(&|observer| Census::new(graph).observer(observer).run([0]).unwrap().stats());
-    watch(&|observer| Distances::new(graph).observer(observer).build().unwrap().stats());
-    watch(&|observer| Dijkstra::new(graph).observer(observer).costs([0]).unwrap().stats());
-    watch(&|observer| AStar::new(endless).observer(observer).solve(0).unwrap().stats);
-    watch(&|observer| {
-        IdaStar::new(endless).limits(limits()).observer(observer).solve(0).unwrap().stats
-    });
-    let chain = Chain { goal: Some(200_000) };
-    watch(&|observer| Bidirectional::new(chain).observer(observer).solve(0).unwrap().stats);
 }
 
 #[test]

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use state_space_search::problems::pieces::{Gathering, PieceBoard, PieceConnection};
+use state_space_search::problems::pieces::{PieceBoard, PieceConnection};
 use state_space_search::problems::sliding::{
-    LinearConflict, Manhattan, Patterns, SlidingBoard, SlidingPuzzle, Solver, Unsolvable,
+    LinearConflict, Patterns, SlidingBoard, SlidingPuzzle, Solver, Unsolvable,
 };
 use state_space_search::problems::{Direction, Shape};
 use state_space_search::*;
 
+use crate::support::boards::{check_piece_board, check_sliding_board, pieces_on};
 use crate::support::{agreed, answer, replay, seeded, sliding};
 
 #[test]
@@ -18,7 +19,6 @@ fn sliding_boards_have_their_known_answers() {
         ("1 0 3/4 2 5/7 8 6", Some(3)),
         ("3 6 0/8 1 2/7 4 5", None),
         ("1 2 3/4 5 0/6 7 8", Some(13)),
-        ("8 6 7/2 5 4/3 0 1", Some(31)),
         ("1 2 3/4 5 6/7 8 0", Some(0)),
         ("2 3 1 0", None),
         ("0 1 2 3", Some(3)),
@@ -28,22 +28,7 @@ fn sliding_boards_have_their_known_answers() {
         ("4 5 0/1 2 3", Some(21)),
     ];
     for (text, moves) in cases {
-        let board: SlidingBoard = text.parse().unwrap();
-        let (puzzle, wide) = (
-            sliding(&board.shape().to_string()),
-            SlidingPuzzle::wide(&SlidingBoard::solved(board.shape()).unwrap()),
-        );
-        let (start, wide_start) = (puzzle.state(&board).unwrap(), wide.state(&board).unwrap());
-        let path = agreed(each!(strategy in [Hashed, Bitset, PermutationRank] => {
-            let length = |path: Path<_, _>| replay(&puzzle, &[start], &path);
-            assert_eq!(answer(Bidirectional::new(&puzzle).visited(strategy).solve(start)).map(length), moves, "{text}");
-            let guided = AStar::new(&puzzle).heuristic(Manhattan::new(puzzle.goal())).visited(strategy).solve(start);
-            assert_eq!(answer(guided).map(|path| replay(&puzzle, &[start], &path)), moves, "{text}");
-            let path = agreed([1, 3].map(|threads| answer(Bfs::new(&puzzle).visited(strategy).threads(threads).solve(start))));
-            assert_eq!(path.clone().map(length), moves, "{text}");
-            agreed([path.map(Path::into_moves), answer(Bfs::new(&wide).visited(strategy).solve(wide_start)).map(Path::into_moves)])
-        }));
-        assert_eq!(board.solve().unwrap().map(Path::into_moves), path);
+        check_sliding_board(text, moves);
     }
 }
 
@@ -121,41 +106,17 @@ fn random_boards_are_the_solvable_ones_and_never_change() {
 
 #[test]
 fn piece_boards_have_their_known_answers() {
-    let on = |shape: &str, cells: &[u32]| {
-        PieceBoard::new(shape.parse().unwrap(), cells.iter().map(|cell| 1 << cell).sum()).unwrap()
-    };
     let cases = [
         ("*...*/...../...../...../*...*".parse().unwrap(), 12),
         ("....*/*..../...../...../.....".parse().unwrap(), 4),
         ("*...*/...../..*../...../*...*".parse().unwrap(), 10),
-        (on("5x5", &[7]), 0),
-        (on("6x6", &[0, 5, 14, 21, 30, 35]), 13),
-        (on("7x7", &[0, 3, 6, 24, 42, 48]), 18),
-        (on("8x8", &[0, 63]), 13),
-        (on("1x64", &[0, 63]), 62),
-        (on("64x1", &[0, 31, 63]), 61),
+        (pieces_on("5x5", &[7]), 0),
+        (pieces_on("8x8", &[0, 63]), 13),
+        (pieces_on("1x64", &[0, 63]), 62),
+        (pieces_on("64x1", &[0, 31, 63]), 61),
     ];
     for (board, moves) in cases {
-        let (problem, start) = (PieceConnection::for_board(&board), board.mask());
-        let ranked = answer(Bfs::new(&problem).visited(PermutationRank).solve(start)).unwrap();
-        assert_eq!(replay(&problem, &[start], &ranked), moves, "{board:#}");
-        assert_eq!(answer(Bfs::new(&problem).threads(2).solve(start)).as_ref(), Some(&ranked));
-        if board.shape().cells() <= 25 {
-            assert_eq!(answer(Bfs::new(&problem).visited(Bitset).solve(start)), Some(ranked));
-        }
-        assert_eq!(
-            replay(&problem, &[start], &answer(Bidirectional::new(&problem).solve(start)).unwrap()),
-            moves
-        );
-        assert_eq!(
-            replay(
-                &problem,
-                &[start],
-                &answer(AStar::new(&problem).heuristic(Gathering::new(&problem)).solve(start))
-                    .unwrap()
-            ),
-            moves
-        );
+        check_piece_board(board, moves);
     }
 }
 

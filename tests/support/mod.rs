@@ -1,12 +1,21 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+/// Evaluates `$body` with each of the strategies as `$name`, and gives the results as an array.
+macro_rules! each {
+    ($name:ident in [$($strategy:expr),*] => $body:expr) => {
+        [$({ let $name = $strategy; $body }),*]
+    };
+}
+
+pub mod boards;
 pub mod boxed;
 pub mod counts;
 pub mod graph;
 #[path = "../../examples/models/mod.rs"]
 pub mod models;
 pub mod prefetching;
+pub mod twisty;
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -46,14 +55,6 @@ where
         assert!(is_legal, "no such move from {:?} to {:?}", pair[0], pair[1]);
     }
     path.len() as u64
-}
-
-/// Evaluates `$body` with each of the strategies as `$name`, and gives the results as an array.
-#[allow(unused_macros, reason = "each test program uses its own part")]
-macro_rules! each {
-    ($name:ident in [$($strategy:expr),*] => $body:expr) => {
-        [$({ let $name = $strategy; $body }),*]
-    };
 }
 
 /// The value that all of `results` have.
