@@ -11,6 +11,7 @@ use state_space_search::{
     Checker, ErrorKind, FnProblem, Heuristic, IdaStar, Limits, Outcome, Stop,
 };
 
+use crate::oracles::listed_estimate;
 use crate::support::boxed::Boxed;
 use crate::support::graph::graphs;
 use crate::support::prefetching::Prefetching;
@@ -50,11 +51,12 @@ proptest! {
     #[test]
     fn small_graphs_give_the_same_outcome((graph, starts) in graphs(9), depth in 0..12u64) {
         let costs = graph.reversed().costs_from(&graph.goals);
-        let half = FnHeuristic(|&node: &usize| costs[node].unwrap_or(0) / 2);
+        let [half, third] = [2, 3].map(|parts| {
+            FnHeuristic(listed_estimate(&Vec::from_iter(costs.iter().map(|cost| cost.unwrap_or(0) / parts))))
+        });
         let search = || IdaStar::new(&graph).limits(Limits::new().depth(depth));
         let plain = outcome(search().heuristic(half).solve_any(starts.clone()));
         prop_assert_eq!(&plain, &outcome(search().heuristic(Prefetching(half)).solve_any(starts.clone())));
-        let third = FnHeuristic(|&node: &usize| costs[node].unwrap_or(0) / 3);
         let weaker_first = Max(Prefetching(third), Prefetching(half));
         prop_assert_eq!(&plain, &outcome(search().heuristic(weaker_first).solve_any(starts.clone())));
         prop_assert_eq!(&plain, &outcome(search().heuristic(half).threads(3).solve_any(starts)));

@@ -9,7 +9,7 @@ use state_space_search::*;
 
 use crate::anytime::checked;
 use crate::oracles::shaky_estimate;
-use crate::support::boxed::Boxed;
+use crate::support::boxed::{Boxed, Estimate};
 use crate::support::graph::{Graph, Scrambled, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -151,15 +151,17 @@ fn states_with_one_key_are_merged_and_the_higher_score_stays() {
 
 #[test]
 fn a_game_that_ends_long_before_its_last_turn_is_planned_by_its_length() {
-    let bits = FnProblem::new(|&n: &u32, go| go.each([2 * n, 2 * n + 1]), |&n| n >= 1 << 12);
-    let search = Beam::new(bits).score(|&n| n.wrapping_mul(0x9E37_79B9)).turns(u64::MAX);
+    let bits =
+        &Boxed::new(|&n: &u64, go| (0..2).for_each(|bit| go(bit, 2 * n + bit)), |&n| n >= 1 << 12);
+    let scattered = Estimate::new(|&n: &u64| Some(n * 0x9E37_79B9 % (1 << 32)));
+    let search = Beam::new(bits).scorer(scattered).turns(u64::MAX);
     let limits = Limits::new().time(Duration::from_secs(3600)).states(100_000);
     assert!(answer(search.limits(limits).solve(1)).unwrap().is_optimal());
 }
 
 #[test]
 fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
-    let graph = Graph::new(&[(0, 1, 1)], 1);
+    let graph = Graph::new(&[(0, 1, 1u32)], 1);
     let narrow = Beam::new(&graph).width(0).solve(0).unwrap_err();
     assert_eq!(
         (narrow.kind(), narrow.to_string()),
@@ -176,12 +178,11 @@ fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
 
 #[test]
 fn a_scoring_beam_stops_at_a_depth_limit_below_its_turns() {
-    let tree = FnProblem::new(
-        |&n: &u64, go| (1..=9).for_each(|digit| go(digit, n * 10 + digit)),
-        |_| false,
-    );
+    let tree =
+        &Boxed::new(|&n: &u64, go| (1..=9).for_each(|digit| go(digit, n * 10 + digit)), |_| false);
     let limits = Limits::new().depth(12).states(100_000);
-    let report = Beam::new(tree).score(|&n| n).turns(15).limits(limits).solve(0);
+    let report =
+        Beam::new(tree).scorer(Estimate::new(|&n: &u64| Some(n))).turns(15).limits(limits).solve(0);
     assert_eq!(outcome(report).map(drop), Outcome::Stopped(Stop::Depth));
 }
 

@@ -3,11 +3,10 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use state_space_search::visited::{Indexed, Indexer};
 use state_space_search::*;
 
 use crate::support::boxed::{Boxed, numbered};
-use crate::support::graph::{Chain, Graph, Scrambled};
+use crate::support::graph::{Graph, Scrambled};
 use crate::support::models::rush_hour::Level;
 use crate::support::{agreed, answer, outcome, replay, sliding};
 
@@ -44,20 +43,8 @@ fn the_smallest_problems() {
     assert_eq!(answer(Bfs::new(&pair).all_paths([0, 0])).unwrap().count(), Ok(1));
 }
 
-struct Identical(u64);
-
-impl Indexer<u64> for Identical {
-    fn bound(&self) -> u64 {
-        self.0
-    }
-
-    fn index(&self, &n: &u64) -> u64 {
-        n
-    }
-
-    fn unindex(&self, index: u64) -> Option<u64> {
-        Some(index)
-    }
+fn identical(index: u64) -> u64 {
+    index
 }
 
 #[test]
@@ -227,13 +214,13 @@ fn a_path_under_symmetry_is_made_of_real_moves() {
 
 #[test]
 fn a_broken_problem_is_an_error() {
-    let chain = Chain { goal: Some(20) };
+    let chain = &Boxed::new(|&n: &u64, go| go(0u64, n + 1), |&n| n == 20);
     let too_low = numbered(10);
     let errors = [
         Bfs::new(chain).visited(too_low).solve(0).unwrap_err(),
         Bfs::new(chain).visited(too_low).threads(2).solve(0).unwrap_err(),
         Dijkstra::new(chain).visited(too_low).solve(0).unwrap_err(),
-        Census::new(chain).visited(Indexed::new(&Identical(10))).run([0]).unwrap_err(),
+        Census::new(chain).visited(too_low.with_inverse(identical)).run([0]).unwrap_err(),
     ];
     assert_eq!(
         agreed(errors).to_string(),
@@ -307,7 +294,11 @@ fn a_panic_on_a_worker_thread_reaches_the_caller() {
         |_| false,
     );
     let runs: [&dyn Fn() -> bool; 2] = [&|| Bfs::new(&tree).threads(4).solve(0).is_ok(), &|| {
-        Census::new(&tree).visited(Indexed::new(&Identical(2 << 20))).threads(4).run([0]).is_ok()
+        Census::new(&tree)
+            .visited(numbered(2 << 20).with_inverse(identical))
+            .threads(4)
+            .run([0])
+            .is_ok()
     }];
     for run in runs {
         let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).unwrap_err();

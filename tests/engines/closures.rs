@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use state_space_search::*;
 
+use crate::oracles::listed_estimate;
 use crate::support::graph::{Graph, Scrambled, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -14,7 +15,7 @@ proptest! {
     /// The estimate is not even admissible, so that states are opened again.
     #[test]
     fn from_fn_finds_what_the_trait_does((graph, starts) in graphs(12), digits: u64) {
-        let (starts, estimate) = (|| starts.clone(), |&node: &usize| (digits >> (4 * node) & 15) as u32);
+        let (starts, estimate) = (|| starts.clone(), listed_estimate(&Vec::from_iter((0..12).map(|node| (digits >> (4 * node) & 15) as u32))));
         let moves = |node: &usize, go: &mut dyn FnMut(usize, usize)| graph.successors(node, go);
         let steps = |node: &usize, go: &mut dyn FnMut(usize, usize, u32)| moves(node, &mut |edge, to| go(edge, to, graph.edges[edge].2));
         let is_goal = |node: &usize| graph.is_goal(node);

@@ -8,7 +8,8 @@ use std::time::Duration;
 use state_space_search::heuristic::{FnHeuristic, Max, Sum};
 use state_space_search::*;
 
-use crate::support::boxed::Boxed;
+use crate::oracles::listed_estimate;
+use crate::support::boxed::{Boxed, Estimate};
 use crate::support::graph::{Chain, Graph};
 use crate::support::{agreed, answer};
 
@@ -37,6 +38,10 @@ fn cheapest<C: Cost>(
     }))
 }
 
+fn endless() -> Estimate<'static, usize, f64> {
+    Estimate::new(|_| Some(f64::INFINITY))
+}
+
 #[test]
 fn a_sum_never_wraps() {
     assert_eq!(cheapest(&[(0, 1, 200u8), (1, 2, 100), (0, 2, 250)], 2), Ok(Some((250, vec![2]))));
@@ -46,7 +51,8 @@ fn a_sum_never_wraps() {
     assert_eq!(cheapest(&[(0, 1, u64::MAX - 1), (1, 2, 1)], 2), Ok(Some((u64::MAX, vec![0, 1]))));
     // The only sum that overflows leads back to the start, so nothing was missed.
     assert_eq!(cheapest(&[(0, 1, 200u8), (1, 0, 200)], 2), Ok(None));
-    let error = Dijkstra::new(Graph::new(&[(0, 1, 200u8), (1, 2, 100)], 2)).costs([0]).unwrap_err();
+    let error =
+        Dijkstra::new(&Graph::new(&[(0, 1, 200u8), (1, 2, 100)], 2)).costs([0]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Overflow);
 }
 
@@ -71,7 +77,7 @@ fn negative_and_nan_values_are_errors() {
             assert_eq!(error.kind(), ErrorKind::InvalidProblem);
         }
     }
-    assert_eq!(answer(AStar::new(&graph).heuristic_fn(|_| f64::INFINITY).solve(0)), None);
+    assert_eq!(answer(AStar::new(&graph).heuristic(&endless()).solve(0)), None);
 }
 
 #[test]
@@ -87,14 +93,15 @@ fn a_goal_counts_when_it_is_expanded() {
 #[test]
 fn an_inconsistent_heuristic_reopens_states() {
     let graph = Graph::new(&[(0, 1, 3), (1, 2, 3), (2, 3, 3), (0, 2, 8), (0, 3, 10)], 3);
-    let estimate = |&node: &usize| [9, 6, 0, 0][node];
+    let estimate = listed_estimate(&[9, 6, 0, 0]);
     assert_eq!(answer(AStar::new(&graph).heuristic_fn(estimate).solve(0)).unwrap().cost(), 9);
     assert_eq!(answer(IdaStar::new(&graph).heuristic_fn(estimate).solve(0)).unwrap().cost(), 9);
 }
 
 #[test]
 fn a_loop_of_no_cost_ends() {
-    let graph = Graph::new(&[(0, 1, 1), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)], 3);
+    let graph =
+        Graph::new(&[(0, 1, 1u32), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)], 3);
     let all = answer(Dijkstra::new(&graph).all_paths([0])).unwrap();
     assert_eq!(all.paths().map(Path::into_moves).collect::<Vec<_>>(), [vec![0, 1, 4], vec![0, 5]]);
     assert_eq!(all.states().count(), 4);
@@ -146,7 +153,7 @@ fn a_goal_that_is_called_a_dead_end_is_an_error() {
     let graph = Graph::new(&[(0, 1, 1.0)], 1);
     let never = |_: &usize| f64::INFINITY;
     let errors = [
-        AStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
+        AStar::new(&graph).heuristic(&endless()).solve(1).unwrap_err(),
         IdaStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
         astar(1, |_, _: &mut dyn FnMut((), _, _)| {}, never, |_| true).unwrap_err(),
     ];
@@ -324,8 +331,11 @@ fn the_second_part_of_a_pair_breaks_ties() {
 #[test]
 fn a_partial_path_is_within_the_limit_on_cost() {
     let graph = Graph::new(&[(0, 1, 1), (0, 9, 1000)], 9);
-    let report =
-        AStar::new(graph).heuristic_fn(|&node| 9 - node as u32).max_cost(10).solve(0).unwrap();
+    let report = AStar::new(&graph)
+        .heuristic_fn(listed_estimate(&[9, 8, 7, 6, 5, 4, 3, 2, 1, 0]))
+        .max_cost(10)
+        .solve(0)
+        .unwrap();
     assert_eq!(report.outcome, Outcome::Stopped(Stop::Cost));
     assert_eq!(report.partial.unwrap().path.states(), [0, 1]);
 }

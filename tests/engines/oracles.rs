@@ -3,6 +3,7 @@
 use std::task::Poll;
 
 use proptest::prelude::*;
+use state_space_search::visited::{FnIndexer, Indexed};
 use state_space_search::{
     AStar, Bfs, Bidirectional, Bitset, Census, Dijkstra, Distances, Hashed, IdaStar, Limits,
     Outcome, Path, SearchProblem, Stop, UnitCost, astar, bfs, dijkstra,
@@ -33,10 +34,22 @@ fn layers(distances: &[Option<u32>]) -> Vec<Vec<usize>> {
 /// Admissible, and with its uneven share of the truth far from consistent.
 pub fn shaky_estimate(graph: &Graph, shares: u64) -> impl Fn(&usize) -> u32 + Copy + use<> {
     let exact = graph.reversed().costs_from(&graph.goals);
-    let estimates: [u32; 40] = std::array::from_fn(|node| {
-        exact.get(node).copied().flatten().unwrap_or(999) * (shares >> node & 3) as u32 / 3
-    });
-    move |&node| estimates[node]
+    let estimates = Vec::from_iter(
+        (0..graph.nodes).map(|node| exact[node].unwrap_or(999) * (shares >> node & 3) as u32 / 3),
+    );
+    listed_estimate(&estimates)
+}
+
+/// The estimates of up to 40 nodes. Every list gives the same type, so the tests share their copies of a search.
+pub fn listed_estimate(estimates: &[u32]) -> impl Fn(&usize) -> u32 + Copy + use<> {
+    let mut all = [0; 40];
+    all[..estimates.len()].copy_from_slice(estimates);
+    move |&node| all[node]
+}
+
+/// A dense strategy for up to 40 nodes, whose index cannot be undone.
+fn by_number() -> Indexed<FnIndexer<fn(&usize) -> u64>> {
+    Bitset::by(40, |&node| node as u64)
 }
 
 proptest! {
@@ -44,7 +57,7 @@ proptest! {
 
     #[test]
     fn bfs_finds_one_shortest_path_however_it_is_run((graph, starts) in graphs(40), quota in 1..5u64) {
-        let (starts, by_number) = (|| starts.clone(), Bitset::by(40, |&node: &usize| node as u64));
+        let (starts, by_number) = (|| starts.clone(), by_number());
         let path = agreed(each!(strategy in [Hashed, Hashed::by_key(|node: &usize| node.to_string()), by_number, graph.dense()] => {
             let search = || Bfs::new(&graph).visited(strategy.clone());
             let mut run = search().begin(starts()).unwrap();
@@ -90,7 +103,7 @@ proptest! {
 
     #[test]
     fn a_census_gives_each_layer((graph, starts) in graphs(40), threads in 1..4usize, limit in 0..6usize) {
-        let (expected, by_number) = (layers(&graph.unweighted().costs_from(&starts)), Bitset::by(40, |&node: &usize| node as u64));
+        let (expected, by_number) = (layers(&graph.unweighted().costs_from(&starts)), by_number());
         each!(strategy in [Hashed, by_number, by_number.with_inverse(|index| index as usize), graph.dense(), graph.bitmaps()] => {
             let census = || Census::new(&graph).visited(strategy.clone()).threads(threads);
             let (mut space, mut found) = (census().begin(starts.clone()).unwrap(), Vec::new());
@@ -113,7 +126,7 @@ proptest! {
     fn a_table_knows_every_distance((graph, _) in graphs(40), threads in 1..4usize, is_compact: bool) {
         let expected = graph.unweighted().reversed().costs_from(&graph.goals);
         let mut is_dense = false;
-        each!(strategy in [Hashed, Bitset::by(40, |&node: &usize| node as u64), graph.dense(), graph.bitmaps()] => {
+        each!(strategy in [Hashed, by_number(), graph.dense(), graph.bitmaps()] => {
             let builder = Distances::new(&graph).visited(strategy).threads(threads);
             let table = if is_compact { builder.compact() } else { builder }.build();
             let may_be_compact = std::mem::replace(&mut is_dense, true) && graph.is_reversible;
@@ -156,7 +169,7 @@ proptest! {
         // With fewer than 100 moves, such a pair is ordered as 100 times its first part plus its second.
         let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, (cost, 1u8))).collect();
         let pairs = Graph { edges, nodes: graph.nodes, goals: graph.goals.clone(), is_reversible: false };
-        let path = answer(AStar::new(pairs).heuristic_fn(|node| (estimate(node), 0)).solve_any(starts.clone()));
+        let path = answer(AStar::new(&pairs).heuristic_fn(|node| (estimate(node), 0)).solve_any(starts.clone()));
         let edges = graph.edges.iter().map(|&(from, to, cost)| (from, to, cost * 100 + 1)).collect();
         prop_assert_eq!(path.map(|path| path.cost().0 * 100 + u32::from(path.cost().1)), Graph { edges, ..graph.clone() }.best_cost(&starts));
 
@@ -215,7 +228,7 @@ proptest! {
 
     #[test]
     fn the_nearest_state_is_the_cheapest_of_the_least_estimate((graph, starts) in graphs(30), digits: u64) {
-        let (graph, estimate) = (Graph { goals: Vec::new(), ..graph }, |&node: &usize| (digits >> (2 * node) & 3) as u32);
+        let (graph, estimate) = (Graph { goals: Vec::new(), ..graph }, listed_estimate(&Vec::from_iter((0..30).map(|node| (digits >> (2 * node) & 3) as u32))));
         let search = || AStar::new(&graph).heuristic_fn(estimate);
         prop_assert_eq!(search().solve_any(starts.clone())?.partial, None);
         let report = search().or_nearest().solve_any(starts.clone())?;
@@ -229,7 +242,7 @@ proptest! {
     #[test]
     fn the_nearest_state_within_a_cost_may_lie_beyond_the_bound((graph, starts) in graphs(30), shares: u64, most in 0..20u32) {
         let estimate = shaky_estimate(&graph, shares);
-        let report = AStar::new(&graph).heuristic_fn(&estimate).max_cost(most).or_nearest().solve_any(starts.clone())?;
+        let report = AStar::new(&graph).heuristic_fn(estimate).max_cost(most).or_nearest().solve_any(starts.clone())?;
         let best = graph.best_cost(&starts);
         let Some(state_space_search::Partial { path, lower_bound, .. }) = report.partial else {
             prop_assert_eq!(report.into_result()?.map(|path| path.cost()), best.filter(|&best| best <= most));

@@ -15,7 +15,7 @@ fn lines(text: &str) -> Vec<String> {
 
 #[test]
 fn of_two_moves_between_the_same_states_the_one_taken_is_marked() {
-    let graph = Graph::new(&[(0, 1, 5), (0, 1, 1), (1, 2, 1), (1, 0, 1), (0, 3, 1)], 2);
+    let graph = Graph::new(&[(0, 1, 5u32), (0, 1, 1), (1, 2, 1), (1, 0, 1), (0, 3, 1)], 2);
     let path = answer(Dijkstra::new(&graph).solve(0)).unwrap();
     let picture = Graphviz::new(&graph, |node| format!("n{node}"), |edge| format!("e{edge}"));
     assert_eq!(

@@ -6,6 +6,7 @@ use std::task::Poll;
 use proptest::prelude::*;
 use state_space_search::*;
 
+use crate::oracles::listed_estimate;
 use crate::support::boxed::Boxed;
 use crate::support::graph::{Scrambled, graphs};
 use crate::support::seeded;
@@ -40,7 +41,8 @@ proptest! {
     #[test]
     fn a_run_ends_as_a_whole_search_does((graph, starts) in graphs(12), quota in 1..5u64, states in 1..60u64) {
         let (starts, limits) = (|| starts.clone(), || Limits::new().states(states));
-        let estimate = |node: &usize| u32::from(!graph.is_goal(node) && graph.edges.iter().all(|edge| edge.0 != *node || edge.2 > 0));
+        let must_pay = |node| !graph.is_goal(&node) && graph.edges.iter().all(|edge| edge.0 != node || edge.2 > 0);
+        let estimate = listed_estimate(&Vec::from_iter((0..graph.nodes).map(|node| must_pay(node).into())));
         let deepened = || IdaStar::new(&graph).heuristic_fn(estimate).limits(limits());
         prop_assert_eq!(stepped!(deepened().begin(starts()), quota).outcome, deepened().solve_any(starts())?.outcome);
         each!(strategy in [Hashed, graph.dense()] => {

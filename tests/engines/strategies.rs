@@ -207,7 +207,7 @@ fn the_observer_hears_of_a_long_search_of_few_states() {
         0 => go(1 << 30, node + 1),
         _ => go(0, node + 1),
     };
-    let problem = FnProblem::new(diamonds, |_| false).weighted(|_, &price, _| price);
+    let problem = Boxed::new(diamonds, |_| false).weighted(|_, &price, _| price);
     let (goal, mut calls) = (2 * DIAMONDS + 1, 0);
     let estimate = |&node: &u64| if node % 2 == 1 && node != goal { 2 * weight(node) } else { 0 };
     let expanded = agreed(each!(strategy in [Hashed, numbered(goal + 1)] => {
