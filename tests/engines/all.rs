@@ -25,6 +25,7 @@ mod path_counts;
 mod pictures;
 mod pruning_tables;
 mod reach;
+mod same_paths;
 mod steady;
 mod stepping;
 mod strategies;

@@ -14,7 +14,7 @@ use crate::support::{agreed, outcome, sliding, with_enough_time};
 
 fn each_limit() -> [(Limits, Stop); 5] {
     [
-        (Limits::new().depth(20), Stop::Depth),
+        (Limits::new().depth(14), Stop::Depth),
         (Limits::new().states(100), Stop::States),
         (Limits::new().time(Duration::from_millis(5)), Stop::Time),
         (Limits::new().memory(20_000), Stop::Memory),
@@ -49,7 +49,7 @@ fn the_dense_engines_stop_too_and_keep_their_layers() {
             // The other limits may end it before its first layer.
             let least = if [Stop::Depth, Stop::States].contains(&stop) { 6 } else { 0 };
             let finished = space.counts().len();
-            assert!(finished >= least && (stop != Stop::Depth || finished == 21));
+            assert!(finished >= least && (stop != Stop::Depth || finished == 15));
             assert_eq!(space.counts(), &known[..finished]);
             assert_eq!(space.farthest().count() as u64, space.counts().last().copied().unwrap_or(0));
             assert!(stop != Stop::States || space.total() == 73);

@@ -3,12 +3,12 @@
 use std::task::Poll;
 
 use proptest::prelude::*;
-use state_space_search::visited::{FnIndexer, Indexed};
 use state_space_search::{
     AStar, Bfs, Bidirectional, Bitset, Census, Dijkstra, Distances, Hashed, IdaStar, Limits,
     Outcome, Path, SearchProblem, Stop, UnitCost, astar, bfs, dijkstra,
 };
 
+use crate::support::boxed::Numbered;
 use crate::support::graph::{Graph, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -48,7 +48,7 @@ pub fn listed_estimate(estimates: &[u32]) -> impl Fn(&usize) -> u32 + Copy + use
 }
 
 /// A dense strategy for up to 40 nodes, whose index cannot be undone.
-fn by_number() -> Indexed<FnIndexer<fn(&usize) -> u64>> {
+fn by_number() -> Numbered<usize> {
     Bitset::by(40, |&node| node as u64)
 }
 

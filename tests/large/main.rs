@@ -17,3 +17,5 @@ mod heuristics;
 mod inner_loops;
 mod long_searches;
 mod permutations;
+#[path = "../engines/same_paths.rs"]
+mod same_paths;

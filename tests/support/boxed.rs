@@ -8,21 +8,17 @@ use state_space_search::{Backward, Bitset, Cost, Heuristic, Identity, SearchProb
 
 type Ask<'a, S, R> = Box<dyn Fn(&S) -> R + Sync + 'a>;
 type Successors<'a, S, M> = Box<dyn Fn(&S, &mut dyn FnMut(M, S)) + Sync + 'a>;
-type SuccessorsAfter<'a, S, M> = Box<dyn Fn(&S, &M, &mut dyn FnMut(M, S)) + Sync + 'a>;
 type Predecessors<'a, S> = Box<dyn Fn(&S, &mut dyn FnMut(S)) + Sync + 'a>;
 type Price<'a, S, M, C> = Box<dyn Fn(&S, &M, &S) -> C + Sync + 'a>;
-type Automaton<'a, M> = Box<dyn Fn(u32, &M) -> Option<u32> + Sync + 'a>;
 
-/// A problem of boxed closures, whose methods are named as those of `FnProblem` are.
+/// A problem of boxed closures, whose methods are named as those of `FnProblem` are. A test of the optional
+/// methods of `SearchProblem` needs that type instead.
 ///
 /// Pass it to a search by reference, since `Boxed` and `&Boxed` would be two types.
 pub struct Boxed<'a, S = u64, M = u64, C = u32> {
     successors: Successors<'a, S, M>,
     is_goal: Ask<'a, S, bool>,
     cost: Price<'a, S, M, C>,
-    after: Option<SuccessorsAfter<'a, S, M>>,
-    automaton: Automaton<'a, M>,
-    heap_bytes: Ask<'a, S, u64>,
     goals: Vec<S>,
     predecessors: Option<Predecessors<'a, S>>,
     is_reversible: bool,
@@ -39,9 +35,6 @@ impl<'a, S, M> Boxed<'a, S, M> {
             successors: Box::new(successors),
             is_goal: Box::new(is_goal),
             cost: Box::new(|_, _, _| 1),
-            after: None,
-            automaton: Box::new(|_, _| Some(0)),
-            heap_bytes: Box::new(|_| 0),
             goals: Vec::new(),
             predecessors: None,
             is_reversible: false,
@@ -56,9 +49,6 @@ impl<'a, S, M, C> Boxed<'a, S, M, C> {
             successors: self.successors,
             is_goal: self.is_goal,
             cost: Box::new(cost),
-            after: self.after,
-            automaton: self.automaton,
-            heap_bytes: self.heap_bytes,
             goals: self.goals,
             predecessors: self.predecessors,
             is_reversible: self.is_reversible,
@@ -81,21 +71,6 @@ impl<'a, S, M, C> Boxed<'a, S, M, C> {
     pub fn named(self, name: &'a str) -> Self {
         Self { name, ..self }
     }
-
-    pub fn with_successors_after(
-        self,
-        after: impl Fn(&S, &M, &mut dyn FnMut(M, S)) + Sync + 'a,
-    ) -> Self {
-        Self { after: Some(Box::new(after)), ..self }
-    }
-
-    pub fn with_move_automaton(self, rule: impl Fn(u32, &M) -> Option<u32> + Sync + 'a) -> Self {
-        Self { automaton: Box::new(rule), ..self }
-    }
-
-    pub fn with_heap_bytes(self, bytes: impl Fn(&S) -> u64 + Sync + 'a) -> Self {
-        Self { heap_bytes: Box::new(bytes), ..self }
-    }
 }
 
 impl<S: Clone, M, C> SearchProblem for Boxed<'_, S, M, C> {
@@ -106,27 +81,12 @@ impl<S: Clone, M, C> SearchProblem for Boxed<'_, S, M, C> {
         (self.successors)(state, &mut emit);
     }
 
-    fn successors_after(&self, state: &S, last: &M, mut emit: impl FnMut(M, S)) {
-        match &self.after {
-            Some(after) => after(state, last, &mut emit),
-            None => (self.successors)(state, &mut emit),
-        }
-    }
-
     fn is_goal(&self, state: &S) -> bool {
         (self.is_goal)(state)
     }
 
-    fn move_automaton(&self, history: u32, step: &M) -> Option<u32> {
-        (self.automaton)(history, step)
-    }
-
     fn is_reversible(&self) -> bool {
         self.is_reversible
-    }
-
-    fn heap_bytes(&self, state: &S) -> u64 {
-        (self.heap_bytes)(state)
     }
 }
 
@@ -183,7 +143,10 @@ impl<S, M, C: Cost> Heuristic<S, M, C> for Estimate<'_, S, C> {
     }
 }
 
+/// A dense strategy whose index is a function pointer, so that all such strategies are one type.
+pub type Numbered<S> = Indexed<FnIndexer<fn(&S) -> u64>>;
+
 /// The dense strategy for states that are their own indices, below `bound`.
-pub fn numbered(bound: u64) -> Indexed<FnIndexer<fn(&u64) -> u64>> {
+pub fn numbered(bound: u64) -> Numbered<u64> {
     Bitset::by(bound, |&n| n)
 }
