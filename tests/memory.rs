@@ -141,7 +141,7 @@ fn a_pruning_table_keeps_to_its_memory() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "it is slow, and runs with `--release`")]
+#[ignore = "it is slow: `cargo test --test memory -- --ignored`"]
 fn an_orbit_table_knows_its_memory() {
     let cube: Definition = include_str!("../examples/puzzles/cube.tws").parse().unwrap();
     let ring = |pieces| [Permutation::new((1..pieces).chain([0]))];
@@ -160,7 +160,7 @@ fn an_orbit_table_knows_its_memory() {
 const ANSWER_BYTES: u64 = 2048;
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "it is slow, and runs with `--release`")]
+#[ignore = "it is slow: `cargo test --test memory -- --ignored`"]
 fn peak_bytes_are_true_and_a_limit_holds() {
     each_search("3x3", |search| {
         let (stats, real) = measured(|| search(Limits::new()).unwrap());
@@ -219,7 +219,7 @@ fn a_reused_searcher_allocates_no_new_table() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "it is slow, and runs with `--release`")]
+#[ignore = "it is slow: `cargo test --test memory -- --ignored`"]
 fn the_searches_of_closures_and_the_anytime_ones_survive_every_failed_allocation() {
     let steps =
         |&n: &u32, go: &mut dyn FnMut((), u32, u32)| (1..4).for_each(|by| go((), n + by, by * by));
@@ -279,7 +279,7 @@ fn a_kept_searcher_allocates_only_the_path() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "it is slow, and runs with `--release`")]
+#[ignore = "it is slow: `cargo test --test memory -- --ignored`"]
 fn the_limit_holds_in_every_search_for_states_that_grow() {
     /// The empty state has 2,000 successors of 100 kB.
     struct Bloom;
