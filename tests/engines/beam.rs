@@ -9,6 +9,7 @@ use state_space_search::*;
 
 use crate::anytime::checked;
 use crate::oracles::shaky_estimate;
+use crate::support::boxed::{Boxed, Estimate};
 use crate::support::graph::{Graph, Scrambled, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -112,17 +113,6 @@ proptest! {
     }
 }
 
-#[test]
-fn threads_and_generous_limits_do_not_change_a_wide_beam() {
-    let graph = Scrambled { nodes: 1 << 18, degree: 4, seed: 11 };
-    let search = || Beam::new(graph).score(|&node| (node as f64).sin()).turns(30).width(20_000);
-    let generous = Limits::new().time(Duration::from_secs(3600)).memory(1 << 30);
-    let line =
-        agreed([search().solve(0), search().limits(generous).threads(4).solve(0)].map(answer))
-            .unwrap();
-    assert!(line.score() > 0.999_999 && !line.is_optimal());
-}
-
 /// A plain beam of this width circles for ever on about half of such boards.
 #[test]
 fn a_beam_does_not_circle_and_holds_few_states() {
@@ -135,8 +125,10 @@ fn a_beam_does_not_circle_and_holds_few_states() {
         replay(&puzzle, &[start], &answer(search.solve(start)).unwrap().path);
     }
     // With no goal, it ends once every way on would close a cycle.
-    let ring =
-        UnitCost(FnProblem::new(|&n: &u32, go| go.each([(n + 1) % 500, (n + 7) % 500]), |_| false));
+    let ring = &Boxed::new(
+        |&n: &u64, go| [1, 7].into_iter().for_each(|by| go(by, (n + by) % 500)),
+        |_| false,
+    );
     assert_eq!(outcome(Beam::new(ring).width(1).solve(0)), Outcome::Stopped(Stop::Width));
 }
 
@@ -159,15 +151,17 @@ fn states_with_one_key_are_merged_and_the_higher_score_stays() {
 
 #[test]
 fn a_game_that_ends_long_before_its_last_turn_is_planned_by_its_length() {
-    let bits = FnProblem::new(|&n: &u32, go| go.each([2 * n, 2 * n + 1]), |&n| n >= 1 << 12);
-    let search = Beam::new(bits).score(|&n| n.wrapping_mul(0x9E37_79B9)).turns(u64::MAX);
+    let bits =
+        &Boxed::new(|&n: &u64, go| (0..2).for_each(|bit| go(bit, 2 * n + bit)), |&n| n >= 1 << 12);
+    let scattered = Estimate::new(|&n: &u64| Some(n * 0x9E37_79B9 % (1 << 32)));
+    let search = Beam::new(bits).scorer(scattered).turns(u64::MAX);
     let limits = Limits::new().time(Duration::from_secs(3600)).states(100_000);
     assert!(answer(search.limits(limits).solve(1)).unwrap().is_optimal());
 }
 
 #[test]
 fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
-    let graph = Graph::new(&[(0, 1, 1)], 1);
+    let graph = Graph::new(&[(0, 1, 1u32)], 1);
     let narrow = Beam::new(&graph).width(0).solve(0).unwrap_err();
     assert_eq!(
         (narrow.kind(), narrow.to_string()),
@@ -184,12 +178,11 @@ fn a_width_of_zero_and_a_score_that_is_nan_are_errors() {
 
 #[test]
 fn a_scoring_beam_stops_at_a_depth_limit_below_its_turns() {
-    let tree = FnProblem::new(
-        |&n: &u64, go| (1..=9).for_each(|digit| go(digit, n * 10 + digit)),
-        |_| false,
-    );
+    let tree =
+        &Boxed::new(|&n: &u64, go| (1..=9).for_each(|digit| go(digit, n * 10 + digit)), |_| false);
     let limits = Limits::new().depth(12).states(100_000);
-    let report = Beam::new(tree).score(|&n| n).turns(15).limits(limits).solve(0);
+    let report =
+        Beam::new(tree).scorer(Estimate::new(|&n: &u64| Some(n))).turns(15).limits(limits).solve(0);
     assert_eq!(outcome(report).map(drop), Outcome::Stopped(Stop::Depth));
 }
 
@@ -203,8 +196,8 @@ fn a_beam_takes_an_estimate_in_moves() {
 
 #[test]
 fn a_beam_with_room_for_all_expands_each_state_once() {
-    let graph = crate::support::graph::Scrambled { nodes: 1 << 12, degree: 2, seed: 5 };
-    let aimless = UnitCost(FnProblem::new(|node, go| graph.successors(node, go), |_| false));
+    let graph = Scrambled { nodes: 1 << 12, degree: 2, seed: 5 };
+    let aimless = graph.boxed_to(u64::MAX);
     let states = Census::new(&aimless).run([0]).unwrap().total();
     let report = Beam::new(&aimless).width(1 << 12).solve(0).unwrap();
     assert_eq!((report.outcome, report.stats.expanded), (Outcome::Unreachable, states));

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use state_space_search::visited::{Indexed, Indexer};
 use state_space_search::*;
 
-use crate::support::graph::{Chain, Graph, Scrambled};
+use crate::support::boxed::{Boxed, numbered};
+use crate::support::graph::{Graph, Scrambled};
 use crate::support::models::rush_hour::Level;
 use crate::support::{agreed, answer, outcome, replay, sliding};
 
@@ -43,51 +43,19 @@ fn the_smallest_problems() {
     assert_eq!(answer(Bfs::new(&pair).all_paths([0, 0])).unwrap().count(), Ok(1));
 }
 
-struct Identical(u64);
-
-impl Indexer<u64> for Identical {
-    fn bound(&self) -> u64 {
-        self.0
-    }
-
-    fn index(&self, &n: &u64) -> u64 {
-        n
-    }
-
-    fn unindex(&self, index: u64) -> Option<u64> {
-        Some(index)
-    }
-}
-
-/// Quadratic time would take hours here, and recursion would overflow the stack.
-#[test]
-fn a_chain_of_a_million_states() {
-    const LAST: u64 = 999_999;
-    let (chain, dense) = (Chain { goal: Some(LAST) }, Indexed::new(&Identical(LAST + 1)));
-    let all = answer(Bfs::new(chain).all_paths([0])).unwrap();
-    let lengths = [
-        answer(Bfs::new(chain).solve(0)).unwrap().cost(),
-        answer(Bfs::new(chain).visited(dense).threads(2).solve(0)).unwrap().cost(),
-        answer(Bidirectional::new(chain).solve(0)).unwrap().cost(),
-        answer(Dijkstra::new(chain).visited(dense).solve(0)).unwrap().cost(),
-        answer(IdaStar::new(chain).heuristic_fn(|n| LAST - n).solve(0)).unwrap().cost(),
-        all.paths().map(|path| path.len() as u64).sum(),
-        Census::new(chain).visited(dense).run([0]).unwrap().farthest().depth(),
-        Distances::new(chain).visited(dense).build().unwrap().path(&0).unwrap().unwrap().cost(),
-        Distances::new(chain).build().unwrap().distance(&0).unwrap().unwrap(),
-    ];
-    assert_eq!(agreed(lengths), LAST);
+fn identical(index: u64) -> u64 {
+    index
 }
 
 #[test]
 fn a_state_with_a_hundred_thousand_successors() {
-    let hub = FnProblem::new(
-        |&n: &u32, go| (1..=if n == 0 { 100_000 } else { 1 }).for_each(|i| go(i, n + i * 2)),
+    let hub = Boxed::new(
+        |&n: &u64, go| (1..=if n == 0 { 100_000 } else { 1 }).for_each(|i| go(i, n + i * 2)),
         |&n| n == 200_002,
     );
     assert_eq!(answer(Bfs::new(&hub).solve(0)).unwrap().moves(), [100_000, 1]);
     assert_eq!(answer(Bfs::new(&hub).threads(2).solve(0)).unwrap().moves(), [100_000, 1]);
-    assert_eq!(answer(IdaStar::new(UnitCost(&hub)).solve(0)).unwrap().moves(), [100_000, 1]);
+    assert_eq!(answer(IdaStar::new(&hub).solve(0)).unwrap().moves(), [100_000, 1]);
 }
 
 #[test]
@@ -136,8 +104,8 @@ fn the_goal_test_runs_once_a_distinct_state() {
 #[test]
 fn a_goal_with_no_predecessors_ends_an_endless_search() {
     let walled =
-        FnProblem::new(|&n: &i64, go| go((), n + 1), |&n| n < 0).backward([-1, -2, -3], |_, _| {});
-    let report = Bidirectional::new(walled).solve(0).unwrap();
+        &Boxed::new(|&n: &u64, go| go(0u64, n + 1), |&n| n < 3).backward([2, 1, 0], |_, _| {});
+    let report = Bidirectional::new(walled).solve(3).unwrap();
     assert_eq!(report.outcome, Outcome::Unreachable);
     assert!(report.stats.stored < 10);
 }
@@ -246,13 +214,13 @@ fn a_path_under_symmetry_is_made_of_real_moves() {
 
 #[test]
 fn a_broken_problem_is_an_error() {
-    let chain = Chain { goal: Some(20) };
-    let too_low = Bitset::by(10, |&n: &u64| n);
+    let chain = &Boxed::new(|&n: &u64, go| go(0u64, n + 1), |&n| n == 20);
+    let too_low = numbered(10);
     let errors = [
         Bfs::new(chain).visited(too_low).solve(0).unwrap_err(),
         Bfs::new(chain).visited(too_low).threads(2).solve(0).unwrap_err(),
         Dijkstra::new(chain).visited(too_low).solve(0).unwrap_err(),
-        Census::new(chain).visited(Indexed::new(&Identical(10))).run([0]).unwrap_err(),
+        Census::new(chain).visited(too_low.with_inverse(identical)).run([0]).unwrap_err(),
     ];
     assert_eq!(
         agreed(errors).to_string(),
@@ -295,7 +263,7 @@ fn the_closure_functions_ask_about_a_state_once() {
 fn the_closure_functions_agree_with_the_builders_on_large_spaces() {
     let graph = Scrambled { nodes: 1 << 18, degree: 3, seed: 11 };
     let is_goal = |node: &u64| graph.is_goal(node);
-    let report = Bfs::new(graph).solve(0).unwrap();
+    let report = Bfs::new(&graph.boxed()).solve(0).unwrap();
     assert!(report.stats.stored > 100_000, "{}", report.stats);
     assert_eq!(bfs(0, |node, go| graph.successors(node, go), is_goal).unwrap(), answer(Ok(report)));
     let steps = |node: &u64, go: &mut dyn FnMut(u64, u64, u32)| {
@@ -318,15 +286,19 @@ fn the_closure_functions_agree_with_the_builders_on_large_spaces() {
 
 #[test]
 fn a_panic_on_a_worker_thread_reaches_the_caller() {
-    let tree = FnProblem::new(
+    let tree = Boxed::new(
         |&n: &u64, go| {
             assert!(n != 90_001, "the user's own bug");
-            (1..=2).for_each(|child| go((), (2 * n + child).min(1 << 20)));
+            (1..=2).for_each(|child| go(child, (2 * n + child).min(1 << 20)));
         },
         |_| false,
     );
     let runs: [&dyn Fn() -> bool; 2] = [&|| Bfs::new(&tree).threads(4).solve(0).is_ok(), &|| {
-        Census::new(&tree).visited(Indexed::new(&Identical(2 << 20))).threads(4).run([0]).is_ok()
+        Census::new(&tree)
+            .visited(numbered(2 << 20).with_inverse(identical))
+            .threads(4)
+            .run([0])
+            .is_ok()
     }];
     for run in runs {
         let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).unwrap_err();

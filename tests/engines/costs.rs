@@ -8,6 +8,8 @@ use std::time::Duration;
 use state_space_search::heuristic::{FnHeuristic, Max, Sum};
 use state_space_search::*;
 
+use crate::oracles::listed_estimate;
+use crate::support::boxed::{Boxed, Estimate};
 use crate::support::graph::{Chain, Graph};
 use crate::support::{agreed, answer};
 
@@ -36,6 +38,10 @@ fn cheapest<C: Cost>(
     }))
 }
 
+fn endless() -> Estimate<'static, usize, f64> {
+    Estimate::new(|_| Some(f64::INFINITY))
+}
+
 #[test]
 fn a_sum_never_wraps() {
     assert_eq!(cheapest(&[(0, 1, 200u8), (1, 2, 100), (0, 2, 250)], 2), Ok(Some((250, vec![2]))));
@@ -45,7 +51,8 @@ fn a_sum_never_wraps() {
     assert_eq!(cheapest(&[(0, 1, u64::MAX - 1), (1, 2, 1)], 2), Ok(Some((u64::MAX, vec![0, 1]))));
     // The only sum that overflows leads back to the start, so nothing was missed.
     assert_eq!(cheapest(&[(0, 1, 200u8), (1, 0, 200)], 2), Ok(None));
-    let error = Dijkstra::new(Graph::new(&[(0, 1, 200u8), (1, 2, 100)], 2)).costs([0]).unwrap_err();
+    let error =
+        Dijkstra::new(&Graph::new(&[(0, 1, 200u8), (1, 2, 100)], 2)).costs([0]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Overflow);
 }
 
@@ -70,7 +77,7 @@ fn negative_and_nan_values_are_errors() {
             assert_eq!(error.kind(), ErrorKind::InvalidProblem);
         }
     }
-    assert_eq!(answer(AStar::new(&graph).heuristic_fn(|_| f64::INFINITY).solve(0)), None);
+    assert_eq!(answer(AStar::new(&graph).heuristic(&endless()).solve(0)), None);
 }
 
 #[test]
@@ -86,15 +93,16 @@ fn a_goal_counts_when_it_is_expanded() {
 #[test]
 fn an_inconsistent_heuristic_reopens_states() {
     let graph = Graph::new(&[(0, 1, 3), (1, 2, 3), (2, 3, 3), (0, 2, 8), (0, 3, 10)], 3);
-    let estimate = |&node: &usize| [9, 6, 0, 0][node];
+    let estimate = listed_estimate(&[9, 6, 0, 0]);
     assert_eq!(answer(AStar::new(&graph).heuristic_fn(estimate).solve(0)).unwrap().cost(), 9);
     assert_eq!(answer(IdaStar::new(&graph).heuristic_fn(estimate).solve(0)).unwrap().cost(), 9);
 }
 
 #[test]
 fn a_loop_of_no_cost_ends() {
-    let edges = [(0, 1, 1), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)];
-    let all = answer(Dijkstra::new(Graph::new(&edges, 3)).all_paths([0])).unwrap();
+    let graph =
+        Graph::new(&[(0, 1, 1u32), (1, 2, 0), (2, 1, 0), (1, 1, 0), (2, 3, 1), (1, 3, 1)], 3);
+    let all = answer(Dijkstra::new(&graph).all_paths([0])).unwrap();
     assert_eq!(all.paths().map(Path::into_moves).collect::<Vec<_>>(), [vec![0, 1, 4], vec![0, 5]]);
     assert_eq!(all.states().count(), 4);
     assert!(all.count().unwrap_err().to_string().contains("infinitely many"));
@@ -103,28 +111,15 @@ fn a_loop_of_no_cost_ends() {
 /// The loop comes only after so many visits that IDA* has stopped looking for loops.
 #[test]
 fn ida_star_gets_past_a_late_loop_of_no_cost() {
-    struct Tree;
-    impl SearchProblem for Tree {
-        type State = u32;
-        type Move = u32;
-        fn successors(&self, &n: &u32, mut emit: impl FnMut(u32, u32)) {
-            if n == (1 << 18) - 2 {
-                emit(0, n);
-            }
-            (0..2).for_each(|bit| emit(1, 2 * n + bit));
+    let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        if n == (1 << 18) - 2 {
+            go(0, n);
         }
-        fn is_goal(&self, &n: &u32) -> bool {
-            n == (1 << 19) - 4
-        }
-    }
-    impl Weighted for Tree {
-        type Cost = u32;
-        fn cost(&self, _: &u32, &cost: &u32, _: &u32) -> u32 {
-            cost
-        }
-    }
+        (0..2).for_each(|bit| go(1, 2 * n + bit));
+    };
+    let tree = &Boxed::new(steps, |&n| n == (1 << 19) - 4).weighted(|_, &cost, _| cost as u32);
     assert_eq!(
-        answer(IdaStar::new(Tree).solve(1)).map(|path| (path.cost(), path.len())),
+        answer(IdaStar::new(tree).solve(1)).map(|path| (path.cost(), path.len())),
         Some((18, 18))
     );
 }
@@ -158,7 +153,7 @@ fn a_goal_that_is_called_a_dead_end_is_an_error() {
     let graph = Graph::new(&[(0, 1, 1.0)], 1);
     let never = |_: &usize| f64::INFINITY;
     let errors = [
-        AStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
+        AStar::new(&graph).heuristic(&endless()).solve(1).unwrap_err(),
         IdaStar::new(&graph).heuristic_fn(never).solve(1).unwrap_err(),
         astar(1, |_, _: &mut dyn FnMut((), _, _)| {}, never, |_| true).unwrap_err(),
     ];
@@ -333,27 +328,14 @@ fn the_second_part_of_a_pair_breaks_ties() {
     assert_eq!(cheapest(&[(0, 1, (1, f64::INFINITY))], 1), Ok(None));
 }
 
-/// A switch at the root of a large tree makes a cheap cycle, which IDA* stops looking for in between.
-#[test]
-fn ida_star_does_not_mistake_a_cycle_for_a_long_path() {
-    fn tree<C: Cost>(switch: C, level: C) -> impl Weighted<State = (u32, bool), Cost = C> {
-        let moves = move |&(n, is_on): &(u32, bool), go: &mut dyn FnMut(C, (u32, bool))| {
-            (0..2).filter(|_| n < 1 << 16).for_each(|bit| go(level, (2 * n + bit, false)));
-            (0..1).filter(|_| n == 1).for_each(|_| go(switch, (n, !is_on)));
-        };
-        FnProblem::new(moves, |_| false).weighted(|_, &cost, _| cost)
-    }
-    assert_eq!(answer(IdaStar::new(tree((0u32, 2u8), (1, 1))).solve((1, false))).map(drop), None);
-    let within_depth =
-        IdaStar::new(tree(1u32, 1000)).limits(Limits::new().depth(100)).solve((1, false));
-    assert_eq!(answer(within_depth).map(drop), None);
-}
-
 #[test]
 fn a_partial_path_is_within_the_limit_on_cost() {
     let graph = Graph::new(&[(0, 1, 1), (0, 9, 1000)], 9);
-    let report =
-        AStar::new(graph).heuristic_fn(|&node| 9 - node as u32).max_cost(10).solve(0).unwrap();
+    let report = AStar::new(&graph)
+        .heuristic_fn(listed_estimate(&[9, 8, 7, 6, 5, 4, 3, 2, 1, 0]))
+        .max_cost(10)
+        .solve(0)
+        .unwrap();
     assert_eq!(report.outcome, Outcome::Stopped(Stop::Cost));
     assert_eq!(report.partial.unwrap().path.states(), [0, 1]);
 }

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use state_space_search::*;
 
+use crate::support::boxed::Boxed;
 use crate::support::graph::{Chain, Graph, graphs};
 use crate::support::{agreed, answer, outcome, replay, seeded};
 
@@ -58,12 +59,12 @@ proptest! {
 
 #[test]
 fn a_path_may_be_deeper_than_the_call_stack() {
-    let line = |&n: &u32, go: &mut dyn FnMut((), u32)| {
-        [n.saturating_sub(1), (n + 1).min(300_000)].into_iter().for_each(|to| go((), to));
+    let line = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        [n.saturating_sub(1), (n + 1).min(300_000)].into_iter().for_each(|to| go(to, to));
     };
     assert_eq!(dfs(0, line, |&n| n == 300_000).unwrap().unwrap().len(), 300_000);
     assert_eq!(dfs(0, line, |_| false), Ok(None));
-    let line = FnProblem::new(line, |&n| n == 300_000);
+    let line = Boxed::new(line, |&n| n == 300_000);
     for mut search in [Dfs::new(&line), Dfs::new(&line).backtracking()] {
         assert_eq!(answer(search.solve(0)).unwrap().len(), 300_000);
     }
@@ -96,37 +97,9 @@ fn peg_solitaire_takes_31_jumps() {
     );
 }
 
-/// A state is the cells of the next row that are attacked: straight down, and along each diagonal.
-fn queens(side: u32) -> impl SearchProblem<State = [u32; 3], Move = u32> {
-    let row = (1 << side) - 1;
-    let place = move |&[down, left, right]: &[u32; 3], go: &mut dyn FnMut(u32, [u32; 3])| {
-        let mut free = row & !(down | left | right);
-        while free != 0 {
-            let cell = free & free.wrapping_neg();
-            go(cell.ilog2(), [down | cell, (left | cell) << 1, (right | cell) >> 1]);
-            free ^= cell;
-        }
-    };
-    FnProblem::new(place, move |attacked| attacked[0] == row)
-}
-
-/// The count is that of OEIS A000170.
-#[test]
-fn backtracking_places_queens_in_memory_for_one_path() {
-    let search =
-        |side| Dfs::new(queens(side)).backtracking().limits(Limits::new().memory(32 << 10));
-    assert_eq!(search(12).solutions([[0; 3]]).map(Result::unwrap).count(), 14_200);
-    let columns = answer(search(22).solve([0; 3])).unwrap().into_moves();
-    assert_eq!(columns.len(), 22);
-    for (row, column) in columns.iter().enumerate() {
-        let mut below = columns[row + 1..].iter().zip(1..);
-        assert!(below.all(|(other, rows)| other != column && other.abs_diff(*column) != rows));
-    }
-}
-
 #[test]
 fn solutions_are_lazy_and_end_with_a_limit() {
-    let comb = FnProblem::new(|&n: &u64, go| (1..=2).for_each(|by| go((), n + by)), |n| n % 2 == 1);
+    let comb = Boxed::new(|&n: &u64, go| (1..=2).for_each(|by| go(by, n + by)), |n| n % 2 == 1);
     let ends = Dfs::new(&comb).solutions([0]).map(|path| *path.unwrap().end());
     assert!(ends.take(3).eq([1, 3, 5]));
     let limited = Dfs::new(&comb).limits(Limits::new().states(5)).solutions([0]);

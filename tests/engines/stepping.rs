@@ -1,10 +1,13 @@
 //! Searches that run a little at a time.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::Poll;
 
 use proptest::prelude::*;
 use state_space_search::*;
 
+use crate::oracles::listed_estimate;
+use crate::support::boxed::Boxed;
 use crate::support::graph::{Scrambled, graphs};
 use crate::support::seeded;
 
@@ -26,7 +29,7 @@ macro_rules! stepped {
     }};
 }
 
-/// A run has no opening, and so holds other tables than a whole search.
+/// A run may hold other tables than a whole search does.
 fn without_bytes<T, U>(mut report: Report<T, U>) -> Report<T, U> {
     report.stats.peak_bytes = 0;
     report
@@ -38,7 +41,8 @@ proptest! {
     #[test]
     fn a_run_ends_as_a_whole_search_does((graph, starts) in graphs(12), quota in 1..5u64, states in 1..60u64) {
         let (starts, limits) = (|| starts.clone(), || Limits::new().states(states));
-        let estimate = |node: &usize| u32::from(!graph.is_goal(node) && graph.edges.iter().all(|edge| edge.0 != *node || edge.2 > 0));
+        let must_pay = |node| !graph.is_goal(&node) && graph.edges.iter().all(|edge| edge.0 != node || edge.2 > 0);
+        let estimate = listed_estimate(&Vec::from_iter((0..graph.nodes).map(|node| must_pay(node).into())));
         let deepened = || IdaStar::new(&graph).heuristic_fn(estimate).limits(limits());
         prop_assert_eq!(stepped!(deepened().begin(starts()), quota).outcome, deepened().solve_any(starts())?.outcome);
         each!(strategy in [Hashed, graph.dense()] => {
@@ -57,7 +61,7 @@ proptest! {
 /// Here states that tie are expanded together, and a step may end among them.
 #[test]
 fn steps_do_not_change_the_path_of_a_large_search() {
-    let graph = Scrambled { nodes: 1 << 16, degree: 3, seed: 11 };
+    let graph = &Scrambled { nodes: 1 << 16, degree: 3, seed: 11 }.boxed();
     let whole = without_bytes(AStar::new(graph).solve(0).unwrap());
     assert!(whole.stats.expanded > 20_000);
     for quota in [1, 1000] {
@@ -67,12 +71,13 @@ fn steps_do_not_change_the_path_of_a_large_search() {
 
 #[test]
 fn a_panic_while_the_path_is_built_poisons_the_run() {
-    let asked = std::cell::Cell::new(0);
-    let next = |&n: &u32, go: &mut dyn FnMut((), u32)| {
-        assert_ne!(asked.replace(asked.get() + 1), 3, "the fourth call is the replay");
-        go((), n + 1);
+    let asked = AtomicU64::new(0);
+    let next = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        assert_ne!(asked.fetch_add(1, Relaxed), 3, "the fourth call is the replay");
+        go(0, n + 1);
     };
-    let mut run = AStar::new(UnitCost(FnProblem::new(next, |&n| n == 3))).begin([0]).unwrap();
+    let line = &Boxed::new(next, |&n| n == 3);
+    let mut run = AStar::new(line).begin([0]).unwrap();
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run.step(9))).is_err());
     assert_eq!(run.step(9).unwrap_err().kind(), ErrorKind::Poisoned);
 }

@@ -1,13 +1,24 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+/// Evaluates `$body` with each of the strategies as `$name`, and gives the results as an array.
+macro_rules! each {
+    ($name:ident in [$($strategy:expr),*] => $body:expr) => {
+        [$({ let $name = $strategy; $body }),*]
+    };
+}
+
+pub mod boards;
+pub mod boxed;
 pub mod counts;
 pub mod graph;
 #[path = "../../examples/models/mod.rs"]
 pub mod models;
 pub mod prefetching;
+pub mod twisty;
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
@@ -46,14 +57,6 @@ where
     path.len() as u64
 }
 
-/// Evaluates `$body` with each of the strategies as `$name`, and gives the results as an array.
-#[allow(unused_macros, reason = "each test program uses its own part")]
-macro_rules! each {
-    ($name:ident in [$($strategy:expr),*] => $body:expr) => {
-        [$({ let $name = $strategy; $body }),*]
-    };
-}
-
 /// The value that all of `results` have.
 #[track_caller]
 pub fn agreed<T: PartialEq + Debug>(results: impl IntoIterator<Item = T>) -> T {
@@ -64,4 +67,12 @@ pub fn agreed<T: PartialEq + Debug>(results: impl IntoIterator<Item = T>) -> T {
             first
         })
         .unwrap()
+}
+
+/// Doubles a time limit until `attempt` answers that its search got far enough within it.
+///
+/// A slow machine then takes more attempts, but skips no check and fails none.
+pub fn with_enough_time(mut attempt: impl FnMut(Duration) -> bool) {
+    let mut limits = (0..14).map(|doublings| Duration::from_millis(10 << doublings));
+    assert!(limits.any(&mut attempt), "the search stopped early under every time limit");
 }
