@@ -36,6 +36,14 @@ fn corridor() -> Map {
     Map { width: SIDE, height: SIDE, open }
 }
 
+/// A fifth of the cells are rocks, but none near the start or the goal.
+fn rocks() -> Map {
+    let mut random = Random(1035);
+    let is_near_corner = |number: i32| !(4..2 * SIDE - 6).contains(&(number % SIDE + number / SIDE));
+    let open = (0..SIDE * SIDE).map(|number| random.below(5) > 0 || is_near_corner(number)).collect();
+    Map { width: SIDE, height: SIDE, open }
+}
+
 fn open_cells(map: &Map) -> u64 {
     map.open.iter().filter(|&&is_open| is_open).count() as u64
 }
@@ -212,7 +220,8 @@ pub fn all() -> Vec<Score> {
             .filter(move |&(to, _)| to <= last)
     };
     [
-        breadth_first("BFS, 700x700 grid", open, (SIDE - 1, SIDE - 1)),
+        breadth_first("BFS, open 700x700 grid", open, (SIDE - 1, SIDE - 1)),
+        breadth_first("BFS, 700x700 grid with rocks", &rocks(), (SIDE - 1, SIDE - 1)),
         breadth_first("BFS, winding corridor", corridor, (0, SIDE - 1)),
         census("census, winding corridor", corridor),
         census("census, 700x700 grid", open),

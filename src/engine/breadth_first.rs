@@ -100,7 +100,7 @@ impl<S: Clone, M, L: Lookup<S>, const LIMITS: bool> BreadthFirst<S, M, L, LIMITS
             // Past the cache, the successors of several parents wait together. States that own memory
             // do not, since they would overflow the allocator's cache.
             if const { !needs_drop::<S>() }
-                && !self.map.is_cached()
+                && self.map.lookup.only_prefetches(self.map.nodes.len())
                 && self.next_parent < end
                 && self.successors.items.len() < LOOKAHEAD
             {

@@ -12,9 +12,6 @@ const WORDS_PER_NOTE: usize = 64;
 /// A table up to this size stays in the first-level cache, where a prefetch costs more than it saves.
 const CACHED_WORDS: usize = 1 << 12;
 
-/// A table up to this size stays in the second-level cache.
-const PEEKED_WORDS: usize = 1 << 16;
-
 /// One bit a slot. The first insertions are noted, so that a small search is undone word by word
 /// and not by wiping the table.
 #[derive(Debug, Default)]
@@ -26,6 +23,9 @@ pub struct Bits {
 }
 
 impl Bits {
+    /// A table of up to this many slots stays in the second-level cache.
+    pub const MAX_PEEKED: u64 = 1 << 22;
+
     /// Clears the table and sizes it for `slots`.
     pub fn prepare(&mut self, slots: u64, budget: &mut Budget) -> Result<()> {
         if self.words.len() as u64 != slots.div_ceil(64) {
@@ -84,7 +84,7 @@ impl Bits {
     /// [`contains`](Self::contains) for a table that stays in the second-level cache. Any other only prefetches the bit.
     #[inline(always)]
     pub fn peek(&self, slot: u64) -> bool {
-        if self.words.len() <= PEEKED_WORDS {
+        if self.words.len() as u64 <= Self::MAX_PEEKED / 64 {
             return self.contains(slot);
         }
         self.prefetch(slot);

@@ -30,6 +30,10 @@ impl<T> Buffer<T> {
         self.len
     }
 
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
     /// What has been charged for it.
     pub fn bytes(&self) -> u64 {
         self.capacity as u64 * size_of::<T>() as u64

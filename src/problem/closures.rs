@@ -6,7 +6,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::hooks::{AutomatonHook, Hook, Hooks, MovesHook};
-use super::{Backward, Cost, Identity, SearchProblem, Weighted};
+use super::{Backward, Cost, Hints, Identity, SearchProblem, Weighted};
 use crate::control::Result;
 
 /// A [`SearchProblem`] made of closures, which every search accepts. Its methods add costs,
@@ -174,6 +174,7 @@ where
 {
     type State = S;
     type Move = M;
+    const HINTS: Hints = Hints { can_replay: true, uses_last_move: A::IS_GIVEN || R::IS_GIVEN };
 
     #[inline(always)]
     fn successors(&self, state: &S, mut emit: impl FnMut(M, S)) {

@@ -34,13 +34,13 @@ impl<P: SearchProblem> Direction<P> for Forwards {
         P::Move: 'a,
     {
         match last() {
-            Some(last) => problem.successors_pruned(
+            Some(last) if const { P::HINTS.uses_last_move } => problem.successors_pruned(
                 state,
                 last,
                 #[inline(always)]
                 |step, next| emit(Some(step), next),
             ),
-            None => problem.successors(
+            _ => problem.successors(
                 state,
                 #[inline(always)]
                 |step, next| emit(Some(step), next),
@@ -82,7 +82,7 @@ pub(crate) fn successors_of<P: SearchProblem>(
     emit: impl FnMut(P::Move, P::State),
 ) {
     match last {
-        Some(last) => problem.successors_after(state, last, emit),
-        None => problem.successors(state, emit),
+        Some(last) if const { P::HINTS.uses_last_move } => problem.successors_after(state, last, emit),
+        _ => problem.successors(state, emit),
     }
 }

@@ -3,23 +3,8 @@
 use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 
-use super::{Cost, SearchProblem, Weighted};
+use super::{Cost, Hints, SearchProblem, Weighted};
 use crate::memory::cpu::{inlined, inlined3};
-
-/// How often a search may ask for the successors of a state.
-#[derive(Clone, Copy, Debug)]
-pub enum Asking {
-    /// So it may drop its moves, and find them again for the path.
-    Repeatedly,
-    /// The answer may change, so the search keeps every move.
-    Once,
-}
-
-impl Asking {
-    pub(crate) const fn is_once(self) -> bool {
-        matches!(self, Self::Once)
-    }
-}
 
 /// It relies on two habits of the engines, which is why users never get hold of one. They ask for the
 /// cost of a move while it is being emitted, and they do not ask for successors from within `emit`.
@@ -67,7 +52,7 @@ where
 {
     type State = S;
     type Move = M;
-    const ASKING: Asking = Asking::Once;
+    const HINTS: Hints = Hints { can_replay: false, uses_last_move: false };
 
     #[inline(always)]
     fn successors(&self, state: &S, mut emit: impl FnMut(M, S)) {

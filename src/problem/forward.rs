@@ -4,7 +4,7 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::sync::Arc;
 
-use super::{Asking, Backward, Identity, SearchProblem, Weighted};
+use super::{Backward, Hints, Identity, SearchProblem, Weighted};
 use crate::control::Result;
 
 /// A problem in which every move costs 1, so that a search by cost accepts it.
@@ -25,7 +25,7 @@ macro_rules! forward {
         impl<P: SearchProblem> SearchProblem for $wrapper {
             type State = P::State;
             type Move = P::Move;
-            const ASKING: Asking = P::ASKING;
+            const HINTS: Hints = P::HINTS;
 
             #[inline(always)]
             fn successors(&$this, state: &P::State, emit: impl FnMut(P::Move, P::State)) {

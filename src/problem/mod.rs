@@ -19,10 +19,19 @@ pub use cost::Cost;
 pub(crate) use cost::{MaxCost, Term, allow_overflow, checked_cost};
 pub(crate) use direction::{Backwards, Direction, Forwards, successors_of};
 pub use emit::Emit;
-pub(crate) use fn_mut::Asking;
 pub use forward::UnitCost;
 pub(crate) use goals::checked_goals;
 pub(crate) use heap_bytes::{HeapBytes, estimate_by_hash};
+
+/// What this crate's own problem types tell the engines at compile time.
+#[derive(Clone, Copy, Debug)]
+pub struct Hints {
+    /// Whether a search may drop its moves, and ask for the successors again to find them.
+    pub(crate) can_replay: bool,
+    /// Whether the last move can change the successors. If not, they are asked for in one place only, where the
+    /// compiler then inlines them.
+    pub(crate) uses_last_move: bool,
+}
 
 /// The rules and the goal of a problem. Starts go to the search, so one problem serves many
 /// queries.
@@ -67,7 +76,7 @@ pub trait SearchProblem {
 
     /// Only this crate can name the type, and so change the value.
     #[doc(hidden)]
-    const ASKING: Asking = Asking::Repeatedly;
+    const HINTS: Hints = Hints { can_replay: true, uses_last_move: true };
 
     /// Calls `emit` with each move from `state` and the state it leads to.
     ///

@@ -134,7 +134,7 @@ fn a_beam_does_not_circle_and_holds_few_states() {
 
 #[test]
 fn states_with_one_key_are_merged_and_the_higher_score_stays() {
-    // A state is a place and the points so far. With one state a place, the beam drops nothing.
+    // A state is a place and the points so far. The beam keeps one state a place, and cannot know that this loses nothing.
     let walk = FnProblem::new(
         |&(place, points): &(u8, u32), go| {
             go.each((0..3).map(|to| (to, points * 3 + u32::from(to ^ place))))
@@ -146,7 +146,7 @@ fn states_with_one_key_are_merged_and_the_higher_score_stays() {
     let report = search.turns(12).solve((1, 0)).unwrap();
     assert!(report.stats.stored < 60);
     let line = answer(Ok(report)).unwrap();
-    assert_eq!((line.score(), line.is_optimal()), ((3u32.pow(12) - 1) / 2 * 3, true));
+    assert_eq!((line.score(), line.is_optimal()), ((3u32.pow(12) - 1) / 2 * 3, false));
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod programs;
 mod boards;
 mod census;
 mod examples;
+mod changed_rules;
 mod files;
 mod heuristics;
 mod ksolve;

@@ -223,7 +223,7 @@ impl SearchProblem for Chain {
     }
 
     fn is_goal(&self, &n: &u64) -> bool {
-        Some(n) == self.goal
+        n == self.goal.unwrap_or(u64::MAX)
     }
 }
 

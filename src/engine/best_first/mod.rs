@@ -100,7 +100,7 @@ pub(crate) struct BestFirst<P: Weighted, L, Memo, const LIMITS: bool> {
 
 impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L, Memo, LIMITS> {
     /// Moves that own memory would escape the memory limit, so they are found again where the problem allows that.
-    const KEEPS_MOVES: bool = !needs_drop::<P::Move>() || P::ASKING.is_once();
+    const KEEPS_MOVES: bool = !needs_drop::<P::Move>() || !P::HINTS.can_replay;
 
     #[inline(always)]
     pub fn new(lookup: L, bound: Option<P::Cost>) -> Self {
@@ -287,16 +287,20 @@ impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L,
         for Successor { token, state, edge } in items.drain() {
             let (probe, depth) = (tree.probe(token, &state), edge.depth);
             // After an error the known states still get their cheapest moves, for the sake of a partial path.
-            let changed = match probe.id {
-                Some(id) => Self::improve(tree, query, (id, state), edge, budget),
-                None if error.is_some() => continue,
-                None => Self::add(tree, query, (probe, token, state), edge, budget),
-            };
-            let queued = match changed {
-                Ok(Some(id)) => fringe.queue(query, &tree.nodes[id], id, depth, budget),
-                other => other.map(drop),
-            };
-            queued.unwrap_or_else(|failure| keep_first(error, failure));
+            let id = probe.id.unwrap_or(tree.nodes.len());
+            if probe.id.is_some() {
+                if !Self::improve(tree, query, (id, state), edge, budget) {
+                    continue;
+                }
+            } else if LIMITS && error.is_some() {
+                continue;
+            } else if let Err(failure) = Self::add(tree, query, (probe, token, state), edge, budget) {
+                keep_first(error, failure);
+                continue;
+            }
+            if let Err(failure) = fringe.queue(query, &tree.nodes[id], id, depth, budget) {
+                keep_first(error, failure);
+            }
         }
         self.successors.check()?;
         if const { F::IS_INFLATED } {
@@ -317,7 +321,7 @@ impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L,
         (probe, token, state): (Probe, u64, P::State),
         Edge { step, g, parent, .. }: Edge<P::Move, P::Cost>,
         budget: &mut Budget,
-    ) -> Result<Option<usize>> {
+    ) -> Result<()> {
         if LIMITS {
             budget.accept(1)?;
             budget.tick()?;
@@ -325,10 +329,10 @@ impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L,
         let memo = query.heuristic.update(&tree.nodes[parent as usize].data.memo, &step, &state);
         let step = if const { Self::KEEPS_MOVES } { Some(step) } else { None };
         let node = Node { state, parent, step, data: Label { g, memo }, status: Status::Open };
-        tree.add(probe, token, node, budget).map(Some)
+        tree.add(probe, token, node, budget).map(drop)
     }
 
-    /// Gives node `id` the path along `edge`, and returns its number, if that path is cheaper.
+    /// Gives node `id` the path along `edge` if that is cheaper, and tells whether it was.
     #[inline(always)]
     fn improve<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         tree: &mut Tree<P, L, Memo>,
@@ -336,7 +340,7 @@ impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L,
         (id, mut state): (usize, P::State),
         Edge { step, price, g, parent, .. }: Edge<P::Move, P::Cost>,
         budget: &mut Budget,
-    ) -> Result<Option<usize>> {
+    ) -> bool {
         let (known, status) = (tree.g(id), tree.nodes[id].status);
         // Rounding alone does not reopen a state. The tolerance is that of the move and not of the path, so what
         // is lost along a path adds up to no more than the tolerance of the whole.
@@ -364,7 +368,7 @@ impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L,
         if LIMITS {
             budget.release(tree.lookup.heap_bytes().of(query.problem, &state));
         }
-        Ok(is_cheaper.then_some(id))
+        is_cheaper
     }
 
     /// With the open list empty: fails if a state was left out for its cost alone.

@@ -150,12 +150,12 @@ impl<S: Clone, M, V: VisitedSet<S>, X> LayeredSearch<S, M, V, X> {
     where
         X: Expander<P, V>,
     {
-        if const { !P::ASKING.is_once() } && self.wants_batches && self.expander.is_some() {
+        if const { P::HINTS.can_replay } && self.wants_batches && self.expander.is_some() {
             return self.step_in_batches::<P, D>(problem, is_goal, quota, budget);
         }
         let Stage::Tree(tree) = &mut self.stage else { unreachable!("only batches end the tree") };
         let progress = tree.step::<P, D>(problem, is_goal, quota, budget)?;
-        if const { !P::ASKING.is_once() }
+        if const { P::HINTS.can_replay }
             && let Progress::Milestone = progress
         {
             self.wants_batches = batches_pay(tree, budget);

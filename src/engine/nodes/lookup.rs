@@ -51,6 +51,12 @@ pub(crate) trait Lookup<S> {
         budget: &mut Budget,
     ) -> Result<()>;
 
+    /// Whether a map of this many nodes has outgrown the cache, so that a peek finds nothing.
+    #[inline(always)]
+    fn only_prefetches(&self, nodes: usize) -> bool {
+        nodes >= CACHED_NODES
+    }
+
     /// Whether unequal states may count as one.
     #[inline(always)]
     fn may_merge(&self) -> bool {
@@ -368,6 +374,11 @@ impl<S, V: VisitedSet<S>, T: SlotTable> Lookup<S> for StrategyLookup<S, V, T> {
             }
             (Some(_), Some(_)) => Ok(()),
         }
+    }
+
+    #[inline(always)]
+    fn only_prefetches(&self, nodes: usize) -> bool {
+        nodes >= CACHED_NODES && dense_bound(&self.set).is_none_or(|bound| bound > Bits::MAX_PEEKED)
     }
 
     #[inline(always)]

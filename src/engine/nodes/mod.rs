@@ -62,12 +62,14 @@ pub(crate) struct NodeMap<S, M, L, D = (), T = ()> {
     pub lookup: L,
     /// How many nodes the look-up has room for. It is 0 until the look-up has a table, and once it has failed to grow.
     capacity: usize,
+    /// How many both the look-up and `nodes` have room for.
+    room: usize,
 }
 
 impl<S, M, L: Lookup<S>, D, T> NodeMap<S, M, L, D, T> {
     #[inline(always)]
     pub fn new(lookup: L) -> Self {
-        Self { nodes: Buffer::new(), lookup, capacity: 0 }
+        Self { nodes: Buffer::new(), lookup, capacity: 0, room: 0 }
     }
 
     #[inline(always)]
@@ -78,7 +80,7 @@ impl<S, M, L: Lookup<S>, D, T> NodeMap<S, M, L, D, T> {
     /// Must come before `more` nodes are added, and before the first look-up.
     #[inline(always)]
     pub fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<()> {
-        if self.nodes.len() + more > self.capacity { self.grow(more, budget) } else { Ok(()) }
+        if self.nodes.len() + more > self.room { self.grow(more, budget) } else { Ok(()) }
     }
 
     /// The number of `state`, if one read of cached memory finds it. Otherwise its entry is on its way to the
@@ -103,10 +105,9 @@ impl<S, M, L: Lookup<S>, D, T> NodeMap<S, M, L, D, T> {
         budget: &mut Budget,
     ) -> Result<usize> {
         let id = self.nodes.len();
-        self.nodes.reserve(id + 1, budget)?;
         self.lookup
             .add(probe, token, &node.state, &self.nodes, budget)
-            .inspect_err(|_| self.capacity = 0)?;
+            .inspect_err(|_| (self.capacity, self.room) = (0, 0))?;
         self.nodes.push(node, budget).map(|()| id)
     }
 
@@ -185,15 +186,24 @@ impl<S, M, L: Lookup<S>, D, T> NodeMap<S, M, L, D, T> {
             nodes.push(Node { state, parent, step, data: change(data), status }, budget)?;
         }
         budget.release(self.nodes.bytes());
-        Ok(NodeMap { nodes, lookup: self.lookup, capacity: self.capacity })
+        Ok(NodeMap { nodes, lookup: self.lookup, capacity: self.capacity, room: 0 })
     }
 
     #[cold]
     fn grow(&mut self, more: usize, budget: &mut Budget) -> Result<()> {
-        let capacity = capacity_for(self.nodes.len() + more, budget)?;
+        let needed = self.nodes.len() + more;
+        if needed > self.capacity {
+            self.grow_table(capacity_for(needed, budget)?, budget)?;
+        }
+        self.nodes.reserve(needed, budget)?;
+        self.room = self.capacity.min(self.nodes.capacity());
+        Ok(())
+    }
+
+    fn grow_table(&mut self, capacity: usize, budget: &mut Budget) -> Result<()> {
         // The nodes grow while there is no table, so that an allocator can extend them where they lie.
         self.lookup.free_table(capacity, budget)?;
-        self.capacity = 0;
+        (self.capacity, self.room) = (0, 0);
         if budget.room() >= AMPLE_BYTES {
             self.nodes
                 .reserve(capacity.min(RESERVED_BYTES / size_of::<Node<S, M, D, T>>()), budget)?;
