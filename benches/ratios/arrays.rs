@@ -39,8 +39,10 @@ fn corridor() -> Map {
 /// A fifth of the cells are rocks, but none near the start or the goal.
 fn rocks() -> Map {
     let mut random = Random(1035);
-    let is_near_corner = |number: i32| !(4..2 * SIDE - 6).contains(&(number % SIDE + number / SIDE));
-    let open = (0..SIDE * SIDE).map(|number| random.below(5) > 0 || is_near_corner(number)).collect();
+    let is_near_corner =
+        |number: i32| !(4..2 * SIDE - 6).contains(&(number % SIDE + number / SIDE));
+    let open =
+        (0..SIDE * SIDE).map(|number| random.below(5) > 0 || is_near_corner(number)).collect();
     Map { width: SIDE, height: SIDE, open }
 }
 

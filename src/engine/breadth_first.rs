@@ -96,7 +96,17 @@ impl<S: Clone, M, L: Lookup<S>, const LIMITS: bool> BreadthFirst<S, M, L, LIMITS
     ) -> Result<Progress> {
         let end = self.layer.end.min(self.next_parent + quota.min(STEP) as usize);
         while self.next_parent < end {
-            self.expand::<P, D>(problem, budget)?;
+            if LIMITS {
+                budget.tick()?;
+            }
+            Self::expand::<P, D>(
+                problem,
+                &self.map,
+                self.next_parent,
+                &mut self.successors,
+                budget,
+            );
+            self.next_parent += 1;
             // Past the cache, the successors of several parents wait together. States that own memory
             // do not, since they would overflow the allocator's cache.
             if const { !needs_drop::<S>() }
@@ -136,17 +146,15 @@ impl<S: Clone, M, L: Lookup<S>, const LIMITS: bool> BreadthFirst<S, M, L, LIMITS
         self.map.recover()
     }
 
-    /// Gathers those successors of the next parent that a peek does not find.
-    #[inline(always)]
+    /// Gathers those successors of node `parent` that a peek does not find.
+    #[inline]
     fn expand<P: SearchProblem<State = S, Move = M>, D: Direction<P>>(
-        &mut self,
         problem: &P,
+        map: &NodeMap<S, M, L>,
+        parent: usize,
+        successors: &mut Successors<S, (Option<M>, u32)>,
         budget: &mut Budget,
-    ) -> Result<()> {
-        if LIMITS {
-            budget.tick()?;
-        }
-        let (parent, Self { map, successors, .. }) = (self.next_parent, &mut *self);
+    ) {
         let (node, mut generated) = (&map.nodes[parent], 0);
         D::neighbours(
             problem,
@@ -170,12 +178,10 @@ impl<S: Clone, M, L: Lookup<S>, const LIMITS: bool> BreadthFirst<S, M, L, LIMITS
                 }
             },
         );
-        self.next_parent += 1;
         if LIMITS {
             budget.stats.expanded += 1;
             budget.stats.generated += generated;
         }
-        Ok(())
     }
 
     /// Adds the gathered successors that are new, as far as the first goal. An error among them counts only

@@ -23,7 +23,7 @@ pub struct Bits {
 }
 
 impl Bits {
-    /// A table of up to this many slots stays in the second-level cache.
+    /// This many slots stay in the second-level cache.
     pub const MAX_PEEKED: u64 = 1 << 22;
 
     /// Clears the table and sizes it for `slots`.
@@ -81,13 +81,14 @@ impl Bits {
         }
     }
 
-    /// [`contains`](Self::contains) for a table that stays in the second-level cache. Any other only prefetches the bit.
+    /// [`contains`](Self::contains) for the slots below [`MAX_PEEKED`](Self::MAX_PEEKED). Any other bit is only prefetched.
     #[inline(always)]
     pub fn peek(&self, slot: u64) -> bool {
-        if self.words.len() as u64 <= Self::MAX_PEEKED / 64 {
-            return self.contains(slot);
+        let word = (slot / 64) as usize;
+        if word < self.words.len().min(Self::MAX_PEEKED as usize / 64) {
+            return self.words[word] >> (slot % 64) & 1 == 1;
         }
-        self.prefetch(slot);
+        prefetch(self.words.as_ptr().wrapping_add(word));
         false
     }
 

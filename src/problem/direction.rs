@@ -82,7 +82,9 @@ pub(crate) fn successors_of<P: SearchProblem>(
     emit: impl FnMut(P::Move, P::State),
 ) {
     match last {
-        Some(last) if const { P::HINTS.uses_last_move } => problem.successors_after(state, last, emit),
+        Some(last) if const { P::HINTS.uses_last_move } => {
+            problem.successors_after(state, last, emit)
+        }
         _ => problem.successors(state, emit),
     }
 }

@@ -21,8 +21,7 @@ pub(crate) fn with_costs<S: Clone, M, C: Cost>(
     successors: impl FnMut(&S, &mut dyn FnMut(M, S, C)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> impl Weighted<State = S, Move = M, Cost = C> {
-    let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
-    FnMutProblem { successors, is_goal, price: Cell::new(C::ZERO), types: PhantomData }
+    FnMutProblem::new(successors, is_goal, C::ZERO)
 }
 
 #[inline(always)]
@@ -30,19 +29,28 @@ pub(crate) fn without_costs<S: Clone, M>(
     mut successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
     is_goal: impl FnMut(&S) -> bool,
 ) -> impl SearchProblem<State = S, Move = M> {
-    with_costs(
+    FnMutProblem::new(
         #[inline(always)]
         move |state, go| {
             successors(
                 state,
                 &mut inlined(
                     #[inline(always)]
-                    |step, next| go(step, next, 0u8),
+                    |step, next| go(step, next, ()),
                 ),
             )
         },
         is_goal,
+        (),
     )
+}
+
+impl<S, M, C, F: FnMut(&S, &mut dyn FnMut(M, S, C)), G> FnMutProblem<S, M, C, F, G> {
+    #[inline(always)]
+    fn new(successors: F, is_goal: G, price: C) -> Self {
+        let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
+        Self { successors, is_goal, price: Cell::new(price), types: PhantomData }
+    }
 }
 
 impl<S: Clone, M, C, F, G> SearchProblem for FnMutProblem<S, M, C, F, G>

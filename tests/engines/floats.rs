@@ -10,11 +10,18 @@ use crate::support::{agreed, answer, seeded};
 /// A problem on numbered states, in which a move is its cost.
 type Priced<'a, C> = Boxed<'a, u64, C, C>;
 
-fn priced<'a, C: Cost + Sync>(edges: impl Fn(u64, &mut dyn FnMut(C, u64)) + Sync + 'a, goal: u64) -> Priced<'a, C> {
-    Boxed::new(move |&node, go| edges(node, go), move |&node| node == goal).weighted(|_, &cost, _| cost)
+fn priced<'a, C: Cost + Sync>(
+    edges: impl Fn(u64, &mut dyn FnMut(C, u64)) + Sync + 'a,
+    goal: u64,
+) -> Priced<'a, C> {
+    Boxed::new(move |&node, go| edges(node, go), move |&node| node == goal)
+        .weighted(|_, &cost, _| cost)
 }
 
-fn of_graph<'a, C: Cost + Sync>(graph: &'a Graph, cost: impl Fn(u32) -> C + Sync + 'a) -> Priced<'a, C> {
+fn of_graph<'a, C: Cost + Sync>(
+    graph: &'a Graph,
+    cost: impl Fn(u32) -> C + Sync + 'a,
+) -> Priced<'a, C> {
     let edges = move |&node: &u64, go: &mut dyn FnMut(C, u64)| {
         graph.successors(&(node as usize), |edge, to| go(cost(graph.edges[edge].2), to as u64));
     };
@@ -22,11 +29,17 @@ fn of_graph<'a, C: Cost + Sync>(graph: &'a Graph, cost: impl Fn(u32) -> C + Sync
 }
 
 /// The costs that the searches which store their states give from state 0, Dijkstra's first.
-fn stored_costs<C: Cost>(problem: &Priced<'_, C>, estimate: &Estimate<'_, u64, C>) -> Vec<Option<C>> {
-    let steps = |node: &u64, go: &mut dyn FnMut((), u64, C)| problem.successors(node, |cost, to| go((), to, cost));
+fn stored_costs<C: Cost>(
+    problem: &Priced<'_, C>,
+    estimate: &Estimate<'_, u64, C>,
+) -> Vec<Option<C>> {
+    let steps = |node: &u64, go: &mut dyn FnMut((), u64, C)| {
+        problem.successors(node, |cost, to| go((), to, cost))
+    };
     let is_goal = |node: &u64| problem.is_goal(node);
     let guess = |node: &u64| Heuristic::<_, (), C>::evaluate(estimate, node).unwrap();
-    let proved = |found: Approximation<_, _, C>| found.is_optimal().then(|| found.path.cost()).unwrap();
+    let proved =
+        |found: Approximation<_, _, C>| found.is_optimal().then(|| found.path.cost()).unwrap();
     vec![
         answer(Dijkstra::new(problem).solve(0)).map(|path| path.cost()),
         dijkstra(0, steps, is_goal).unwrap().map(|path| path.cost()),
@@ -58,15 +71,23 @@ fn stages<'a, C: Cost + Sync + 'a>(toll: C, count: u64, moves: [C; 2]) -> Priced
 #[test]
 fn whole_numbers_that_differ_by_one_do_not_tie() {
     let edges = [(0, 2, 3_000_002f32), (0, 1, 2_999_999.0), (1, 2, 1.0)];
-    let triangle = priced(|node, go| edges.iter().filter(|edge| edge.0 == node).for_each(|edge| go(edge.2, edge.1)), 2);
+    let triangle = priced(
+        |node, go| edges.iter().filter(|edge| edge.0 == node).for_each(|edge| go(edge.2, edge.1)),
+        2,
+    );
     assert_eq!(agreed(stored_costs(&triangle, &zero())), Some(3_000_000.0));
     assert_eq!(answer(IdaStar::new(&triangle).solve(0)).unwrap().cost(), 3_000_000.0);
-    assert_eq!(Dijkstra::new(&triangle).max_cost(2_999_999.0).solve(0).unwrap().outcome, Outcome::Stopped(Stop::Cost));
+    assert_eq!(
+        Dijkstra::new(&triangle).max_cost(2_999_999.0).solve(0).unwrap().outcome,
+        Outcome::Stopped(Stop::Cost)
+    );
 
     let detours = priced(
         |node, go| match node {
             0 => go(3_000_000f32, 2),
-            _ if node % 2 == 0 => [(4.0, node + 2), (1.0, node + 1)].into_iter().for_each(|(cost, to)| go(cost, to)),
+            _ if node % 2 == 0 => {
+                [(4.0, node + 2), (1.0, node + 1)].into_iter().for_each(|(cost, to)| go(cost, to))
+            }
             _ => go(1.0, node + 1),
         },
         202,
@@ -75,18 +96,27 @@ fn whole_numbers_that_differ_by_one_do_not_tie() {
     assert_eq!(best_paths(&detours), Some(Ok(1)));
 
     let tolled = stages(1e13, 1000, [9.0, 1.0]);
-    assert_eq!((agreed(stored_costs(&tolled, &zero())), best_paths(&tolled)), (Some(1e13 + 1000.0), Some(Ok(1))));
+    assert_eq!(
+        (agreed(stored_costs(&tolled, &zero())), best_paths(&tolled)),
+        (Some(1e13 + 1000.0), Some(Ok(1)))
+    );
 }
 
 #[test]
 fn small_differences_do_not_add_up_along_a_long_path() {
     let long = stages(0f32, 100_000, [1.025, 1.0]);
-    assert_eq!((agreed(stored_costs(&long, &zero())), best_paths(&long)), (Some(100_000.0), Some(Ok(1))));
+    assert_eq!(
+        (agreed(stored_costs(&long, &zero())), best_paths(&long)),
+        (Some(100_000.0), Some(Ok(1)))
+    );
 }
 
 #[test]
 fn a_subnormal_cost_is_more_than_none() {
-    let forks = Boxed::new(|_, go| [(0.0, 1), (1e-321, 2)].into_iter().for_each(|(cost, to)| go(cost, to)), |&node| node > 0);
+    let forks = Boxed::new(
+        |_, go| [(0.0, 1), (1e-321, 2)].into_iter().for_each(|(cost, to)| go(cost, to)),
+        |&node| node > 0,
+    );
     let forks: Priced<'_, f64> = forks.weighted(|_, &cost, _| cost);
     assert_eq!(agreed(stored_costs(&forks, &zero())), Some(0.0));
     assert_eq!(answer(IdaStar::new(&forks).solve(0)).unwrap().cost(), 0.0);
@@ -100,13 +130,21 @@ fn reopening_loses_one_tolerance_and_not_one_a_stage() {
     let (toll, saving) = (f64::from(1 << 30), 1.0 / f64::from(1 << 11));
     let edges = |node, go: &mut dyn FnMut(f64, u64)| match node {
         0 => go(toll, 2),
-        _ if node % 2 == 0 => [(2.0, node + 2), (1.0, node + 1)].into_iter().for_each(|(cost, to)| go(cost, to)),
+        _ if node % 2 == 0 => {
+            [(2.0, node + 2), (1.0, node + 1)].into_iter().for_each(|(cost, to)| go(cost, to))
+        }
         _ => go(1.0 - saving, node + 1),
     };
     let last = 2 * STAGES + 2;
-    let problem = priced(|node, go| if node == last { go(100.0, node + 1) } else { edges(node, go) }, last + 1);
+    let problem = priced(
+        |node, go| if node == last { go(100.0, node + 1) } else { edges(node, go) },
+        last + 1,
+    );
     let hiding = Estimate::new(|&node| Some(if node % 2 == 1 && node < last { 1.5 } else { 0.0 }));
-    assert_eq!(agreed(stored_costs(&problem, &hiding)), Some(toll + STAGES as f64 * (2.0 - saving) + 100.0));
+    assert_eq!(
+        agreed(stored_costs(&problem, &hiding)),
+        Some(toll + STAGES as f64 * (2.0 - saving) + 100.0)
+    );
 }
 
 #[test]

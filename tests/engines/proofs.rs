@@ -10,8 +10,14 @@ use crate::support::{agreed, answer, outcome, seeded};
 
 /// The cost from node 0 by each search that takes a heuristic, under each heuristic that counts moves.
 fn counted_costs(graph: &Graph<f64>) -> Vec<Result<Option<f64>>> {
-    fn each_search<H: Heuristic<usize, usize, f64>>(graph: &Graph<f64>, heuristic: &H) -> [Result<Option<f64>>; 5] {
-        fn cost<T, U>(report: Result<Report<T, U>>, cost: impl Fn(T) -> f64) -> Result<Option<f64>> {
+    fn each_search<H: Heuristic<usize, usize, f64>>(
+        graph: &Graph<f64>,
+        heuristic: &H,
+    ) -> [Result<Option<f64>>; 5] {
+        fn cost<T, U>(
+            report: Result<Report<T, U>>,
+            cost: impl Fn(T) -> f64,
+        ) -> Result<Option<f64>> {
             Ok(report?.into_result()?.map(cost))
         }
         [
@@ -22,22 +28,34 @@ fn counted_costs(graph: &Graph<f64>) -> Vec<Result<Option<f64>>> {
             cost(Beam::new(graph).heuristic(heuristic).solve(0), |found| found.path.cost()),
         ]
     }
-    let (pruning, distances) = (PruningTable::new(graph, 1 << 16).unwrap(), Distances::new(graph).build().unwrap());
+    let (pruning, distances) =
+        (PruningTable::new(graph, 1 << 16).unwrap(), Distances::new(graph).build().unwrap());
     pruning.fill(&Limits::new()).unwrap();
-    let database = Max(FnHeuristic(|_: &usize| 0.0), PatternDatabase::new(&distances, |&node: &usize| node));
-    let moves = |node: &usize| distances.distance(node).unwrap().map_or(usize::MAX, |moves| moves as usize);
-    let by_closure = AStar::new(graph).heuristic_moves(moves).solve(0).map(|report| answer(Ok(report)).map(|path| path.cost()));
+    let database =
+        Max(FnHeuristic(|_: &usize| 0.0), PatternDatabase::new(&distances, |&node: &usize| node));
+    let moves =
+        |node: &usize| distances.distance(node).unwrap().map_or(usize::MAX, |moves| moves as usize);
+    let by_closure = AStar::new(graph)
+        .heuristic_moves(moves)
+        .solve(0)
+        .map(|report| answer(Ok(report)).map(|path| path.cost()));
     [&each_search(graph, &pruning)[..], &each_search(graph, &database), &[by_closure]].concat()
 }
 
 #[test]
 fn a_heuristic_that_counts_moves_names_a_cheap_one() {
-    let ring: Vec<_> = (0..4).flat_map(|node| [(node, (node + 1) % 4, 1.0), (node, (node + 3) % 4, 0.1)]).collect();
+    let ring: Vec<_> = (0..4)
+        .flat_map(|node| [(node, (node + 1) % 4, 1.0), (node, (node + 3) % 4, 0.1)])
+        .collect();
     // Here the cheap moves lie behind a state that the estimate keeps every search from expanding.
-    let hidden = [(0, 1, 2.0), (0, 2, 1.0), (2, 3, 1.0), (0, 4, 1.0), (4, 5, 0.1), (5, 6, 0.1), (6, 1, 0.1)];
+    let hidden =
+        [(0, 1, 2.0), (0, 2, 1.0), (2, 3, 1.0), (0, 4, 1.0), (4, 5, 0.1), (5, 6, 0.1), (6, 1, 0.1)];
     for graph in [Graph::new(&ring, 1), Graph::new(&hidden, 1)] {
         let error = agreed(counted_costs(&graph)).unwrap_err();
-        assert!(error.to_string().starts_with("a move costs 0.1, but the heuristic counts moves"), "{error}");
+        assert!(
+            error.to_string().starts_with("a move costs 0.1, but the heuristic counts moves"),
+            "{error}"
+        );
     }
 }
 
@@ -113,7 +131,8 @@ fn a_beam_keyed_by_the_turn_proves_nothing() {
     let game = Beam::new(FnProblem::new(moves, |_| false)).score(|state| state.1).turns(2);
     let line = answer(game.visited(by_turn).solve((0, 0, false))).unwrap();
     assert_eq!((line.score(), line.is_optimal()), (1, false));
-    let mut towards = Beam::new(UnitCost(FnProblem::new(moves, |state| state.1 == 100))).visited(by_turn);
+    let mut towards =
+        Beam::new(UnitCost(FnProblem::new(moves, |state| state.1 == 100))).visited(by_turn);
     assert_eq!(outcome(towards.solve((0, 0, false))), Outcome::Stopped(Stop::Width));
 }
 
@@ -150,22 +169,39 @@ fn from_the_goals(problem: &Boxed<'_>) -> Error {
 #[test]
 fn missing_predecessors_show_through_any_wrapper() {
     let forward = || Boxed::new(|n, go| OneWay.successors(n, go), |n| OneWay.is_goal(n));
-    let filtering = forward().backward([9], |n, back| OneWay.predecessors(n, |previous| (previous != 5).then(|| back(previous)).unwrap_or(())));
-    assert!(from_the_goals(&filtering).to_string().starts_with("the problem has no `predecessors`"));
+    let filtering = forward().backward([9], |n, back| {
+        OneWay.predecessors(n, |previous| (previous != 5).then(|| back(previous)).unwrap_or(()))
+    });
+    assert!(
+        from_the_goals(&filtering).to_string().starts_with("the problem has no `predecessors`")
+    );
 
     // This wrapper answers for the goal itself, so no error can be had.
-    let late = forward().backward([9], |&n, back| if n == 9 { back(8) } else { OneWay.predecessors(&n, back) });
-    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Distances::new(&late).build().is_ok()));
-    assert!(panic.unwrap_err().downcast_ref::<String>().unwrap().starts_with("the problem has no `predecessors`"));
+    let late = forward()
+        .backward([9], |&n, back| if n == 9 { back(8) } else { OneWay.predecessors(&n, back) });
+    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        Distances::new(&late).build().is_ok()
+    }));
+    assert!(
+        panic
+            .unwrap_err()
+            .downcast_ref::<String>()
+            .unwrap()
+            .starts_with("the problem has no `predecessors`")
+    );
 }
 
 #[test]
 fn the_listed_goals_must_be_the_goals() {
-    let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| [n.saturating_sub(1), (n + 1).min(9)].into_iter().for_each(|to| go(0, to));
+    let steps = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+        [n.saturating_sub(1), (n + 1).min(9)].into_iter().for_each(|to| go(0, to))
+    };
     let error = from_the_goals(&Boxed::new(steps, |&n| n == 9).reversible_to([0]));
     assert!(error.to_string().starts_with("a listed goal is no goal"), "{error}");
 
-    let error = Bidirectional::new(&Boxed::new(steps, |&n| n % 9 == 0).reversible_to([9])).solve(1).unwrap_err();
+    let error = Bidirectional::new(&Boxed::new(steps, |&n| n % 9 == 0).reversible_to([9]))
+        .solve(1)
+        .unwrap_err();
     assert!(error.to_string().contains("a goal that `goals` does not list"), "{error}");
 }
 
@@ -174,7 +210,10 @@ fn a_factor_of_one_is_exact_where_floats_skip_numbers() {
     let goals = [(0, 2, (1u64 << 60) + 1), (0, 1, (1 << 60) + 100)];
     for edges in [goals, [goals[1], goals[0]]] {
         let graph = Graph { goals: vec![1, 2], ..Graph::new(&edges, 1) };
-        assert_eq!(answer(AnytimeAStar::new(&graph).factor(1.0).solve(0)).unwrap().path.cost(), (1 << 60) + 1);
+        assert_eq!(
+            answer(AnytimeAStar::new(&graph).factor(1.0).solve(0)).unwrap().path.cost(),
+            (1 << 60) + 1
+        );
     }
 }
 
@@ -182,13 +221,17 @@ fn a_factor_of_one_is_exact_where_floats_skip_numbers() {
 fn a_maximum_that_overflows_is_a_wall() {
     let edges = [(0, 1, 1), (1, 2, u32::MAX), (1, 3, 2)];
     let walled = Graph::new(&edges, 2);
-    let map = dijkstra_all(0, |node, go| walled.successors(node, |edge, to| go((), to, edges[edge].2))).unwrap();
+    let map =
+        dijkstra_all(0, |node, go| walled.successors(node, |edge, to| go((), to, edges[edge].2)))
+            .unwrap();
     assert_eq!([map.cost(&3), map.cost(&2)], [Some(3), None]);
 
     let open = Graph::new(&[(0, 1, 1), (1, 3, 2)], 2);
     for (graph, dead_end) in [(&walled, 9), (&open, 3)] {
         let estimate = |&node: &usize| if node == dead_end { u32::MAX } else { 0 };
-        let steps = |node: &usize, go: &mut dyn FnMut((), usize, u32)| graph.successors(node, |edge, to| go((), to, graph.edges[edge].2));
+        let steps = |node: &usize, go: &mut dyn FnMut((), usize, u32)| {
+            graph.successors(node, |edge, to| go((), to, graph.edges[edge].2))
+        };
         let prefetching = crate::support::prefetching::Prefetching(FnHeuristic(estimate));
         let are_found = [
             astar(0, steps, estimate, |&node| node == 2).unwrap().is_some(),
@@ -203,16 +246,27 @@ fn a_maximum_that_overflows_is_a_wall() {
 
     // An estimate of more moves than the type can count is no dead end.
     let far = Graph::new(&[(0, 1, 1u8), (1, 2, 1)], 2);
-    assert_eq!(AStar::new(&far).heuristic_moves(|_| 300).solve(0).unwrap_err().kind(), ErrorKind::Overflow);
+    assert_eq!(
+        AStar::new(&far).heuristic_moves(|_| 300).solve(0).unwrap_err().kind(),
+        ErrorKind::Overflow
+    );
 }
 
 #[test]
 fn a_state_without_an_index_is_told_why() {
     let down = FnProblem::new(|&n: &i32, go| go((), n - 1), |_| false);
-    let error = Bfs::new(down).visited(Bitset::by(10, |&n: &i32| n as u64)).solve(3).unwrap_err().to_string();
-    assert!(error.contains("(-1 as a signed number), which is not below the bound of 10"), "{error}");
+    let error = Bfs::new(down)
+        .visited(Bitset::by(10, |&n: &i32| n as u64))
+        .solve(3)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("(-1 as a signed number), which is not below the bound of 10"),
+        "{error}"
+    );
 
     let stack = FnProblem::new(|_: &[u8; 3], _: &mut dyn FnMut((), _)| {}, |_| false);
-    let error = Bfs::new(stack).visited(PermutationRank::of_len(3).unwrap()).solve([3, 2, 1]).unwrap_err();
+    let error =
+        Bfs::new(stack).visited(PermutationRank::of_len(3).unwrap()).solve([3, 2, 1]).unwrap_err();
     assert!(error.to_string().contains("items count from 0"), "{error}");
 }

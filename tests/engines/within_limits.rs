@@ -54,21 +54,42 @@ proptest! {
 #[test]
 fn depth_first_search_enters_a_state_again_by_a_shorter_path() {
     let graph = Graph::new(&[(0, 1, 1u32), (0, 2, 1), (1, 2, 1), (2, 3, 1)], 3);
-    assert_eq!(answer(Dfs::new(&graph).limits(Limits::new().depth(2)).solve(0)).unwrap().states(), [0, 2, 3]);
+    assert_eq!(
+        answer(Dfs::new(&graph).limits(Limits::new().depth(2)).solve(0)).unwrap().states(),
+        [0, 2, 3]
+    );
 }
 
 #[test]
 fn a_partial_path_goes_as_far_as_the_limit_allows() {
-    let line = Boxed::new(|&n, go| [(10, n + 1), (5, 100 + n), (1, n + 1)].into_iter().for_each(|(cost, to)| go(cost, to)), |_| false);
-    let (line, estimate) = (line.weighted(|_, &cost: &u64, _| cost as u32), Estimate::new(|&n: &u64| Some(n.abs_diff(20) as u32)));
-    let partial = |limits| AStar::new(&line).heuristic(&estimate).limits(limits).solve(0).unwrap().partial.unwrap().path;
+    let line = Boxed::new(
+        |&n, go| {
+            [(10, n + 1), (5, 100 + n), (1, n + 1)].into_iter().for_each(|(cost, to)| go(cost, to))
+        },
+        |_| false,
+    );
+    let (line, estimate) = (
+        line.weighted(|_, &cost: &u64, _| cost as u32),
+        Estimate::new(|&n: &u64| Some(n.abs_diff(20) as u32)),
+    );
+    let partial = |limits| {
+        AStar::new(&line)
+            .heuristic(&estimate)
+            .limits(limits)
+            .solve(0)
+            .unwrap()
+            .partial
+            .unwrap()
+            .path
+    };
     assert_eq!(partial(Limits::new().states(2)).moves(), [1]);
     assert_eq!(partial(Limits::new().depth(3)).moves(), [1, 1, 1]);
 }
 
 #[test]
 fn a_memory_limit_that_cannot_see_the_states_says_what_to_add() {
-    let words = FnProblem::new(|word: &String, go| go((), format!("{word}a")), |word| word.len() == 5);
+    let words =
+        FnProblem::new(|word: &String, go| go((), format!("{word}a")), |word| word.len() == 5);
     let (limits, start) = (|| Limits::new().memory(1 << 20), String::new);
     each!(strategy in [Bitset::by(9, |word: &String| word.len() as u64), Hashed::by_key(String::len)] => {
         let errors = [
@@ -89,15 +110,32 @@ fn a_memory_limit_that_cannot_see_the_states_says_what_to_add() {
 fn anytime_search_on_a_map_with_dead_ends_takes_about_the_work_of_astar() {
     const SIDE: u64 = 150;
     for seed in [1, 2, 3u64] {
-        let is_rock = |cell: u64| ((cell + seed * SIDE * SIDE).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 20).wrapping_mul(0xC13F_A9A9_7DC7_1207) >> 61 == 0;
-        let is_open = |x: u64, y: u64| x.max(y) < SIDE && if x == SIDE - 10 { y < 3 } else { y < 3 || x > SIDE - 4 || !is_rock(y * SIDE + x) };
+        let is_rock = |cell: u64| {
+            ((cell + seed * SIDE * SIDE).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 20)
+                .wrapping_mul(0xC13F_A9A9_7DC7_1207)
+                >> 61
+                == 0
+        };
+        let is_open = |x: u64, y: u64| {
+            x.max(y) < SIDE
+                && if x == SIDE - 10 {
+                    y < 3
+                } else {
+                    y < 3 || x > SIDE - 4 || !is_rock(y * SIDE + x)
+                }
+        };
         let steps = |&cell: &u64, go: &mut dyn FnMut(u64, u64)| {
             let (x, y) = (cell % SIDE, cell / SIDE);
             let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
-            around.into_iter().filter(|&(x, y)| is_open(x, y)).for_each(|(x, y)| go(0, y * SIDE + x));
+            around
+                .into_iter()
+                .filter(|&(x, y)| is_open(x, y))
+                .for_each(|(x, y)| go(0, y * SIDE + x));
         };
-        let (map, start) = (Boxed::new(steps, |&cell| cell == SIDE * SIDE - 1), SIDE * SIDE / 2 + 5);
-        let estimate = Estimate::new(|&cell: &u64| Some((2 * SIDE - 2 - cell % SIDE - cell / SIDE) as u32));
+        let (map, start) =
+            (Boxed::new(steps, |&cell| cell == SIDE * SIDE - 1), SIDE * SIDE / 2 + 5);
+        let estimate =
+            Estimate::new(|&cell: &u64| Some((2 * SIDE - 2 - cell % SIDE - cell / SIDE) as u32));
         let plain = AStar::new(&map).heuristic(&estimate).solve(start).unwrap();
         let (work, best) = (plain.stats.expanded, answer(Ok(plain)).unwrap().cost());
         let search = || AnytimeAStar::new(&map).heuristic(&estimate);
@@ -108,7 +146,9 @@ fn anytime_search_on_a_map_with_dead_ends_takes_about_the_work_of_astar() {
         let mut run = search().begin([start]).unwrap();
         _ = run.step(2 * work).unwrap();
         assert!(run.best().unwrap().is_some());
-        let Poll::Ready(report) = run.step(8 * work).unwrap() else { panic!("no proof after {}", run.stats()) };
+        let Poll::Ready(report) = run.step(8 * work).unwrap() else {
+            panic!("no proof after {}", run.stats())
+        };
         let found = answer(Ok(report)).unwrap();
         assert_eq!((found.path.cost(), found.is_optimal()), (best, true));
     }

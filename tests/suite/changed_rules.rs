@@ -43,7 +43,11 @@ impl Indexer<u64> for Cells {
     }
 }
 
-fn distances<'a>(room: &'a Boxed<'a>, side: u64, kind: Kind) -> Distances<&'a Boxed<'a>, AnyIndexed<u64>> {
+fn distances<'a>(
+    room: &'a Boxed<'a>,
+    side: u64,
+    kind: Kind,
+) -> Distances<&'a Boxed<'a>, AnyIndexed<u64>> {
     let distances = Distances::new(room).visited(Indexed::new(Cells(side, kind)).erased());
     if let Kind::Compact = kind { distances.compact() } else { distances }
 }
@@ -92,11 +96,18 @@ proptest! {
 #[test]
 fn a_large_table_is_checked_at_all_depths() {
     const SIDE: u64 = 1500;
-    let walls: Vec<_> = (1400..SIDE).map(|x| [1400 * SIDE + x, 1401 * SIDE + x]).chain((1401..1450).map(|y| [y * SIDE + 1399, y * SIDE + 1400])).collect();
+    let walls: Vec<_> = (1400..SIDE)
+        .map(|x| [1400 * SIDE + x, 1401 * SIDE + x])
+        .chain((1401..1450).map(|y| [y * SIDE + 1399, y * SIDE + 1400]))
+        .collect();
     for kind in [Kind::Plain, Kind::WithInverse, Kind::Compact] {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("room");
-        assert_eq!([(); 2].map(|()| is_refused(&room(SIDE, &[]), SIDE, kind, &file)), [false; 2], "{kind:?}");
+        assert_eq!(
+            [(); 2].map(|()| is_refused(&room(SIDE, &[]), SIDE, kind, &file)),
+            [false; 2],
+            "{kind:?}"
+        );
         assert!(is_refused(&room(SIDE, &walls), SIDE, kind, &file), "{kind:?}");
     }
 }

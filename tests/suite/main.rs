@@ -12,8 +12,8 @@ mod programs;
 
 mod boards;
 mod census;
-mod examples;
 mod changed_rules;
+mod examples;
 mod files;
 mod heuristics;
 mod ksolve;

@@ -294,7 +294,8 @@ impl<P: Weighted, L: Lookup<P::State>, Memo, const LIMITS: bool> BestFirst<P, L,
                 }
             } else if LIMITS && error.is_some() {
                 continue;
-            } else if let Err(failure) = Self::add(tree, query, (probe, token, state), edge, budget) {
+            } else if let Err(failure) = Self::add(tree, query, (probe, token, state), edge, budget)
+            {
                 keep_first(error, failure);
                 continue;
             }
