@@ -78,6 +78,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod bounds;
 mod builder;
 mod checker;
 #[cfg(feature = "cluster")]

@@ -92,6 +92,47 @@ fn measured<T>(work: impl FnOnce() -> T) -> (T, u64) {
     (work(), (PEAK.get() - before) as u64)
 }
 
+/// An endless binary tree whose states are made by `state` from their numbers, with no `heap_bytes`.
+fn assert_limit_holds<S: Clone + Eq + std::hash::Hash>(state: impl Fn(u32) -> S) {
+    const LIMIT: u64 = 1 << 20;
+    let children = |(n, _): &(u32, S), go: &mut dyn FnMut((), _)| {
+        go.each([2 * n, 2 * n + 1].map(|child| (child, state(child))));
+    };
+    let (tree, limits) = (&FnProblem::new(children, |_| false), || Limits::new().memory(LIMIT));
+    let start = || (1, state(1));
+    let searches: [&dyn Fn() -> Option<Stop>; 3] = [
+        &|| Bfs::new(tree).limits(limits()).solve(start()).unwrap().into_result().unwrap_err().stop(),
+        &|| Census::new(tree).limits(limits()).run([start()]).unwrap().stop(),
+        &|| {
+            let report = Dijkstra::new(UnitCost(tree)).limits(limits()).solve(start());
+            report.unwrap().into_result().unwrap_err().stop()
+        },
+    ];
+    for search in searches {
+        let (stop, held) = measured(search);
+        assert_eq!(stop, Some(Stop::Memory));
+        assert!((LIMIT / 4..LIMIT * 3 / 2).contains(&held), "{}: {held}", std::any::type_name::<S>());
+    }
+}
+
+#[test]
+fn the_limit_holds_for_states_that_do_not_tell_their_size() {
+    assert_limit_holds(|n| vec![n as u8; 1000]);
+    assert_limit_holds(|n| vec![(n, n as u8); 50]);
+    assert_limit_holds(|n| format!("{n:200}"));
+    assert_limit_holds(|n| vec![vec![n; 3]; 20]);
+    assert_limit_holds(|n| vec![n.to_string(); 20]);
+    assert_limit_holds(|n| (n..n + 40).collect::<std::collections::BTreeSet<_>>());
+}
+
+#[test]
+fn a_limit_that_cannot_see_the_states_is_an_error() {
+    let words = FnProblem::new(|word: &String, go| go((), format!("{word}!")), |_| false);
+    let search = Bfs::new(words).visited(Hashed::by_key(String::len));
+    let error = search.limits(Limits::new().memory(1 << 20)).solve(String::new()).unwrap_err();
+    assert!(error.to_string().contains("with_heap_bytes"), "{error}");
+}
+
 #[test]
 fn every_allocation_may_fail() {
     each_search("2x3", |search| {

@@ -51,6 +51,7 @@ impl<S, M, K: Copy> Scored<S, M, K> {
 /// What a searcher calls with each better answer: `()` until `on_path` gives it a closure.
 pub trait Listener<A> {
     /// `answer` is called only if someone listens.
+    #[doc(hidden)]
     fn tell(&mut self, answer: impl FnOnce() -> Result<A>) -> Result<()>;
 }
 

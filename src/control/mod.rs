@@ -6,7 +6,7 @@
 //! into [`Outcome::Stopped`] at the public entry point.
 
 mod account;
-mod approximation;
+pub(crate) mod approximation;
 mod budget;
 mod deadline;
 mod error;

@@ -14,6 +14,7 @@ pub struct Hooks<After = (), Pruned = (), Start = (), Hopeless = (), Heap = (), 
 
 /// A closure that answers a question about a state, or none.
 pub trait Hook<S, R> {
+    #[doc(hidden)]
     fn ask(&self, state: &S) -> Option<R>;
 }
 
@@ -33,8 +34,10 @@ impl<S, R, F: Fn(&S) -> R> Hook<S, R> for F {
 
 /// A closure that lists successors and knows the last move, or none.
 pub trait MovesHook<S, M> {
+    #[doc(hidden)]
     const IS_GIVEN: bool;
 
+    #[doc(hidden)]
     fn list(&self, state: &S, last: &M, emit: &mut dyn FnMut(M, S));
 }
 
@@ -55,6 +58,7 @@ impl<S, M, F: Fn(&S, &M, &mut dyn FnMut(M, S))> MovesHook<S, M> for F {
 
 /// A closure that rules out sequences of moves, or none.
 pub trait AutomatonHook<M> {
+    #[doc(hidden)]
     fn after(&self, history: u32, step: &M) -> Option<u32>;
 }
 

@@ -1,14 +1,14 @@
 //! How a problem is described: [`SearchProblem`], and the small traits that add to it.
 
-mod closures;
-mod cost;
+pub(crate) mod closures;
+pub(crate) mod cost;
 mod direction;
 mod emit;
 pub(crate) mod fn_mut;
 mod forward;
 mod goals;
 mod heap_bytes;
-mod hooks;
+pub(crate) mod hooks;
 
 use alloc::string::String;
 

@@ -5,24 +5,29 @@ use core::hash::{BuildHasher, Hash, Hasher};
 
 use super::{Hashed, HashedBy};
 
-/// The whole state for [`Hashed`], and what its function returns for [`HashedBy`].
+/// The part of a state that is hashed and compared: all of it for [`Hashed`], and what its function returns for [`HashedBy`].
 pub trait Key<S> {
+    #[doc(hidden)]
     fn feed(&self, state: &S, hasher: &mut impl Hasher);
+    #[doc(hidden)]
     fn same(&self, a: &S, b: &S) -> bool;
 
     /// Whether only equal states are the same.
     #[inline(always)]
+    #[doc(hidden)]
     fn is_whole(&self) -> bool {
         false
     }
 
     /// A function that estimates what a state owns on the heap, if the whole state can be hashed.
     #[inline(always)]
+    #[doc(hidden)]
     fn heap_estimate(&self) -> Option<fn(&S) -> u64> {
         None
     }
 
     #[inline(always)]
+    #[doc(hidden)]
     fn hash(&self, state: &S) -> u64 {
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
         self.feed(state, &mut hasher);

@@ -36,7 +36,7 @@ mod hash_table;
 mod hashed;
 mod indexed;
 mod indexer;
-mod key;
+pub(crate) mod key;
 mod permutation_rank;
 mod registry;
 mod set;

@@ -235,8 +235,10 @@ fn a_broken_problem_is_an_error() {
     assert_eq!(error.kind(), ErrorKind::InvalidProblem);
 
     let calls = std::cell::Cell::new(0);
-    let fickle =
-        |&n: &u32, go: &mut dyn FnMut((), u32)| go((), n + calls.replace(calls.get() + 1) + 1);
+    // A move that owns memory is not stored, so the path is replayed.
+    let fickle = |&n: &u32, go: &mut dyn FnMut(String, u32)| {
+        go(String::new(), n + calls.replace(calls.get() + 1) + 1);
+    };
     let search = Dijkstra::new(UnitCost(FnProblem::new(fickle, |&n| n == 6)));
     let error = search.visited(Hashed::by_key(|&n: &u32| n)).solve(0).unwrap_err();
     assert!(error.to_string().contains("same moves"));

@@ -132,7 +132,7 @@ fn a_beam_keyed_by_the_turn_proves_nothing() {
     let line = answer(game.visited(by_turn).solve((0, 0, false))).unwrap();
     assert_eq!((line.score(), line.is_optimal()), (1, false));
     let mut towards =
-        Beam::new(UnitCost(FnProblem::new(moves, |state| state.1 == 100))).visited(by_turn);
+        Beam::new(UnitCost(FnProblem::new(moves, |state| state.1 == 100))).width(9).visited(by_turn);
     assert_eq!(outcome(towards.solve((0, 0, false))), Outcome::Stopped(Stop::Width));
 }
 

@@ -72,11 +72,12 @@ fn steps_do_not_change_the_path_of_a_large_search() {
 #[test]
 fn a_panic_while_the_path_is_built_poisons_the_run() {
     let asked = AtomicU64::new(0);
-    let next = |&n: &u64, go: &mut dyn FnMut(u64, u64)| {
+    // A move that owns memory is not stored, so the path is replayed.
+    let next = |&n: &u64, go: &mut dyn FnMut(String, u64)| {
         assert_ne!(asked.fetch_add(1, Relaxed), 3, "the fourth call is the replay");
-        go(0, n + 1);
+        go(String::new(), n + 1);
     };
-    let line = &Boxed::new(next, |&n| n == 3);
+    let line = UnitCost(FnProblem::new(next, |&n| n == 3));
     let mut run = AStar::new(line).begin([0]).unwrap();
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run.step(9))).is_err());
     assert_eq!(run.step(9).unwrap_err().kind(), ErrorKind::Poisoned);

@@ -13,6 +13,8 @@ mod support;
 
 mod boards;
 mod census;
+#[path = "../suite/changed_rules.rs"]
+mod changed_rules;
 mod heuristics;
 mod inner_loops;
 mod long_searches;

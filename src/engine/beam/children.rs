@@ -108,11 +108,14 @@ impl<P: SearchProblem, R: Ranking<P>> Children<P, R> {
 
 /// How many threads a [`Beam`](crate::Beam) uses. It asks for `Send + Sync` only after `.threads(n)`.
 pub trait BeamThreading<P: SearchProblem, R: Ranking<P>> {
+    #[doc(hidden)]
     type Workers;
 
+    #[doc(hidden)]
     fn workers(&self) -> Result<Self::Workers>;
 
     /// Adds the successors of the nodes `ids` to `children`, in their order.
+    #[doc(hidden)]
     fn expand(
         workers: &mut Self::Workers,
         parents: &Parents<'_, P, R>,

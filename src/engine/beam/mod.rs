@@ -15,10 +15,9 @@ mod width;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-pub(crate) use children::BeamThreading;
+pub use children::BeamThreading;
 use children::{Children, Parents};
-pub(crate) use ranking::Ranking;
-pub use ranking::{ByCost, ByScore};
+pub use ranking::{ByCost, ByScore, Ranking};
 use tree::{BeamTree, NO_PARENT, Node};
 use width::Width;
 

@@ -8,12 +8,13 @@ use crate::heuristic::{Heuristic, NoHeuristic, Priced, evaluate_start, price_chi
 use crate::problem::{Cost, MaxCost, SearchProblem, Weighted};
 use crate::visited::VisitedSet;
 
-/// The order of a beam's states, and what counts as the end of a path.
+/// The order of a beam's states, and what counts as the end of a path: [`ByCost`] or [`ByScore`].
 pub trait Ranking<P: SearchProblem> {
     /// A cost or a score.
     type Value: Cost;
     /// What is kept with a state.
     type Memo;
+    /// What the search reports: an [`Approximation`] or a [`Scored`] path.
     type Answer;
 
     /// Whether no path through a state ends better than its rank. The depth of a state then makes no

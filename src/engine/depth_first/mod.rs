@@ -26,7 +26,8 @@ pub(crate) use max_depth::MaxDepth;
 use path_stack::PathStack;
 use seen::Seen;
 use siblings::{DONE, Node, Siblings};
-pub(crate) use team::{IdaStarThreading, Team};
+pub use team::IdaStarThreading;
+pub(crate) use team::Team;
 pub(crate) use threshold::Threshold;
 
 use super::CostedPath;

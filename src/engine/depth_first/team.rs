@@ -8,8 +8,10 @@ use crate::problem::Weighted;
 
 /// How many threads an [`IdaStar`](crate::IdaStar) uses. It asks for `Send + Sync` only after `.threads(n)`.
 pub trait IdaStarThreading<P: Weighted, H: Heuristic<P::State, P::Move, P::Cost>> {
+    #[doc(hidden)]
     type Team: Team<P, H>;
 
+    #[doc(hidden)]
     fn team(&self, budget: &Budget) -> Result<Self::Team>;
 }
 

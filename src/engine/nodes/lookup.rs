@@ -57,6 +57,12 @@ pub(crate) trait Lookup<S> {
         nodes >= CACHED_NODES
     }
 
+    /// Whether it has to hash all nodes again when it grows.
+    #[inline(always)]
+    fn is_hashed(&self) -> bool {
+        true
+    }
+
     /// Whether unequal states may count as one.
     #[inline(always)]
     fn may_merge(&self) -> bool {
@@ -330,7 +336,7 @@ impl<S, V: VisitedSet<S>, T: SlotTable> Lookup<S> for StrategyLookup<S, V, T> {
         budget: &mut Budget,
     ) -> Result<()> {
         let id = nodes.ids().end;
-        if self.set.hash_key(Internal).is_some() {
+        if self.is_hashed() {
             self.hashes.set(probe, token, id as usize);
             return Ok(());
         }
@@ -344,8 +350,7 @@ impl<S, V: VisitedSet<S>, T: SlotTable> Lookup<S> for StrategyLookup<S, V, T> {
     }
 
     fn free_table(&mut self, capacity: usize, budget: &mut Budget) -> Result<()> {
-        if self.set.hash_key(Internal).is_some()
-            && self.hashes.added_bytes(capacity) > budget.room()
+        if self.is_hashed() && self.hashes.added_bytes(capacity) > budget.room()
         {
             return Err(Stop::Memory.into());
         }
@@ -379,6 +384,11 @@ impl<S, V: VisitedSet<S>, T: SlotTable> Lookup<S> for StrategyLookup<S, V, T> {
     #[inline(always)]
     fn only_prefetches(&self, nodes: usize) -> bool {
         nodes >= CACHED_NODES && dense_bound(&self.set).is_none_or(|bound| bound > Bits::MAX_PEEKED)
+    }
+
+    #[inline(always)]
+    fn is_hashed(&self) -> bool {
+        self.set.hash_key(Internal).is_some()
     }
 
     #[inline(always)]

@@ -23,7 +23,7 @@ use crate::visited::StateList;
 /// Up to this many nodes, the look-up's table lies in the cache.
 const CACHED_NODES: usize = 1 << 16;
 
-/// The capacities of a map as it grows; after these it doubles. Entering the nodes again can take a
+/// The capacities of a hashed map as it grows; after these it doubles. Entering the nodes again can take a
 /// quarter of a small search, and zeroing a table that fits the cache next to nothing.
 const FIRST_CAPACITIES: [usize; 5] = [16, 128, 1 << 11, 1 << 14, 1 << 16];
 
@@ -193,7 +193,11 @@ impl<S, M, L: Lookup<S>, D, T> NodeMap<S, M, L, D, T> {
     fn grow(&mut self, more: usize, budget: &mut Budget) -> Result<()> {
         let needed = self.nodes.len() + more;
         if needed > self.capacity {
-            self.grow_table(capacity_for(needed, budget)?, budget)?;
+            let leaps = self.lookup.is_hashed() && budget.room() >= AMPLE_BYTES;
+            let first = FIRST_CAPACITIES.into_iter().find(|&capacity| leaps && capacity >= needed);
+            let capacity = first.or(needed.max(FIRST_CAPACITIES[0]).checked_next_power_of_two());
+            let capacity = capacity.filter(|&capacity| capacity <= 1 << 31);
+            self.grow_table(capacity.ok_or_else(Error::too_many_states)?, budget)?;
         }
         self.nodes.reserve(needed, budget)?;
         self.room = self.capacity.min(self.nodes.capacity());
@@ -217,11 +221,4 @@ impl<S, M, L: Lookup<S>, D, T> NodeMap<S, M, L, D, T> {
 /// The states of the nodes that have no parent, which come first.
 pub(crate) fn starts<S, M, D, T>(nodes: &[Node<S, M, D, T>]) -> impl Iterator<Item = &S> {
     (0..).zip(nodes).take_while(|(id, node)| node.parent == *id).map(|(_, node)| &node.state)
-}
-
-fn capacity_for(nodes: usize, budget: &Budget) -> Result<usize> {
-    let first = FIRST_CAPACITIES.into_iter().find(|&capacity| capacity >= nodes);
-    let doubled = nodes.max(FIRST_CAPACITIES[0]).checked_next_power_of_two();
-    let capacity = first.filter(|_| budget.room() >= AMPLE_BYTES).or(doubled);
-    capacity.filter(|&capacity| capacity <= 1 << 31).ok_or_else(Error::too_many_states)
 }
