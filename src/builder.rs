@@ -46,7 +46,8 @@ macro_rules! setter {
         }
 
         /// Sets a function that [counts moves](crate::heuristic::Unit::Moves) as the heuristic. It must never
-        /// overestimate the moves to a goal, and `usize::MAX` is a dead end. A move that costs less than 1 is an error.
+        /// overestimate the moves to a goal, and `usize::MAX` is a dead end. The search fails if it
+        /// finds a move that costs less than 1.
         pub fn heuristic_moves<F: Fn(&P::State) -> usize>(self, moves: F) -> $name<P, $crate::heuristic::FnMoves<F> $(, $rest)*> {
             self.heuristic($crate::heuristic::FnMoves(moves))
         }

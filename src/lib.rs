@@ -53,7 +53,8 @@
 //! # Promises
 //!
 //! - A path replays move by move, and is a shortest one unless it comes from a depth-first search or
-//!   inside an [`Approximation`]. If successors come in a fixed order, one algorithm gives the same path on
+//!   inside an [`Approximation`]. With floats as costs it is the cheapest to within the tolerance of [`Cost`].
+//! - If successors come in a fixed order, one algorithm gives the same path on
 //!   every run, under every strategy, with any number of threads, and under any limit that is not reached.
 //!   The exception is a [`Beam`] that fits its width to a time limit.
 //! - Bad input, an index out of range, an overflow and a failed allocation of a search's tables are

@@ -100,18 +100,22 @@ fn assert_limit_holds<S: Clone + Eq + std::hash::Hash>(state: impl Fn(u32) -> S)
     };
     let (tree, limits) = (&FnProblem::new(children, |_| false), || Limits::new().memory(LIMIT));
     let start = || (1, state(1));
+    fn stop<T, U>(report: Result<Report<T, U>>) -> Option<Stop> {
+        if let Outcome::Stopped(stop) = report.unwrap().outcome { Some(stop) } else { None }
+    }
     let searches: [&dyn Fn() -> Option<Stop>; 3] = [
-        &|| Bfs::new(tree).limits(limits()).solve(start()).unwrap().into_result().unwrap_err().stop(),
+        &|| stop(Bfs::new(tree).limits(limits()).solve(start())),
         &|| Census::new(tree).limits(limits()).run([start()]).unwrap().stop(),
-        &|| {
-            let report = Dijkstra::new(UnitCost(tree)).limits(limits()).solve(start());
-            report.unwrap().into_result().unwrap_err().stop()
-        },
+        &|| stop(Dijkstra::new(UnitCost(tree)).limits(limits()).solve(start())),
     ];
     for search in searches {
         let (stop, held) = measured(search);
         assert_eq!(stop, Some(Stop::Memory));
-        assert!((LIMIT / 4..LIMIT * 3 / 2).contains(&held), "{}: {held}", std::any::type_name::<S>());
+        assert!(
+            (LIMIT / 4..LIMIT * 3 / 2).contains(&held),
+            "{}: {held}",
+            std::any::type_name::<S>()
+        );
     }
 }
 

@@ -28,8 +28,8 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 ///
 /// | Kind | When |
 /// |---|---|
-/// | [`InvalidInput`](ErrorKind::InvalidInput) | the problem or the strategy rejects a start |
-/// | [`InvalidProblem`](ErrorKind::InvalidProblem) | a cost is negative or NaN, an index is out of range, or a path does not replay |
+/// | [`InvalidInput`](ErrorKind::InvalidInput) | the problem or the strategy rejects a start, or a memory limit cannot see what the states own |
+/// | [`InvalidProblem`](ErrorKind::InvalidProblem) | a cost is negative or NaN, a move is too cheap for a heuristic that counts moves, an index is out of range, the goals or the predecessors are wrong, or a path does not replay |
 /// | [`Overflow`](ErrorKind::Overflow) | no goal was found, and a path was left out because its cost overflows; with pairs as costs, any overflow |
 /// | [`TooLarge`](ErrorKind::TooLarge), [`OutOfMemory`](ErrorKind::OutOfMemory) | its tables cannot be had |
 /// | [`Io`](ErrorKind::Io) | its threads cannot be started |

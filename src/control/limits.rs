@@ -47,7 +47,8 @@ impl Limits {
     ///
     /// A search by layers looks one layer further without keeping it, and stops only if a new
     /// state is there. A search by cost stops when the best state left is deeper than this, so a
-    /// path that it does return is still a cheapest one. [`Dfs`](crate::Dfs) turns back there.
+    /// path that it does return is still a cheapest one. [`Dfs`](crate::Dfs) turns back there, and
+    /// finds every goal within the depth.
     pub fn depth(mut self, moves: u64) -> Self {
         self.depth = Some(moves);
         self
@@ -66,7 +67,11 @@ impl Limits {
     /// Holds at most `bytes` bytes: the library's tables, while they are set up and grow too, plus
     /// the [`heap_bytes`](crate::SearchProblem::heap_bytes) of the states in them.
     ///
-    /// The path returned, and whatever the problem and the heuristic own, are not counted.
+    /// If the problem has no `heap_bytes`, [`Hashed`](crate::Hashed) estimates them from what `Hash` sees of a
+    /// state, which leaves out skipped fields and spare capacity. Under any other strategy, a search of states
+    /// that own memory then fails with an error that says what to add.
+    ///
+    /// What moves own, the path returned, and whatever the problem and the heuristic own, are not counted.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self

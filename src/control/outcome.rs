@@ -12,7 +12,8 @@ pub enum Outcome<T> {
     /// Proved: no goal can be reached.
     ///
     /// The proof rests on the problem's contracts: an index is injective, states with one symmetry
-    /// key agree on being a goal, and what it declares reversible, hopeless or a dead end is.
+    /// key agree on being a goal, a list of goals is complete, and what it declares reversible, hopeless or a
+    /// dead end is.
     Unreachable,
     /// A limit ended the search first. A goal may or may not be reachable.
     Stopped(Stop),

@@ -14,7 +14,8 @@ pub enum Unit {
     ///
     /// A search that meets a cheaper move fails. Such a move may also lie behind states that the estimate has
     /// kept the search from expanding. So before it returns a path, the search goes over the states that cost
-    /// less than that path, cheapest first and at most 10,000 of them. It skips this if the problem's
+    /// less than that path, cheapest first and at most 10,000 of them, within its limits on time and memory. A
+    /// cheap move beyond those goes unnoticed. It skips this if the problem's
     /// [`least_cost`](crate::Weighted::least_cost) is 1 or more, as under [`UnitCost`](crate::UnitCost).
     Moves,
 }

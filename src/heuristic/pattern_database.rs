@@ -16,9 +16,9 @@ const NO_ENTRY: u64 = u64::MAX;
 /// detail left out, such as with only a few pieces told apart.
 ///
 /// The estimate is a lower bound if goals abstract to goals, and each move abstracts to one move or to
-/// none. It [counts moves](Unit::Moves), so one that costs less than 1 is an error. A state whose abstraction is not in the table is a dead
-/// end. Build, save and load the [`DistanceTable`] as any other; combine databases with
-/// [`Max`](super::Max) and [`Sum`](super::Sum).
+/// none. It [counts moves](Unit::Moves), so a search fails if it finds one that costs less than 1. A state whose
+/// abstraction is not in the table is a dead end. Build, save and load the [`DistanceTable`] as any other;
+/// combine databases with [`Max`](super::Max) and [`Sum`](super::Sum).
 ///
 /// ```
 /// use state_space_search::heuristic::{PatternDatabase, Sum};

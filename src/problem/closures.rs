@@ -47,6 +47,7 @@ struct Rules<S, M, F, G> {
     is_goal: G,
     goals: Vec<S>,
     is_reversible: bool,
+    has_no_cheap_moves: bool,
     moves: PhantomData<fn() -> M>,
 }
 
@@ -62,6 +63,7 @@ where
             is_goal,
             goals: Vec::new(),
             is_reversible: false,
+            has_no_cheap_moves: false,
             moves: PhantomData,
         };
         Self { rules, cost: (), predecessors: (), name: (), hooks: Hooks::default() }
@@ -73,6 +75,13 @@ impl<S, M, F, G, W, B, N, H> FnProblem<S, M, F, G, W, B, N, H> {
     #[must_use]
     pub fn reversible(mut self) -> Self {
         self.rules.is_reversible = true;
+        self
+    }
+
+    /// Declares that every move costs at least 1; see [`Weighted::least_cost`].
+    #[must_use]
+    pub fn no_cheap_moves(mut self) -> Self {
+        self.rules.has_no_cheap_moves = true;
         self
     }
 
@@ -238,6 +247,10 @@ where
     #[inline(always)]
     fn cost(&self, from: &S, step: &M, to: &S) -> C {
         (self.cost)(from, step, to)
+    }
+
+    fn least_cost(&self) -> C {
+        C::from_moves(self.rules.has_no_cheap_moves.into())
     }
 }
 

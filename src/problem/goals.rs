@@ -21,6 +21,13 @@ pub(crate) fn checked_goals<P: Backward>(problem: &P) -> impl Iterator<Item = Re
 }
 
 #[cold]
+pub(crate) fn unlisted_goal() -> Error {
+    Error::invalid_problem(
+        "the search has met a goal that `goals` does not list; `Checker::predecessors` names it",
+    )
+}
+
+#[cold]
 fn no_goal(count: usize) -> Error {
     Error::invalid_problem(alloc::format!(
         "a listed goal is no goal: `is_goal` denies item {count} of the list, counted from 0"

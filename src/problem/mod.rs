@@ -20,7 +20,7 @@ pub(crate) use cost::{MaxCost, Term, allow_overflow, checked_cost};
 pub(crate) use direction::{Backwards, Direction, Forwards, successors_of};
 pub use emit::Emit;
 pub use forward::UnitCost;
-pub(crate) use goals::checked_goals;
+pub(crate) use goals::{checked_goals, unlisted_goal};
 pub(crate) use heap_bytes::{HeapBytes, estimate_by_hash};
 
 /// What this crate's own problem types tell the engines at compile time.

@@ -27,7 +27,10 @@ use crate::visited::{Hashed, Strategy};
 /// is left, so the answer depends on the machine. A limit does not take away an answer that has been found.
 ///
 /// States that the [strategy](Self::visited) counts as the same are merged, and the better one is kept. Under
-/// [`Hashed::by_key`] or a set of your own they may be unequal, so there the other counts as dropped. The beam holds up to about ten layers, and the paths that lead to the newest. A path towards a goal never comes
+/// [`Hashed::by_key`] or a set of your own they may be unequal, so there the other counts as dropped. States with
+/// one index count as equal, unless their scores or estimates differ.
+///
+/// The beam holds up to about ten layers, and the paths that lead to the newest. A path towards a goal never comes
 /// back to a state. A beam that drops states and then dies out has proved nothing, and ends with
 /// [`Stop::Width`](crate::Stop::Width). A cost that overflows is an error.
 ///

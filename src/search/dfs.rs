@@ -69,7 +69,8 @@ impl<P: SearchProblem> Dfs<P> {
 }
 
 impl Dfs<()> {
-    /// A searcher for the closures of [`dfs`](crate::dfs); see [`Bfs::from_fn`](crate::Bfs::from_fn).
+    /// A searcher for the closures of [`dfs`](crate::dfs); see [`Bfs::from_fn`](crate::Bfs::from_fn). Under a
+    /// depth limit it may ask about a state again.
     pub fn from_fn<S: Clone, M>(
         successors: impl FnMut(&S, &mut dyn FnMut(M, S)),
         is_goal: impl FnMut(&S) -> bool,

@@ -35,7 +35,7 @@ impl Bitset {
 
 impl<F> Indexed<FnIndexer<F>> {
     /// Adds the closure that turns an index back into its state; see [`Indexer::unindex`]. A census or a
-    /// distance table then needs two bits an index, and no lists of states.
+    /// distance table then needs only two bits an index once its layers are wide.
     ///
     /// ```
     /// use state_space_search::{Bitset, Census, FnProblem};

@@ -96,6 +96,7 @@ impl<E> HashTable<E> {
         (bytes / size_of::<Bucket>() as u64).saturating_sub(1).min(u32::MAX.into()) * Self::LOAD
     }
 
+    #[cfg(feature = "parallel")]
     pub fn expire(&mut self) {
         self.room = 0;
     }

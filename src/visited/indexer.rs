@@ -20,7 +20,7 @@ pub trait Indexer<S> {
     fn index(&self, state: &S) -> u64;
 
     /// The state with this number. Provide it for every index in use, or for none: with it, a
-    /// census needs two bits an index and no lists of states.
+    /// census needs only two bits an index once its layers are wide.
     #[inline]
     fn unindex(&self, index: u64) -> Option<S> {
         let _ = index;

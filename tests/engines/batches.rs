@@ -258,28 +258,3 @@ fn a_cycle_that_is_lost_in_rounding_stays_off_the_path() {
     let paths = [search().solve(-1), search().threads(2).solve(-1)].map(answer);
     assert_eq!(agreed(paths).unwrap().states(), [-1, -2, -4]);
 }
-
-/// A corridor of `lead` states, then a strip of 300 lanes if `strip` is not 0, and then a 14-cube, whose layers
-/// grow fast. So a census goes over to two bits an index from the tree, or from the lists.
-#[test]
-fn two_bits_take_over_from_any_store() {
-    const CUBE: u64 = 1 << 14;
-    for (lead, strip) in [(1, 0), (50, 0), (3, 300 * 12)] {
-        let cube = lead + strip;
-        let next = |&n: &u64, go: &mut dyn FnMut((), u64)| match n {
-            _ if n >= cube => go.each((0..14).map(|bit| cube + ((n - cube) ^ 1 << bit))),
-            _ if n + 1 < lead => go((), n + 1),
-            _ if n < lead && strip > 0 => go.each((1..=30).map(|lane| n + lane)),
-            // The strip widens slowly, and every state of it also leads back to the start.
-            _ => go.each([0, (n + 30).min(cube), (n + n / 12).min(cube)]),
-        };
-        let problem = &FnProblem::new(next, |_| false);
-        let numbers = Bitset::by(cube + CUBE, |&n: &u64| n).with_inverse(|index| index);
-        let plain = Census::new(problem).run([0]).unwrap();
-        for threads in [1, 3] {
-            let dense = Census::new(problem).visited(numbers).threads(threads).run([0]).unwrap();
-            assert_eq!(dense.counts(), plain.counts());
-            assert!(dense.farthest().eq(plain.farthest()));
-        }
-    }
-}

@@ -141,11 +141,15 @@ fn reopening_loses_one_tolerance_and_not_one_a_stage() {
         last + 1,
     );
     let hiding = Estimate::new(|&node| Some(if node % 2 == 1 && node < last { 1.5 } else { 0.0 }));
-    let (least, costs) = (toll + STAGES as f64 * (2.0 - saving) + 100.0, stored_costs(&problem, &hiding));
+    let (least, costs) =
+        (toll + STAGES as f64 * (2.0 - saving) + 100.0, stored_costs(&problem, &hiding));
     let tolerance = least / 2f64.powi(38);
     assert!(tolerance < STAGES as f64 * saving);
     assert_eq!(costs[0], Some(least));
-    assert!(costs.iter().all(|cost| (least..=least + tolerance).contains(&cost.unwrap())), "{costs:?}");
+    assert!(
+        costs.iter().all(|cost| (least..=least + tolerance).contains(&cost.unwrap())),
+        "{costs:?}"
+    );
 }
 
 #[test]

@@ -131,9 +131,49 @@ fn a_beam_keyed_by_the_turn_proves_nothing() {
     let game = Beam::new(FnProblem::new(moves, |_| false)).score(|state| state.1).turns(2);
     let line = answer(game.visited(by_turn).solve((0, 0, false))).unwrap();
     assert_eq!((line.score(), line.is_optimal()), (1, false));
-    let mut towards =
-        Beam::new(UnitCost(FnProblem::new(moves, |state| state.1 == 100))).width(9).visited(by_turn);
+    let game = Beam::new(FnProblem::new(moves, |_| false)).score(|state| state.1).turns(2).width(9);
+    let mut indexed = game.visited(Bitset::by(3, |state: &State| state.0.into()));
+    assert!(!answer(indexed.solve((0, 0, false))).unwrap().is_optimal());
+    let mut towards = Beam::new(UnitCost(FnProblem::new(moves, |state| state.1 == 100)))
+        .width(9)
+        .visited(by_turn);
     assert_eq!(outcome(towards.solve((0, 0, false))), Outcome::Stopped(Stop::Width));
+}
+
+#[test]
+fn a_wrong_inverse_is_an_error() {
+    let cube =
+        FnProblem::new(|&n: &u64, go| (0..14).for_each(|bit| go((), n ^ 1 << bit)), |_| false);
+    let halved = Bitset::by(1 << 14, |&n: &u64| n).with_inverse(|index| index / 2);
+    let error = Census::new(cube).visited(halved).run([0]).unwrap_err();
+    assert!(error.to_string().contains("another index"), "{error}");
+}
+
+#[test]
+fn a_pruning_table_refuses_a_goal_that_is_not_listed() {
+    let around = |&n: &u32, go: &mut dyn FnMut((), u32)| go.each([(n + 1) % 20, (n + 19) % 20]);
+    let ring = FnProblem::new(around, |&n| n == 0 || n == 8).reversible_to([0]);
+    let table = heuristic::PruningTable::new(&ring, 1 << 20).unwrap();
+    let error = table.fill(&Limits::new()).unwrap_err();
+    assert!(error.to_string().contains("does not list"), "{error}");
+}
+
+#[test]
+fn a_problem_with_no_cheap_moves_is_not_searched_for_them() {
+    let calls = std::cell::Cell::new(0);
+    let line = || {
+        let steps = |&n: &i32, go: &mut dyn FnMut((), i32)| {
+            calls.set(calls.get() + 1);
+            go.each([n + 1, n - 1]);
+        };
+        FnProblem::new(steps, |&n| n == 50).weighted(|_, _, _| 1u32)
+    };
+    let asked = [line(), line().no_cheap_moves()].map(|line| {
+        let mut search = AStar::new(line).heuristic_moves(|n| n.abs_diff(50) as usize);
+        assert_eq!(answer(search.solve(0)).unwrap().cost(), 50);
+        calls.take()
+    });
+    assert!(asked[0] > 100 && asked[1] == 50, "{asked:?}");
 }
 
 struct OneWay;
@@ -170,7 +210,11 @@ fn from_the_goals(problem: &Boxed<'_>) -> Error {
 fn missing_predecessors_show_through_any_wrapper() {
     let forward = || Boxed::new(|n, go| OneWay.successors(n, go), |n| OneWay.is_goal(n));
     let filtering = forward().backward([9], |n, back| {
-        OneWay.predecessors(n, |previous| (previous != 5).then(|| back(previous)).unwrap_or(()))
+        OneWay.predecessors(n, |previous| {
+            if previous != 5 {
+                back(previous)
+            }
+        })
     });
     assert!(
         from_the_goals(&filtering).to_string().starts_with("the problem has no `predecessors`")

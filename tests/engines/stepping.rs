@@ -7,7 +7,6 @@ use proptest::prelude::*;
 use state_space_search::*;
 
 use crate::oracles::listed_estimate;
-use crate::support::boxed::Boxed;
 use crate::support::graph::{Scrambled, graphs};
 use crate::support::seeded;
 

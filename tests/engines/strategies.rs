@@ -4,8 +4,8 @@
 use proptest::prelude::*;
 use state_space_search::visited::Strategy;
 use state_space_search::{
-    AStar, Bfs, Bitset, ErrorKind, FnProblem, Hashed, Limits, Outcome, Path, SearchProblem,
-    Weighted,
+    AStar, Bfs, Bitset, Census, Emit, ErrorKind, FnProblem, Hashed, Limits, Outcome, Path,
+    SearchProblem, Weighted,
 };
 
 use crate::support::boxed::{Boxed, numbered};
@@ -229,4 +229,28 @@ fn a_larger_memory_limit_does_not_raise_the_peak_of_a_long_search() {
         let mut searcher = AStar::new(&line).visited(numbers).limits(Limits::new().memory(bytes));
         searcher.solve_to([0; 8], |state| state[0] == 299_999, |_| 0).unwrap().stats.peak_bytes
     }));
+}
+
+/// A corridor of `lead` states, then a strip that widens slowly, and then a 14-cube, whose layers grow fast.
+/// So a census goes over to two bits an index from the tree, or from the lists.
+#[test]
+fn two_bits_take_over_from_any_store() {
+    const CUBE: u64 = 1 << 14;
+    for (lead, strip) in [(1, 0), (50, 0), (3, 6000)] {
+        let cube = lead + strip;
+        let next = |&n: &u64, go: &mut dyn FnMut((), u64)| match n {
+            _ if n >= cube => go.each((0..14).map(|bit| cube + ((n - cube) ^ 1 << bit))),
+            _ if n + 1 < lead => go((), n + 1),
+            _ if n < lead && strip > 0 => go.each((1..=30).map(|lane| n + lane)),
+            _ => go.each([0, (n + 30).min(cube), (n + n / 12).min(cube)]),
+        };
+        let problem = &FnProblem::new(next, |_| false);
+        let numbers = Bitset::by(cube + CUBE, |&n: &u64| n).with_inverse(|index| index);
+        let plain = Census::new(problem).run([0]).unwrap();
+        for threads in [1, 3] {
+            let dense = Census::new(problem).visited(numbers).threads(threads).run([0]).unwrap();
+            assert_eq!(dense.counts(), plain.counts());
+            assert!(dense.farthest().eq(plain.farthest()));
+        }
+    }
 }

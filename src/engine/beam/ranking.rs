@@ -13,24 +13,29 @@ pub trait Ranking<P: SearchProblem> {
     /// A cost or a score.
     type Value: Cost;
     /// What is kept with a state.
+    #[doc(hidden)]
     type Memo;
     /// What the search reports: an [`Approximation`] or a [`Scored`] path.
     type Answer;
 
     /// Whether no path through a state ends better than its rank. The depth of a state then makes no
     /// difference, so the beam also drops a state that it has met in an earlier layer.
+    #[doc(hidden)]
     const IS_BOUND: bool;
 
     /// Whether `a` is better than `b` by more than rounding.
+    #[doc(hidden)]
     fn is_better(a: Self::Value, b: Self::Value) -> bool;
 
     /// Whether `a` is better than `b` at all. Two paths to one state are compared so, since a tolerance would add up.
     #[inline(always)]
+    #[doc(hidden)]
     fn precedes(a: Self::Value, b: Self::Value) -> bool {
         if Self::IS_BOUND { a < b } else { a > b }
     }
 
     /// Looks for a move that would make a bound below `value` false.
+    #[doc(hidden)]
     fn check_bounds<V: VisitedSet<P::State>>(
         &self,
         (_problem, _new_set): (&P, impl FnOnce(&P) -> Result<V>),
@@ -42,9 +47,11 @@ pub trait Ranking<P: SearchProblem> {
     }
 
     /// The memo of a start, or `None` if it is not worth trying.
+    #[doc(hidden)]
     fn start(&self, problem: &P, state: &P::State) -> Result<Option<Self::Memo>>;
 
     /// The memo of a successor, or `None` if it is not worth trying.
+    #[doc(hidden)]
     fn child(
         &self,
         problem: &P,
@@ -54,27 +61,33 @@ pub trait Ranking<P: SearchProblem> {
     ) -> Result<Option<Self::Memo>>;
 
     /// What a state is ranked by.
+    #[doc(hidden)]
     fn rank(&self, memo: &Self::Memo) -> Self::Value;
 
     /// What a path that ends at this state is worth.
+    #[doc(hidden)]
     fn value(&self, memo: &Self::Memo) -> Self::Value;
 
     /// The part of the rank that is an estimate. A beam makes progress while it falls.
+    #[doc(hidden)]
     fn estimate(&self, _: &Self::Memo) -> Self::Value {
         Self::Value::ZERO
     }
 
     /// The depth at which every path ends.
+    #[doc(hidden)]
     fn turns(&self) -> Option<u64> {
         None
     }
 
     /// The worst value that is accepted.
+    #[doc(hidden)]
     fn limit(&self) -> Result<Option<Self::Value>> {
         Ok(None)
     }
 
     /// `bound` is the best rank that has been left untried, if any has.
+    #[doc(hidden)]
     fn answer(
         path: Path<P::State, P::Move, Self::Value>,
         bound: Option<Self::Value>,

@@ -1,5 +1,6 @@
 //! Choosing a beam's next layer from the children of the last.
 
+use core::cell::Cell;
 use core::ops::Range;
 
 use super::{BeamSearch, BeamThreading, Pass, Ranking};
@@ -41,8 +42,8 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
             self.ranks[tried..].iter().map(|child| Some(child.0)).fold(None, Self::better);
         if self.has_new(ranking, tried)? {
             self.drop_for(Stop::Width, best_left);
-        } else if let Some(rank) = best_left {
-            Self::note_merge(&self.set, &mut self.pass, rank);
+        } else if let Some(rank) = best_left.filter(|_| has_key(&self.set)) {
+            Self::note_merge(&mut self.pass, rank);
         }
         budget.release(
             self.children.open.drain(..).flatten().map(|node| heap_bytes(&node.state)).sum(),
@@ -92,7 +93,13 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         budget: &mut Budget,
     ) -> Result<usize> {
         let Self { set, tree, children, ranks, pass, .. } = self;
-        let is_better = |new: &_, known: &_| R::precedes(ranking.value(new), ranking.value(known));
+        let worth =
+            |memo: &_| if R::IS_BOUND { ranking.estimate(memo) } else { ranking.rank(memo) };
+        let are_unequal = Cell::new(false);
+        let is_better = |new: &_, known: &_| {
+            are_unequal.set(dense_bound(set).is_some() && worth(new) != worth(known));
+            R::precedes(ranking.value(new), ranking.value(known))
+        };
         let (mut offered, mut hashes) = (0, [0; LOOKAHEAD]);
         for group in ranks[places].chunks(LOOKAHEAD) {
             budget.tick()?;
@@ -111,7 +118,9 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
                     .and_then(|node| tree.insert(set, hash, node, is_better));
                 if let Some(loser) = loser {
                     budget.release(children.heap_bytes.of(problem, &loser.state));
-                    Self::note_merge(set, pass, ranking.rank(&loser.memo));
+                    if are_unequal.take() || has_key(set) {
+                        Self::note_merge(pass, ranking.rank(&loser.memo));
+                    }
                 }
                 offered += 1;
             }
@@ -119,14 +128,10 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         Ok(offered)
     }
 
-    /// Notes that a state of this rank has given way to one that the set counts as the same. An index must tell
-    /// apart all states that are not symmetric, but a beam's key may be any.
+    /// Notes that a state of this rank has given way to one that may differ from it.
     #[inline(always)]
-    fn note_merge(set: &V, pass: &mut Pass<R::Value>, rank: R::Value) {
-        if may_merge(set) && dense_bound(set).is_none() {
-            (pass.has_merged, pass.best_dropped) =
-                (true, Self::better(pass.best_dropped, Some(rank)));
-        }
+    fn note_merge(pass: &mut Pass<R::Value>, rank: R::Value) {
+        (pass.has_merged, pass.best_dropped) = (true, Self::better(pass.best_dropped, Some(rank)));
     }
 
     /// Whether any child in `ranks` from `first` on is more than a duplicate.
@@ -144,4 +149,10 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         }
         Ok(false)
     }
+}
+
+/// Whether the set merges states by a key of the user's choice. An index must tell apart all states that are not symmetric.
+#[inline(always)]
+fn has_key<S>(set: &impl VisitedSet<S>) -> bool {
+    may_merge(set) && dense_bound(set).is_none()
 }

@@ -153,16 +153,10 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         // With no states left, one more visit shows whether the limit is really passed.
         let (visits, before) =
             (STEP.min(budget.states_left()).max(1).min(quota), budget.stats.expanded);
-        let goal = match self.path.checks_cycles() {
-            true => tuned(
-                #[inline(always)]
-                || self.descend::<H, true>(problem, heuristic, visits, budget),
-            ),
-            false => tuned(
-                #[inline(always)]
-                || self.descend::<H, false>(problem, heuristic, visits, budget),
-            ),
-        }?;
+        let goal = tuned(
+            #[inline(always)]
+            || self.descend(problem, heuristic, visits, budget),
+        )?;
         let expanded = budget.stats.expanded - before;
         budget.accept(expanded + u64::from(goal.is_some()) - self.seen.take_reentries())?;
         if let Some(depth) = goal {
@@ -220,7 +214,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
     /// Makes up to `visits` visits, and returns the depth of a goal. The cursor, the bound and the
     /// counters are locals meanwhile, so that they stay in registers.
     #[inline(always)]
-    fn descend<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>, const CHECKS_CYCLES: bool>(
+    fn descend<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
         problem: &P,
         heuristic: &H,
@@ -228,20 +222,22 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         budget: &mut Budget,
     ) -> Result<Option<u32>> {
         let (mut next, mut left, mut goal) = (self.next, visits, None);
+        let checks_cycles = self.path.checks_cycles();
         let mut tally = Tally { bound: self.bound, generated: 0, must_check_cycles: false };
         while left > 0
             && next != DONE
-            && (CHECKS_CYCLES || !tally.must_check_cycles)
+            && (checks_cycles || !tally.must_check_cycles)
             && !budget.is_due()
         {
             let (Node { state, step, memo, cost, depth, history }, first_child) =
                 self.siblings.take(&mut next);
-            if const { !CHECKS_CYCLES && !B::DEEPENS }
+            if const { !B::DEEPENS }
+                && !checks_cycles
                 && !self.seen.enter(problem, &state, depth, tally.bound.has_cut(), budget)?
             {
                 continue;
             }
-            if !self.path.enter::<CHECKS_CYCLES>(
+            if !self.path.enter(
                 self.seen.set(),
                 depth as usize,
                 state,

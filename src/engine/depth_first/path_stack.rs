@@ -76,7 +76,7 @@ impl<S, M> PathStack<S, M> {
 
     /// Makes `state` the end of the path at `depth`, unless it is found earlier on the path.
     #[inline(always)]
-    pub fn enter<const CHECKS_CYCLES: bool>(
+    pub fn enter(
         &mut self,
         set: &impl VisitedSet<S>,
         depth: usize,
@@ -85,7 +85,7 @@ impl<S, M> PathStack<S, M> {
         heap_bytes: impl Fn(&S) -> u64,
         budget: &mut Budget,
     ) -> Result<bool> {
-        if CHECKS_CYCLES {
+        if self.check.is_on() {
             let (hash, mask) = (mixed_token(set, &state)? as u32, self.heads.len() - 1);
             let mut at = self.heads[hash as usize & mask] as usize;
             while let Some(place) = self.places.get(at.wrapping_sub(1)) {

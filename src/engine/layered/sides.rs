@@ -8,7 +8,9 @@ use crate::engine::driver::{End, Progress};
 use crate::engine::replay::follow;
 use crate::memory::bits::Bits;
 use crate::memory::try_push;
-use crate::problem::{Backward, Backwards, Forwards, SearchProblem, checked_goals, hopeful_starts};
+use crate::problem::{
+    Backward, Backwards, Forwards, SearchProblem, checked_goals, hopeful_starts, unlisted_goal,
+};
 use crate::visited::VisitedSet;
 
 type Side<P, V> = LayeredSearch<
@@ -123,10 +125,4 @@ fn twin<P: Backward, V: VisitedSet<P::State>>(
     meeting: &P::State,
 ) -> Option<u64> {
     side.layer().find(|&id| side.set().same(side.state(id), meeting))
-}
-
-fn unlisted_goal() -> Error {
-    Error::invalid_problem(
-        "the search has met a goal that `goals` does not list; `Checker::predecessors` names it",
-    )
 }

@@ -300,5 +300,11 @@ fn unindex_all<S>(
             "`unindex` answers for some indices in use, but not for all",
         ));
     }
-    Ok(())
+    // One state in a few hundred is enough to notice an inverse that is wrong throughout.
+    match states.last().zip(indices.last()) {
+        Some((state, &index)) if set.token(state) != Ok(index) => Err(Error::invalid_problem(
+            alloc::format!("the inverse turns index {index} into a state that has another index"),
+        )),
+        _ => Ok(()),
+    }
 }

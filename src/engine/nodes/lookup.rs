@@ -350,8 +350,7 @@ impl<S, V: VisitedSet<S>, T: SlotTable> Lookup<S> for StrategyLookup<S, V, T> {
     }
 
     fn free_table(&mut self, capacity: usize, budget: &mut Budget) -> Result<()> {
-        if self.is_hashed() && self.hashes.added_bytes(capacity) > budget.room()
-        {
+        if self.is_hashed() && self.hashes.added_bytes(capacity) > budget.room() {
             return Err(Stop::Memory.into());
         }
         self.hashes.free(budget);

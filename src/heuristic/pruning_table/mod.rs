@@ -35,14 +35,14 @@ const DEAD_END: u64 = u64::MAX;
 /// It records the states around the goals, and estimates any other state to lie just beyond them. That
 /// spares [`IdaStar`](crate::IdaStar) as many of the last moves as the table is deep. It suits puzzles
 /// with many moves and short solutions, for which no good estimate is known. It [counts moves](Unit::Moves), so
-/// one that costs less than 1, or as a pair less than `(1, 0)`, is an error.
+/// a search fails if it finds one that costs less than 1, or as a pair less than `(1, 0)`.
 ///
 /// The nearest states are kept whole, in about a tenth of the memory, and the goals must fit there. The
 /// others take 1 to 16 bits each, as the memory allows. Two states may collide, which can only lower an
 /// estimate, so paths stay optimal.
 ///
-/// The table starts empty. IDA* deepens it whenever the searches have done about as much work as the next
-/// depth takes, under the search's time limit and cancel flag. Keep it for later searches, which may run
+/// The table starts empty. IDA* deepens it whenever the searches are long enough to repay the next
+/// depth, under the search's time limit and cancel flag. Keep it for later searches, which may run
 /// on other threads. For any other algorithm, [`fill`](Self::fill) it first. It cannot be saved, since
 /// a state's `Hash` may differ between hosts.
 ///

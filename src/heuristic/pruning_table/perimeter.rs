@@ -7,7 +7,7 @@ use crate::control::{Budget, ErrorKind, Limits, Result, Stop};
 use crate::engine::breadth_first::BreadthFirst;
 use crate::engine::driver::{Progress, STEP};
 use crate::engine::nodes::{IdLookup, Lookup, Node};
-use crate::problem::{Backward, FnProblem, Forwards, checked_goals};
+use crate::problem::{Backward, FnProblem, Forwards, checked_goals, unlisted_goal};
 use crate::visited::VisitedSet;
 
 /// A breadth-first search from the goals, which grows a layer at a time.
@@ -104,6 +104,10 @@ impl<S: Clone, V: VisitedSet<S>> Perimeter<S, V> {
                 search.step::<_, Forwards>(&reversed, |_| false, STEP, budget)?
             {
                 *expanded = search.expanded();
+            }
+            let found = &search.map.nodes[ends[ends.len() - 1] as usize..];
+            if found.iter().any(|node| problem.is_goal(&node.state)) {
+                return Err(unlisted_goal());
             }
         }
         ends.push(search.map.nodes.len() as u64);
