@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::depths::{Depths, Encoding};
 use crate::control::{Budget, Result};
+use crate::memory::bits::Bits;
 use crate::problem::{Backward, HeapBytes};
 use crate::visited::{Indexer, VisitedSet};
 
@@ -69,15 +70,41 @@ impl<P: Backward, V: VisitedSet<P::State>> Check<'_, P, V> {
 
     /// Whether a state with this entry is a goal or has a move to a nearer state, as it must.
     fn descends(&self, state: &P::State, entry: u64) -> bool {
-        let nearer = match self.depths.encoding {
-            Encoding::Residues => Some((entry + 2) % 3),
-            Encoding::Exact(_) => entry.checked_sub(1),
+        entry == 0 && self.problem.is_goal(state) || self.nearer(state, entry).is_some()
+    }
+
+    /// The first successor that the table puts one move nearer, and its entry.
+    fn nearer(&self, state: &P::State, entry: u64) -> Option<(P::State, u64)> {
+        let wanted = match self.depths.encoding {
+            Encoding::Residues => (entry + 2) % 3,
+            Encoding::Exact(_) => entry.checked_sub(1)?,
         };
-        let mut descends = entry == 0 && self.problem.is_goal(state);
+        let mut nearer = None;
         self.problem.successors(state, |_, next| {
-            descends = descends || nearer.is_some() && self.entry(&next) == nearer
+            if nearer.is_none() && self.entry(&next) == Some(wanted) {
+                nearer = Some((next, wanted));
+            }
         });
-        descends
+        nearer
+    }
+
+    /// Follows the table from `state` towards a goal, until it meets a state in `checked` or has used up `steps`.
+    /// That leads into the regions which a new wall has cut off from the walk.
+    fn leads_down(
+        &self,
+        (mut state, mut entry): (P::State, u64),
+        checked: &mut Bits,
+        steps: &mut u64,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        while *steps > 0 && mark(checked, self.set.token(&state)?, budget)? {
+            *steps -= 1;
+            let Some(nearer) = self.nearer(&state, entry) else {
+                return Ok(self.descends(&state, entry));
+            };
+            (state, entry) = nearer;
+        }
+        Ok(true)
     }
 
     /// Searches outward from the goals, with the table in place of a visited set, and thins each layer to `quota`.
@@ -90,7 +117,10 @@ impl<P: Backward, V: VisitedSet<P::State>> Check<'_, P, V> {
             }
             layer.add(self, goal, budget)?;
         }
-        let mut is_whole = true;
+        let (mut is_whole, mut checked) = (true, Bits::default());
+        if quota < u64::MAX {
+            checked.prepare(self.depths.slots, budget)?;
+        }
         for depth in 0..=self.counts.len() as u64 {
             let (found, count) =
                 (layer.sort(), self.counts.get(depth as usize).copied().unwrap_or(0));
@@ -98,6 +128,10 @@ impl<P: Backward, V: VisitedSet<P::State>> Check<'_, P, V> {
                 return Ok(false);
             }
             is_whole &= found <= quota;
+            for &(index, _) in layer.states.iter().filter(|_| quota < u64::MAX) {
+                mark(&mut checked, index, budget)?;
+            }
+            let mut steps = quota;
             for (_, state) in layer.states.iter().step_by(found.div_ceil(quota).max(1) as usize) {
                 let mut is_sound = budget.tick().map(|()| true);
                 self.problem.predecessors(state, |previous| {
@@ -109,7 +143,10 @@ impl<P: Backward, V: VisitedSet<P::State>> Check<'_, P, V> {
                                 next.add(self, previous, budget).map(|()| true)
                             }
                             // While the layers are whole, their counts show a state that has lost its way down.
-                            Some(entry) => Ok(is_whole || self.descends(&previous, entry)),
+                            Some(_) if is_whole => Ok(true),
+                            Some(entry) => {
+                                self.leads_down((previous, entry), &mut checked, &mut steps, budget)
+                            }
                             None => Ok(false),
                         };
                 });
@@ -160,13 +197,15 @@ impl<P: Backward, V: VisitedSet<P::State>> Check<'_, P, V> {
                 return Ok(false);
             }
         }
-        // A compact table does not tell the depths apart, so the walk covers those near the goals.
-        if self.depths.encoding == Encoding::Residues {
-            self.walk(quota / 16 + 1, budget)
-        } else {
-            Ok(true)
-        }
+        // A compact table does not tell the depths apart, so a walk makes sure of the thin layers.
+        if self.depths.encoding == Encoding::Residues { self.walk(quota, budget) } else { Ok(true) }
     }
+}
+
+/// Sets the bit of `index`, and tells whether it was clear.
+fn mark(bits: &mut Bits, index: u64, budget: &mut Budget) -> Result<bool> {
+    budget.tick()?;
+    bits.expect(&[index], budget).map(|()| bits.insert(index))
 }
 
 /// The states of one depth, each with its index.
