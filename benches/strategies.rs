@@ -1,6 +1,9 @@
 //! Three strategies on the hardest board of each puzzle, with `pathfinding` beside them. Both sides
 //! prune the same moves.
 
+#[allow(dead_code, reason = "only one of the models is timed here")]
+#[path = "../examples/models/ordinary.rs"]
+mod ordinary;
 mod peers;
 
 use std::hint::black_box;
@@ -58,5 +61,19 @@ fn piece_connection(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, eight_puzzle, piece_connection);
+fn ordinary_model(criterion: &mut Criterion) {
+    use ordinary::EightPuzzle;
+    let (layout, start) = (EightPuzzle::layout(), || black_box(EightPuzzle::hardest()));
+    let search = || Bfs::new(EightPuzzle).layout(&layout);
+    let mut group = criterion.benchmark_group("8-puzzle as rows of `Vec`s, with a layout");
+    group.sample_size(20);
+    group.bench_function("no layout", |b| b.iter(|| Bfs::new(EightPuzzle).solve(start()).unwrap()));
+    group.bench_function("hash", |b| b.iter(|| search().solve(start()).unwrap()));
+    group.bench_function("bitset", |b| b.iter(|| search().visited(Bitset).solve(start()).unwrap()));
+    group.bench_function("rank", |b| {
+        b.iter(|| search().visited(PermutationRank).solve(start()).unwrap())
+    });
+}
+
+criterion_group!(benches, eight_puzzle, piece_connection, ordinary_model);
 criterion_main!(benches);

@@ -45,7 +45,8 @@
 //! | every state's distance to a goal | [`Distances`] | [`Backward`] |
 //! | a picture of a small space | [`Graphviz`] | |
 //!
-//! The builders share their verbs. `.visited(..)` picks a [strategy](visited), `.limits(..)` sets
+//! The builders share their verbs. `.layout(..)` says what [values a state can take](mod@layout), which saves time
+//! and most of the memory. `.visited(..)` picks a [strategy](visited), `.limits(..)` sets
 //! [`Limits`], `.observer(..)` reports progress, and `.solve(start)` returns a [`Report`], whose
 //! [`Outcome`] is found, unreachable or stopped. [`Checker`] tests a problem of your own,
 //! [`problems`] has some that are ready-made, and the [`manual`] has the rest.
@@ -90,6 +91,7 @@ mod control;
 mod engine;
 mod explore;
 pub mod heuristic;
+pub mod layout;
 #[cfg(any(doc, doctest))]
 pub mod manual;
 mod memory;

@@ -6,6 +6,7 @@ mod bfs;
 mod census;
 mod chart;
 mod deadlines;
+mod layouts;
 mod maps;
 #[path = "../../examples/models/mod.rs"]
 mod models;
@@ -53,6 +54,7 @@ enum Part {
     Maps,
     Traversals,
     Arrays,
+    Layouts,
     Bfs,
     Overheads,
     Growth,
@@ -115,6 +117,7 @@ fn main() -> std::io::Result<()> {
             Part::Maps => maps::all(&arguments.map),
             Part::Traversals => traversals::all(),
             Part::Arrays => arrays::all(),
+            Part::Layouts => layouts::all(),
             Part::Bfs => bfs::headline(),
             Part::Overheads => bfs::overheads(),
             Part::Growth => bfs::growth(),

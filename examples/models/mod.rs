@@ -6,6 +6,8 @@ pub mod cube2;
 pub mod game_map;
 pub mod hanoi;
 pub mod korf;
+pub mod ordinary;
 pub mod pancakes;
 pub mod rush_hour;
+pub mod sokoban;
 pub mod spaces;

@@ -10,6 +10,7 @@ use super::Checker;
 use crate::control::{Budget, Error, ErrorKind, Limits, Result, ignore};
 use crate::engine::Driver;
 use crate::engine::layered::{SerialExpander, Traversal};
+use crate::layout::{Code, Layout, Misfit, Words, packed_bits};
 use crate::problem::{Forwards, SearchProblem};
 use crate::visited::{DenseStrategy, Indexer, Insertion, StateRegistry, Strategy, VisitedSet};
 
@@ -42,6 +43,29 @@ impl<P: SearchProblem<State: Eq + Hash + Debug>> Checker<P> {
             ensure!(
                 false,
                 "states {a:?} and {b:?} count as one, but differ in their moves or in being a goal"
+            );
+        }
+        Ok(())
+    }
+
+    /// Checks that every state fits `layout`, and that items which it calls
+    /// [`unordered`](crate::layout::unordered) follow [the rule of symmetry](crate::visited#symmetry).
+    ///
+    /// # Errors
+    ///
+    /// The first fault found, or an error of the layout itself.
+    pub fn layout(&self, layout: impl Layout<P::State>) -> Result<()> {
+        packed_bits(&layout)?;
+        let code = |state: &_| <Words<8> as Code>::encode(&layout, state);
+        for state in self.table.states().iter(self.table.states().ids()) {
+            // A search expands the state that a code turns back into, in place of all that have this code.
+            let stand_in = Code::decode(code(state).map_err(Misfit::in_rules)?, &layout);
+            ensure!(
+                stand_in == *state
+                    || code(&stand_in) == code(state)
+                        && self
+                            .are_symmetric(state, &stand_in, |a, b| code(a).ok() == code(b).ok()),
+                "the layout counts {state:?} and {stand_in:?} as one, but they differ in their moves or in being a goal"
             );
         }
         Ok(())

@@ -45,19 +45,19 @@ const MAX_WORKERS: usize = 1024;
 /// ```
 #[must_use]
 pub struct Cluster<P, O = fn(&Stats)> {
-    problem: P,
-    limits: Limits,
-    observer: O,
-    site: Site,
-    listen_on: Option<SocketAddr>,
-    timeout: Duration,
-    folder: Option<PathBuf>,
+    pub(crate) problem: P,
+    pub(crate) limits: Limits,
+    pub(crate) observer: O,
+    pub(crate) site: Site,
+    pub(crate) listen_on: Option<SocketAddr>,
+    pub(crate) timeout: Duration,
+    pub(crate) folder: Option<PathBuf>,
 }
 
 debug!(Cluster<P, O> { limits, site, listen_on, timeout, folder });
 
-#[derive(Debug)]
-enum Site {
+#[derive(Clone, Debug)]
+pub(crate) enum Site {
     Threads(usize),
     Hosts(Hosts),
 }
@@ -120,7 +120,7 @@ impl<P: SearchProblem> Cluster<P> {
     }
 }
 
-impl<P: SearchProblem, O: FnMut(&Stats)> Cluster<P, O> {
+impl<P, O: FnMut(&Stats)> Cluster<P, O> {
     setter!(limits);
     setter!(observer -> Cluster<P, F> { problem, limits, site, listen_on, timeout, folder });
 

@@ -12,7 +12,7 @@ use crate::control::{Error, Result};
 
 /// Where this process stands in its cluster.
 #[derive(Clone, Debug)]
-pub(super) struct Hosts {
+pub(crate) struct Hosts {
     /// `HOST:PORT` for each process. A name is resolved whenever it is used, since it may appear or move while
     /// its host starts.
     pub addresses: Vec<String>,

@@ -40,11 +40,11 @@ type Engine<P, V, X> = Traversal<<P as SearchProblem>::State, <P as SearchProble
 #[doc(alias = "bfs_reach")]
 #[must_use]
 pub struct Census<P, V = Hashed, O = fn(&Stats), T = OneThread> {
-    problem: P,
-    strategy: V,
-    limits: Limits,
-    observer: O,
-    threads: T,
+    pub(crate) problem: P,
+    pub(crate) strategy: V,
+    pub(crate) limits: Limits,
+    pub(crate) observer: O,
+    pub(crate) threads: T,
 }
 
 debug!(Census < P, V, O, T > { limits });
@@ -79,8 +79,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats), T> Census<P, V, O, T> {
         T: Threading<P, V>,
     {
         let mut space = self.begin(starts)?;
-        while space.advance(Pause::After(u64::MAX))? {}
-        Ok(space)
+        space.finish().map(|()| space)
     }
 
     /// Begins a census whose layers are then taken one by one, with their states.
@@ -148,6 +147,12 @@ impl<P: SearchProblem, V: Strategy<P>, O: FnMut(&Stats), T: Threading<P, V>> Spa
     /// [`Poisoned`](crate::ErrorKind::Poisoned) once a panic has passed through this call.
     pub fn next_layer(&mut self) -> Result<Option<Layer<'_, P::State>>> {
         Ok(self.advance(Pause::AtMilestone)?.then(|| self.farthest()))
+    }
+
+    /// Counts the remaining layers.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        while self.advance(Pause::After(u64::MAX))? {}
+        Ok(())
     }
 
     /// Returns `false` once the census has ended.
@@ -224,7 +229,14 @@ pub struct Layer<'a, S> {
     states: Box<dyn Iterator<Item = S> + 'a>,
 }
 
-impl<S> Layer<'_, S> {
+impl<'a, S> Layer<'a, S> {
+    pub(crate) fn convert<T>(self, convert: impl Fn(S) -> T + 'a) -> Layer<'a, T>
+    where
+        S: 'a,
+    {
+        Layer { depth: self.depth, size: self.size, states: Box::new(self.states.map(convert)) }
+    }
+
     /// The fewest moves from a start to each of its states.
     pub fn depth(&self) -> u64 {
         self.depth

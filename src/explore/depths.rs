@@ -9,7 +9,7 @@ const PAGE: usize = 4096;
 
 /// A slot holds its depth plus 1, and 0 if it has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Encoding {
+pub(crate) enum Encoding {
     /// A little-endian number of this many bytes.
     Exact(u8),
     /// The depth modulo 3, in two bits. For each 64 slots come eight bytes of their low bits and

@@ -36,14 +36,14 @@ use crate::visited::{Hashed, Indexer, Strategy, VisitedSet};
 /// ```
 #[must_use]
 pub struct Distances<P, V = Hashed, O = fn(&Stats), T = OneThread> {
-    pub(super) problem: P,
-    pub(super) strategy: V,
-    pub(super) limits: Limits,
-    observer: O,
-    threads: T,
-    encoding: Encoding,
+    pub(crate) problem: P,
+    pub(crate) strategy: V,
+    pub(crate) limits: Limits,
+    pub(crate) observer: O,
+    pub(crate) threads: T,
+    pub(crate) encoding: Encoding,
     /// Whether a table that is loaded is checked against the moves.
-    pub(super) checks_moves: bool,
+    pub(crate) checks_moves: bool,
 }
 
 debug!(Distances<P, V, O, T> { limits, encoding, checks_moves });

@@ -14,6 +14,9 @@ mod table_file;
 mod verify;
 
 pub use census::{Census, Layer, Space};
+pub(crate) use depths::Encoding;
 pub use distances::Distances;
 pub use graphviz::Graphviz;
 pub use table::DistanceTable;
+#[cfg(feature = "std")]
+pub(crate) use table_file::check_writable;

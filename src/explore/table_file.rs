@@ -133,11 +133,16 @@ impl<P: Backward + Identity, V: DenseStrategy<P>, O: FnMut(&Stats), T> Distances
         if path.as_ref().exists() {
             return self.load(path);
         }
-        // A folder that cannot be written to should show now, and not after a long build.
-        drop(create(path.as_ref(), "")?);
+        check_writable(path.as_ref())?;
         let table = self.build()?;
         table.save(path).map(|()| table)
     }
+}
+
+/// A folder that cannot be written to should show before a long build, and not after it.
+#[inline]
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    create(path, "").map(drop)
 }
 
 #[inline]

@@ -41,14 +41,14 @@ pub(super) type Engine<P, V, Memo> =
 /// ```
 #[must_use]
 pub struct AStar<P, H = NoHeuristic, V = Hashed, O = fn(&Stats), L = ()> {
-    pub(super) problem: P,
-    heuristic: H,
-    strategy: V,
-    limits: Limits,
-    max_cost: L,
-    pub(super) observer: O,
-    wants_nearest: bool,
-    buffers: Buffers,
+    pub(crate) problem: P,
+    pub(crate) heuristic: H,
+    pub(crate) strategy: V,
+    pub(crate) limits: Limits,
+    pub(crate) max_cost: L,
+    pub(crate) observer: O,
+    pub(crate) wants_nearest: bool,
+    pub(crate) buffers: Buffers,
 }
 
 debug!(AStar < P, H, V, O, L > { limits });

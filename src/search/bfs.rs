@@ -50,13 +50,13 @@ type Engine<P, V, T> = LayeredSearch<
 #[doc(alias = "breadth_first")]
 #[must_use]
 pub struct Bfs<P, V = Hashed, O = fn(&Stats), T = OneThread> {
-    problem: P,
-    strategy: V,
-    limits: Limits,
-    observer: O,
-    threads: T,
+    pub(crate) problem: P,
+    pub(crate) strategy: V,
+    pub(crate) limits: Limits,
+    pub(crate) observer: O,
+    pub(crate) threads: T,
     /// The table of a dense strategy, kept for the next query.
-    bits: Bits,
+    pub(crate) bits: Bits,
 }
 
 debug!(Bfs < P, V, O, T > { limits });
@@ -64,14 +64,7 @@ debug!(Bfs < P, V, O, T > { limits });
 impl<P: SearchProblem> Bfs<P> {
     /// A searcher for `problem`, which may be a reference.
     pub fn new(problem: P) -> Self {
-        Self {
-            problem,
-            strategy: Hashed,
-            limits: Limits::new(),
-            observer: ignore,
-            threads: OneThread,
-            bits: Bits::default(),
-        }
+        Self::with(problem, Hashed, Limits::new(), ignore, OneThread)
     }
 }
 
@@ -102,6 +95,10 @@ impl Bfs<()> {
 }
 
 impl<P, V, O, T> Bfs<P, V, O, T> {
+    pub(crate) fn with(problem: P, strategy: V, limits: Limits, observer: O, threads: T) -> Self {
+        Self { problem, strategy, limits, observer, threads, bits: Bits::default() }
+    }
+
     setter!(visited -> Bfs<P, W, O, T> { problem, limits, observer, threads, bits });
     setter!(limits);
     setter!(observer -> Bfs<P, V, F, T> { problem, strategy, limits, threads, bits });

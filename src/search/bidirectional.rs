@@ -32,12 +32,12 @@ use crate::visited::{Hashed, Strategy};
 /// ```
 #[must_use]
 pub struct Bidirectional<P, V = Hashed, O = fn(&Stats)> {
-    problem: P,
-    strategy: V,
-    limits: Limits,
-    observer: O,
+    pub(crate) problem: P,
+    pub(crate) strategy: V,
+    pub(crate) limits: Limits,
+    pub(crate) observer: O,
     /// The tables of a dense strategy, kept for the next query.
-    bits: [Bits; 2],
+    pub(crate) bits: [Bits; 2],
 }
 
 debug!(Bidirectional < P, V, O > { limits });
@@ -45,13 +45,13 @@ debug!(Bidirectional < P, V, O > { limits });
 impl<P: Backward> Bidirectional<P> {
     /// A searcher for `problem`, which may be a reference.
     pub fn new(problem: P) -> Self {
-        Self {
-            problem,
-            strategy: Hashed,
-            limits: Limits::new(),
-            observer: ignore,
-            bits: Default::default(),
-        }
+        Self::with(problem, Hashed, Limits::new(), ignore)
+    }
+}
+
+impl<P, V, O> Bidirectional<P, V, O> {
+    pub(crate) fn with(problem: P, strategy: V, limits: Limits, observer: O) -> Self {
+        Self { problem, strategy, limits, observer, bits: Default::default() }
     }
 }
 

@@ -39,6 +39,11 @@ impl<P: Weighted, V: Strategy<P>> CostMap<P, V> {
         self.find(state).map(|id| self.tree.replay_path(&self.problem, id)).transpose()
     }
 
+    /// The states of that path.
+    pub(crate) fn route(&self, state: &P::State) -> Result<Option<alloc::vec::Vec<P::State>>> {
+        self.find(state).map(|id| crate::engine::nodes::route(&self.tree.nodes, id)).transpose()
+    }
+
     /// Every state of the map with its cost, in the order they were first met.
     pub fn iter(&self) -> impl Iterator<Item = (&P::State, P::Cost)> {
         let settled = self.tree.nodes.iter().filter(|node| node.status.is_closed());

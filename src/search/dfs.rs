@@ -44,11 +44,11 @@ use crate::visited::{Hashed, Strategy};
 #[doc(alias = "depth_first")]
 #[must_use]
 pub struct Dfs<P, V = Hashed, O = fn(&Stats)> {
-    problem: UnitCost<P>,
-    strategy: V,
-    skip: Skip,
-    limits: Limits,
-    observer: O,
+    pub(crate) problem: UnitCost<P>,
+    pub(crate) strategy: V,
+    pub(crate) skip: Skip,
+    pub(crate) limits: Limits,
+    pub(crate) observer: O,
 }
 
 debug!(Dfs < P, V, O > { limits });

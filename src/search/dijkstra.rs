@@ -39,7 +39,9 @@ use crate::visited::{Hashed, Strategy};
 /// ```
 #[doc(alias = "uniform_cost")]
 #[must_use]
-pub struct Dijkstra<P, V = Hashed, O = fn(&Stats), L = ()>(AStar<P, NoHeuristic, V, O, L>);
+pub struct Dijkstra<P, V = Hashed, O = fn(&Stats), L = ()>(
+    pub(crate) AStar<P, NoHeuristic, V, O, L>,
+);
 
 debug!(Dijkstra < P, V, O, L > {});
 

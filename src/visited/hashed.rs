@@ -48,7 +48,7 @@ impl<P: SearchProblem<State: Eq + Hash>> Strategy<P> for Hashed {
     type Set = HashedSet<P::State>;
 
     fn new_set(&self, _: &P) -> Result<Self::Set> {
-        Ok(HashedSet { key: Hashed, table: StateTable::new() })
+        Ok(HashedSet::new(Hashed))
     }
 }
 
@@ -56,7 +56,7 @@ impl<P: SearchProblem, K: Eq + Hash, F: Fn(&P::State) -> K + Clone> Strategy<P> 
     type Set = HashedSet<P::State, Self>;
 
     fn new_set(&self, _: &P) -> Result<Self::Set> {
-        Ok(HashedSet { key: self.clone(), table: StateTable::new() })
+        Ok(HashedSet::new(self.clone()))
     }
 }
 
@@ -65,6 +65,12 @@ impl<P: SearchProblem, K: Eq + Hash, F: Fn(&P::State) -> K + Clone> Strategy<P> 
 pub struct HashedSet<S, K = Hashed> {
     key: K,
     table: StateTable<S>,
+}
+
+impl<S: Clone, K> HashedSet<S, K> {
+    pub(crate) fn new(key: K) -> Self {
+        Self { key, table: StateTable::new() }
+    }
 }
 
 impl<S: Clone, K: Key<S>> VisitedSet<S> for HashedSet<S, K> {

@@ -75,7 +75,7 @@ pub struct IndexedSet<I> {
 }
 
 impl<I> IndexedSet<I> {
-    pub(super) fn new(indexer: I) -> Self {
+    pub(crate) fn new(indexer: I) -> Self {
         Self { indexer, bits: Bits::default(), is_prepared: false }
     }
 }

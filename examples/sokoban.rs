@@ -1,0 +1,88 @@
+//! Solves a Sokoban level: a plain struct as the state, and a layout in place of any packing.
+
+mod cli;
+#[path = "models/sokoban.rs"]
+mod model;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use model::{Level, levels};
+use state_space_search::layout::compare_within;
+use state_space_search::{Bfs, Bitset, Error, PermutationRank, Result};
+
+/// Prints the fewest steps that bring every box to a target, or -1.
+#[derive(Parser)]
+struct Arguments {
+    /// Levels with # for a wall, @ for the player, $ for a box and . for a target; + and * are the player and a box
+    /// on a target [default: standard input]
+    file: Option<PathBuf>,
+    /// Which level of a collection, counted from 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    level: Option<usize>,
+    /// How to store the states; plain uses no layout
+    #[arg(long, default_value = "hash")]
+    strategy: Strategy,
+    /// Print the time and the memory of each strategy instead
+    #[arg(long, conflicts_with_all = ["strategy", "path"])]
+    compare: bool,
+    /// Also print the steps: lurd for walking, and LURD for pushing
+    #[arg(long)]
+    path: bool,
+    #[command(flatten)]
+    limits: cli::LimitFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Strategy {
+    Plain,
+    Hash,
+    Bitset,
+    Rank,
+}
+
+fn read_level(arguments: &Arguments) -> Result<Level> {
+    let text = match arguments.file.as_ref().filter(|file| file.as_os_str() != "-") {
+        Some(file) => cli::text(cli::open(file)?)?,
+        None => cli::text(cli::input(&[], "Type the rows of a level."))?,
+    };
+    let (levels, number) = (levels(&text), arguments.level.unwrap_or(1));
+    let rows = levels.get(number.wrapping_sub(1)).ok_or_else(|| {
+        Error::invalid_input(match levels.len() {
+            0 => "the input has no level: its rows may have only #@+$*. and a space, - or _".into(),
+            last => format!("there is no level {number}; the input has levels 1 to {last}"),
+        })
+    })?;
+    if arguments.level.is_none() && levels.len() > 1 {
+        cli::note(format_args!("note: this is level 1 of {}; --level picks another", levels.len()));
+    }
+    Level::new(rows)
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let level = &read_level(&arguments)?;
+    let (layout, start, limits) = (level.layout(), level.start.clone(), arguments.limits.limits());
+    if arguments.compare {
+        return compare_within(level, layout, start, limits).map(cli::say);
+    }
+    let mut search = Bfs::new(level).limits(limits);
+    let report = match arguments.strategy {
+        Strategy::Plain => search.solve(start),
+        Strategy::Hash => search.layout(&layout).solve(start),
+        Strategy::Bitset => search.layout(&layout).visited(Bitset).solve(start),
+        Strategy::Rank => search.layout(&layout).visited(PermutationRank).solve(start),
+    };
+    match report?.into_result()? {
+        Some(path) if arguments.path => {
+            cli::say(format_args!("{}\n{}", path.len(), String::from_iter(path.moves())))
+        }
+        Some(path) => cli::say(path.len()),
+        None => cli::say(-1),
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    cli::exit(run(Arguments::parse()))
+}
