@@ -363,3 +363,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_layout_takes_the_place_of_encode() {
+    let protocol = support::models::ordinary::TwoPhaseCommit(3);
+    let steps = |state: &_, go: &mut dyn FnMut((), _)| protocol.successors(state, go);
+    let named = FnProblem::new(steps, |_| false).named("two-phase commit");
+    let census =
+        Cluster::new(named).layout(protocol.layout()).threads(2).census([protocol.start()]);
+    assert_eq!(census.unwrap().total(), 288);
+}
+
+#[test]
+fn a_state_that_does_not_fit_ends_the_cluster_and_is_not_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = &FnProblem::new(|&n: &u8, go| go((), n + 1), |&n| n == 9).named("line");
+    let solve =
+        |last| Cluster::new(line).layout(0..=last).threads(2).checkpoint(folder.path()).solve(0);
+    for _ in 0..2 {
+        assert!(solve(5).unwrap_err().to_string().contains("is 6, which is outside 0..=5"));
+    }
+    assert_eq!(solve(9).unwrap_err().kind(), ErrorKind::InvalidFile);
+    assert_eq!(answer(Cluster::new(line).layout(0..=9).threads(2).solve(0)).unwrap().len(), 9);
+}

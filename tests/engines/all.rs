@@ -20,6 +20,7 @@ mod closures;
 mod costs;
 mod depth_first;
 mod floats;
+mod layouts;
 mod limits;
 mod oracles;
 mod path_counts;

@@ -52,6 +52,15 @@ fn whole_spaces_match_under_every_strategy() {
 }
 
 #[test]
+fn two_phase_commit_of_eight_takes_under_30_bytes_a_state() {
+    let protocol = crate::support::models::ordinary::TwoPhaseCommit(8);
+    let census = Census::new(&protocol).layout(protocol.layout()).threads(2);
+    let space = census.run([protocol.start()]).unwrap();
+    assert_eq!(space.total(), 1_745_408);
+    assert!(space.stats().peak_bytes < 30 * space.total(), "{}", space.stats());
+}
+
+#[test]
 fn large_spaces_match() {
     assert_eq!(bit_parallel(&sliding("3x4"), 999), known("sliding:3x4"));
     assert_eq!(bit_parallel(&sliding("2x7"), 23), known("sliding:2x7"));

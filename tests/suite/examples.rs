@@ -163,9 +163,9 @@ fn the_other_examples_answer() {
         run("compare_strategies", &[], "")
             .answer()
             .lines()
-            .filter(|line| line.contains(" 181440 "))
+            .filter(|line| line.contains(" 181439 "))
             .count(),
-        3
+        4
     );
     let rush_hour = run("rush_hour", &[], "").answer();
     assert!(

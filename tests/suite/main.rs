@@ -17,6 +17,7 @@ mod examples;
 mod files;
 mod heuristics;
 mod ksolve;
+mod layouts;
 mod parsing;
 mod permutations;
 mod ranks;

@@ -1,6 +1,7 @@
 //! The parts that layouts are made of.
 
 mod arrangement;
+mod ascending;
 mod collections;
 mod custom;
 mod one_of;
