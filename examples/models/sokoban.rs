@@ -122,11 +122,19 @@ fn refuse(complaint: String) -> Result<Level> {
     Err(Error::invalid_input(format!("the level {complaint}")))
 }
 
-/// The rows of each level in `text`. Titles, comments and empty lines lie between the levels.
+/// The rows of each level in `text`. Titles and empty lines lie between the levels, and `;` begins a comment.
 pub fn levels(text: &str) -> Vec<Vec<&str>> {
-    let lines: Vec<&str> =
-        text.lines().map(|line| line.split(';').next().unwrap_or("").trim_end()).collect();
-    let is_row = |line: &str| line.contains('#') && line.chars().all(|mark| MARKS.contains(mark));
+    // A comment among the rows does not end a level, but one after a closing wall may be all that parts two.
+    let mut lines: Vec<&str> = Vec::new();
+    for line in text.lines() {
+        let is_inside = lines
+            .last()
+            .is_some_and(|last| is_row(last) && last.contains(['@', '+', '$', '*', '.']));
+        match line.split_once(';') {
+            Some((row, _)) if row.trim().is_empty() && is_inside => {}
+            parts => lines.push(parts.map_or(line, |(row, _)| row).trim_end()),
+        }
+    }
     let mut levels = vec![Vec::new()];
     for (at, line) in lines.iter().enumerate() {
         // Between two rows, a line that ends in a wall is a row with a mistake in it, and no title.
@@ -137,7 +145,16 @@ pub fn levels(text: &str) -> Vec<Vec<&str>> {
             _ => levels.push(Vec::new()),
         }
     }
-    // One row alone is a rule of `#`, and has no player.
-    levels.retain(|rows| rows.len() > 1 || rows.iter().any(|row| row.contains(['@', '+'])));
+    // A rule or a banner of `#` has no player and no box.
+    levels.retain(|rows| rows.iter().any(|row| row.contains(['@', '+', '$', '*'])));
+    for rows in &mut levels {
+        while rows.iter().all(|row| row.starts_with('\t')) {
+            rows.iter_mut().for_each(|row| *row = &row[1..]);
+        }
+    }
     levels
+}
+
+fn is_row(line: &str) -> bool {
+    line.contains(['#', '@', '$']) && line.chars().all(|mark| MARKS.contains(mark) || mark == '\t')
 }

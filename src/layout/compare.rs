@@ -23,8 +23,8 @@ const MAX_RUNS: usize = 9;
 ///
 /// # Errors
 ///
-/// Those of [a search with a layout](super::WithLayout#how-it-fails). A strategy that cannot hold the states is no
-/// error, but a row with its reason.
+/// Those of [a search with a layout](super::WithLayout#how-it-fails). It is also an error if the layout changes the
+/// answer. A strategy that cannot hold the states is no error, but a row with its reason.
 ///
 /// ```
 /// use state_space_search::layout::{arrangement, compare};
@@ -79,6 +79,12 @@ pub fn compare_within<P: SearchProblem<State: Eq + Hash>>(
             search(&Limits { memory: None, ..limits.clone() }).solve(start.clone())
         })?
         .time;
+    }
+    let differs = |row: &Row| plain.moves.is_ok() && row.moves.is_ok() && row.moves != plain.moves;
+    if [&hash, &bitset, &rank].into_iter().any(differs) {
+        return Err(Error::invalid_problem(
+            "the layout changes the answer, so it counts states as one that are not alike; `Checker::layout` names them",
+        ));
     }
     Ok(Comparison { rows: [plain, hash, bitset, rank].into() })
 }

@@ -40,12 +40,15 @@
 //! | a `bool` | [`BOOL`] |
 //! | an enum, or a cell of a level's floor | [`one_of`] a list |
 //! | an `Option` | [`optional`] |
-//! | a tuple | a tuple of layouts, with up to 12 |
+//! | a mask of `n` bits | the range `0..1 << n` |
+//! | a tuple, or an array whose items differ | a tuple of up to 12 layouts, or an array of them |
 //! | a struct | [`layout!`](crate::layout!) |
 //! | an array, a `Vec`, a `VecDeque` or a `String` | [`exactly`] so many items, or [`up_to`] so many |
 //! | the same, when the order of the items makes no difference | [`unordered`] |
 //! | a set, or a sorted `Vec` | any [`subset`], or [`choose`] so many |
 //! | given items in any order, flat or as rows | [`arrangement`] |
+//! | a map | [`via`] a `Vec` with an `optional` value for each key |
+//! | a tuple struct, or an enum with data | [`via`] a tuple or an `Option`; or `one_of` all its values |
 //! | anything else | [`via`] another type, [`numbered`] by yourself, or implement [`Layout`] |
 //!
 //! Parts nest, and their sizes may come from the input.
@@ -117,7 +120,8 @@ use crate::control::Result;
     label = "each part of this must match the same part of the state",
     note = "a number takes a range of its own type, such as `0..9` or `0..width as u8`; a `bool` takes `BOOL`; an enum takes `one_of([..])`",
     note = "a tuple takes a tuple of as many layouts, a struct `layout!(Name {{ field: .. }})`, and an `Option` `optional(..)`",
-    note = "an array, a `Vec` or a `String` takes `exactly`, `up_to`, `unordered` or `arrangement`; a set takes `subset` or `choose`"
+    note = "an array, a `Vec` or a `String` takes `exactly`, `up_to`, `unordered` or `arrangement`; a set takes `subset` or `choose`",
+    note = "convert any other type, such as a map or a tuple struct, with `via`"
 )]
 pub trait Layout<T> {
     /// Calls `greatest` with the greatest value of each digit in turn. With [`Gaps::None`], every choice of

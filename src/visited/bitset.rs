@@ -58,7 +58,7 @@ impl<F> Indexed<FnIndexer<F>> {
 /// A problem that names the indexer of the bare [`Bitset`].
 #[diagnostic::on_unimplemented(
     message = "the bare `Bitset` does not know how to index the states of `{Self}`",
-    note = "write `Bitset::by(bound, |state| index)`, or implement `BitsetIndex`"
+    note = "call `.layout(..)` on the builder, write `Bitset::by(bound, |state| index)`, or implement `BitsetIndex`"
 )]
 pub trait BitsetIndex: SearchProblem {
     /// The type of the indexer.

@@ -6,7 +6,7 @@
 //! | [`Bitset`] | an injective index below a bound | a bit an index |
 //! | [`PermutationRank`] | the state as an arrangement | a bit an arrangement |
 //!
-//! A search by cost takes up to 4 bytes an index in place of the bit.
+//! A [layout](mod@crate::layout) gives any state what all three need. A search by cost takes up to 4 bytes an index in place of the bit.
 //!
 //! Every strategy finds the same path. The dense ones are a table of bits and an [`Indexer`], so
 //! most new strategies are only a new indexer, used through [`Indexed`]. For anything else,

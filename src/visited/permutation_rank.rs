@@ -46,7 +46,7 @@ impl PermutationRank {
 /// A problem that names the indexer of the bare [`PermutationRank`].
 #[diagnostic::on_unimplemented(
     message = "the bare `PermutationRank` does not know how to rank the states of `{Self}`",
-    note = "write `PermutationRank::of_len(n)?` for states that hold each of 0..n once, or implement `RankIndex`"
+    note = "call `.layout(..)` on the builder, write `PermutationRank::of_len(n)?` for states that hold each of 0..n once, or implement `RankIndex`"
 )]
 pub trait RankIndex: SearchProblem {
     /// The type of the indexer.

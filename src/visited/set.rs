@@ -51,7 +51,7 @@ use crate::problem::SearchProblem;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot remember the states of `{P}`",
     note = "`Hashed`, the default, needs `#[derive(PartialEq, Eq, Hash)]` on the state",
-    note = "for a problem of your own, write `Bitset::by(bound, index)` or `PermutationRank::of_len(n)?`"
+    note = "for a problem of your own, call `.layout(..)` on the builder, or write `Bitset::by(bound, index)` or `PermutationRank::of_len(n)?`"
 )]
 pub trait Strategy<P: SearchProblem> {
     /// The sets it makes.

@@ -40,6 +40,19 @@ fn interchangeable_tubes_give_fewer_states_and_a_real_path() {
     assert!(error.to_string().contains("differ in their moves or in being a goal"), "{error}");
 }
 
+#[test]
+fn a_goal_that_depends_on_the_order_is_an_error() {
+    let turn = |&[a, b]: &[u8; 2], go: &mut dyn FnMut((), _)| {
+        go.each([[(a + 1) % 3, b], [a, (b + 1) % 3]])
+    };
+    for (start, goal) in [([1, 0], [0, 1]), ([1, 0], [1, 0]), ([0, 0], [0, 1])] {
+        let dials = FnProblem::new(turn, move |dials| *dials == goal);
+        let error =
+            Bfs::new(dials).layout(unordered(2, 0..3)).visited(Bitset).solve(start).unwrap_err();
+        assert!(error.to_string().contains("make it ignore that order"), "{error}");
+    }
+}
+
 fn complaint<T>(layout: impl Layout<T>, value: T) -> String {
     let error = Ranks::new(layout).and_then(|ranks| ranks.rank(&value)).unwrap_err();
     error.to_string().replace("the state given does not fit its layout: ", "")
@@ -109,7 +122,26 @@ fn large_parts_have_their_known_counts() {
         7_219_428_434_016_265_740
     );
     assert_eq!(count('\0'..=char::MAX, '\u{E000}'), 1_112_064);
+    assert_eq!(count(([0..4, 1..6], ()), ([3, 5], ())), 20);
     assert_eq!(count(i64::MIN..i64::MAX, -1), u64::MAX);
+}
+
+/// Saved tables depend on these numbers, so they must never change.
+#[test]
+fn the_order_of_the_ranks_is_fixed() {
+    fn all<T>(layout: impl Layout<T>) -> Vec<T> {
+        let ranks = Ranks::new(layout).unwrap();
+        (0..).map_while(|rank| ranks.unrank(rank)).collect()
+    }
+    let words = |all: Vec<String>| all.join(" ");
+    assert_eq!(all((BOOL, one_of([7, 3]))), [(false, 7), (true, 7), (false, 3), (true, 3)]);
+    assert_eq!(words(all(exactly(2, 'a'..='b'))), "aa ba ab bb");
+    assert_eq!(words(all(up_to(2, 'a'..='b'))), " a b aa ba ab bb");
+    assert_eq!(words(all(choose(2, 'a'..='d'))), "ab ac bc ad bd cd");
+    assert_eq!(words(all(unordered(2, 'a'..='c'))), "aa ab bb ac bc cc");
+    assert_eq!(words(all(subset('a'..='c'))), " a b ab c ac bc abc");
+    assert_eq!(words(all(arrangement('a'..='c'))), "abc bac cab acb bca cba");
+    assert_eq!(words(all(arrangement("aab".chars()))), "aab aba baa");
 }
 
 /// A ring of ten cells, which is a `Vec` so that one type serves layouts of any size.
@@ -196,13 +228,18 @@ fn sokoban_reads_collections_and_names_what_is_wrong() {
     let collection =
         format!("; 1\n\n####\n#@*#\n####\nTitle: # 2\n{}Author: -\n", LEVEL.replace(' ', "-"));
     assert_eq!(run("sokoban", &["--level", "2"], collection.replace('\n', "\r\n")).answer(), "4\n");
+    let indented = LEVEL.lines().map(|row| format!("\t{row}\n")).collect::<String>();
+    let framed =
+        format!("#######\n# Set #\n#######\n\n{}", indented.replace("$ #\n", "$ #\n; a note\n"));
+    assert_eq!(run("sokoban", &["--level", "1"], framed).answer(), "4\n");
     run("sokoban", &["--level", "3"], collection).assert_failed(2, "levels 1 to 2");
     for (from, to, cause) in [
         ("#   .#", "    .#", "is open"),
+        ("# @$ #", "  @$", "is open"),
         ("@", " ", "no player"),
         (".", " ", "as many boxes as targets"),
         ("@$ ", "@$x", "'x' in row 3"),
-        ("#", "", "no level"),
+        (LEVEL, "Title: none", "no level"),
     ] {
         run("sokoban", &[], LEVEL.replace(from, to)).assert_failed(2, cause);
     }

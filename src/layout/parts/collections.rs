@@ -48,7 +48,7 @@ pub trait Collection {
 /// or an `Option`.
 #[diagnostic::on_unimplemented(
     message = "this part of a layout describes items in a row, but its part of the state is a `{Self}`",
-    note = "it suits an array, a `Vec`, a `VecDeque` or a `String`; a set takes `subset` or `choose`"
+    note = "it suits an array, a `Vec`, a `VecDeque` or a `String`; a set takes `subset` or `choose`, and a map `via`"
 )]
 pub trait Sequence: Collection {}
 

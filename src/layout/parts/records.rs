@@ -1,8 +1,9 @@
-//! Tuples and structs.
+//! Tuples, structs and arrays whose parts each have a layout of their own.
 
 use core::marker::PhantomData;
 
 use super::Greatest;
+use super::collections::each_item;
 use crate::control::Result;
 use crate::layout::{Gaps, Layout, Misfit, Reader, Writer};
 
@@ -29,15 +30,22 @@ use crate::layout::{Gaps, Layout, Misfit, Reader, Writer};
 macro_rules! layout {
     (@fields $name:tt) => { () };
     (@fields [$($name:ident)+] $field:ident: $part:expr, $($rest:tt)*) => {(
-        $crate::layout::field(stringify!($field), |$($name)::+ { $field: value, .. }| value, $part),
+        $crate::layout::field(stringify!($field), |$($name)::+ { $field: value, .. }| value).has($part),
         $crate::layout!(@fields [$($name)+] $($rest)*),
     )};
     (@values) => { () };
     (@values $field:ident $($rest:ident)*) => { ($field, $crate::layout!(@values $($rest)*)) };
-    ($($name:ident)::+ { $($field:ident: $part:expr),* $(,)? }) => {
+    (@part $field:ident) => { $field };
+    (@part $field:ident $part:expr) => { $part };
+    ($($name:ident)::+ { $($field:ident $(: $part:expr)?),* $(,)? }) => {
         $crate::layout::record(
-            $crate::layout!(@fields [$($name)+] $($field: $part,)*),
+            $crate::layout!(@fields [$($name)+] $($field: $crate::layout!(@part $field $($part)?),)*),
             |$crate::layout!(@values $($field)*)| $($name)::+ { $($field),* },
+        )
+    };
+    ($($other:tt)*) => {
+        compile_error!(
+            "write `layout!(Name { field: layout, .. })`, with no type parameters; for a tuple struct, use `layout::via`"
         )
     };
 }
@@ -51,13 +59,16 @@ pub struct Field<T, G, L> {
     value: PhantomData<fn(&T) -> T>,
 }
 
-/// Pairs a field with its layout, for the macro.
-pub fn field<S, T, G: Fn(&S) -> &T, L: Layout<T>>(
-    name: &'static str,
-    get: G,
-    layout: L,
-) -> Field<T, G, L> {
-    Field { name, get, layout, value: PhantomData }
+/// Names a field, for the macro. Its layout comes in a second call, so that the compiler takes the type of the value
+/// from the struct and blames a mismatch on the layout.
+pub fn field<S, T, G: Fn(&S) -> &T>(name: &'static str, get: G) -> Field<T, G, ()> {
+    Field { name, get, layout: (), value: PhantomData }
+}
+
+impl<T, G> Field<T, G, ()> {
+    pub fn has<L: Layout<T>>(self, layout: L) -> Field<T, G, L> {
+        Field { name: self.name, get: self.get, layout, value: PhantomData }
+    }
 }
 
 /// The fields of `S` as nested pairs: the first, and the rest.
@@ -130,6 +141,35 @@ impl<S, F: FieldList<S>, B: Fn(F::Values) -> S> Layout<S> for Record<F, B> {
     #[inline(always)]
     fn read<R: Reader>(&self, from: &mut R) -> S {
         (self.build)(self.fields.read(from))
+    }
+}
+
+impl Layout<()> for () {
+    fn digits(&self, _: Gaps, _: Greatest<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn write<W: Writer>(&self, (): &(), _: &mut W) -> Result<(), Misfit> {
+        Ok(())
+    }
+
+    fn read<R: Reader>(&self, _: &mut R) {}
+}
+
+/// An array of layouts is one for an array whose items differ in their ranges.
+impl<T, L: Layout<T>, const N: usize> Layout<[T; N]> for [L; N] {
+    fn digits(&self, gaps: Gaps, greatest: Greatest<'_>) -> Result<()> {
+        self.iter().try_for_each(|item| item.digits(gaps, greatest))
+    }
+
+    #[inline(always)]
+    fn write<W: Writer>(&self, value: &[T; N], to: &mut W) -> Result<(), Misfit> {
+        each_item(value, |position, item| self[position].write(item, to))
+    }
+
+    #[inline]
+    fn read<R: Reader>(&self, from: &mut R) -> [T; N] {
+        core::array::from_fn(|position| self[position].read(from))
     }
 }
 

@@ -24,7 +24,7 @@ fn check_sorted<C: Collection<Item: Ord + Debug>>(value: &C) -> Result<(), Misfi
     let items: Vec<&C::Item> = items.iter().map(Borrow::borrow).collect();
     Err(Misfit::new(
         &items,
-        "is not sorted, or repeats an item; sort it in the rules, or use `unordered`",
+        "is not sorted, or repeats an item; sort it in the rules, or use `up_to` or `exactly` if its order matters and `unordered` if not",
     ))
 }
 
@@ -71,7 +71,8 @@ impl<T: Ord + Debug, C: Collection<Item = T>, L: Layout<T>> Layout<C> for Choose
 
 /// `size` interchangeable items, such as the tubes of a water sort. States that differ only in their order count as one.
 ///
-/// That is a claim of [symmetry](crate::visited#symmetry), which [`Checker::layout`](crate::Checker::layout) tests.
+/// That is a claim of [symmetry](crate::visited#symmetry), which [`Checker::layout`](crate::Checker::layout) tests:
+/// the moves must treat all positions alike, and the goal test must ignore the order, which `state == goal` does not.
 /// A path still consists of real moves from the real start.
 pub fn unordered<T, L: Layout<T>>(size: usize, item: L) -> Unordered<T, L> {
     Unordered { ranks: Ascending::new(size, Rank::count(&item), 1), item, values: PhantomData }

@@ -70,6 +70,21 @@ impl<P: SearchProblem, L: Layout<P::State>> Query<P, L> {
         C::encode(&self.rules.layout, state).map_err(Misfit::in_input)
     }
 
+    /// As [`accept`](Self::accept), and tries the layout's claim of symmetry on the goal test.
+    pub fn accept_start<C: Code>(&self, start: &P::State) -> Result<C> {
+        let (code, Rules { problem, layout }) = (self.accept::<C>(start)?, &*self.rules);
+        let agrees = problem.is_goal(start) == problem.is_goal(&code.decode(layout));
+        if agrees { Ok(code) } else { Err(goal_depends_on_order()) }
+    }
+
+    /// Fails unless the real path that stands for a solution ends at a goal.
+    pub fn check_solution<K>(
+        &self,
+        path: Path<P::State, P::Move, K>,
+    ) -> Result<Path<P::State, P::Move, K>> {
+        if self.rules.problem.is_goal(path.end()) { Ok(path) } else { Err(goal_depends_on_order()) }
+    }
+
     /// The codes of `starts`, as far as the first error. `keep` gets each start.
     pub fn codes<C: Code>(
         &self,
@@ -77,7 +92,7 @@ impl<P: SearchProblem, L: Layout<P::State>> Query<P, L> {
         mut keep: impl FnMut(P::State) -> Result<()>,
     ) -> impl Iterator<Item = C> {
         starts.into_iter().map_while(move |start| {
-            let code = self.accept(&start).and_then(|code| keep(start).map(|()| code));
+            let code = self.accept_start(&start).and_then(|code| keep(start).map(|()| code));
             code.map_err(|error| self.fail(error)).ok()
         })
     }
@@ -121,7 +136,15 @@ impl<P: SearchProblem, L: Layout<P::State>> Query<P, L> {
         path: &Path<C, ()>,
     ) -> Result<Path<P::State, P::Move>> {
         self.retrace(starts, path.states(), |problem, same, route| follow(problem, same, &route))
+            .and_then(|path| self.check_solution(path))
     }
+}
+
+fn goal_depends_on_order() -> Error {
+    Error::invalid_problem(
+        "`is_goal` tells apart two states that differ only in the order of `unordered` items; make it ignore that \
+         order, or use `exactly`",
+    )
 }
 
 fn no_replay() -> Error {

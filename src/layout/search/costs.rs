@@ -25,7 +25,7 @@ type Settings<H, K> = AStar<(), H, Hashed, fn(&Stats), K>;
 impl<P: Weighted, H, V, O, K> AStar<P, H, V, O, K> {
     layout_method!(
         Self { problem, heuristic, strategy, limits, max_cost, observer, wants_nearest, buffers }
-        => WithLayout<Settings<H, K>, P, L, V, O>, problem, {
+        => WithLayout<Settings<H, K>, P, L, V, O> where V, problem, {
             algorithm: AStar {
                 problem: (), heuristic, strategy: Hashed, limits: Limits::new(), max_cost, observer: ignore, wants_nearest, buffers
             },
@@ -39,7 +39,10 @@ impl<P: Weighted, V, O, K> Dijkstra<P, V, O, K> {
     pub fn layout<L: Layout<P::State>>(
         self,
         layout: L,
-    ) -> WithLayout<Settings<NoHeuristic, K>, P, L, V, O> {
+    ) -> WithLayout<Settings<NoHeuristic, K>, P, L, V, O>
+    where
+        V: LayoutStrategy,
+    {
         self.0.layout(layout)
     }
 }
@@ -191,7 +194,7 @@ impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stat
             let partial = report.partial.take().map(|Partial { lower_bound, path }| {
                 real(path).map(|path| Partial { lower_bound, path })
             });
-            Report { partial: partial.transpose()?, ..translate(report, real)? }
+            Report { partial: partial.transpose()?, ..translate(report, |path| query.check_solution(real(path)?))? }
         });
         Ok(any_width!(report, report => report))
     }

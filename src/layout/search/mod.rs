@@ -55,7 +55,12 @@ pub struct WithLayout<A, P, L, V = Hashed, O = fn(&Stats), T = OneThread> {
 debug!(WithLayout < A, P, L, V, O, T > { limits });
 
 impl<A, P, L, V, O, T> WithLayout<A, P, L, V, O, T> {
-    setter!(visited -> WithLayout<A, P, L, W, O, T> { algorithm, rules, limits, observer, threads });
+    /// Sets the [visited-set strategy](crate::visited): the bare `Hashed`, which is the default, `Bitset` or `PermutationRank`.
+    pub fn visited<W: LayoutStrategy>(self, strategy: W) -> WithLayout<A, P, L, W, O, T> {
+        let Self { algorithm, rules, limits, observer, threads, .. } = self;
+        WithLayout { algorithm, rules, strategy, limits, observer, threads }
+    }
+
     setter!(limits);
     setter!(observer -> WithLayout<A, P, L, V, F, T> { algorithm, rules, strategy, limits, threads });
 
@@ -152,10 +157,12 @@ macro_rules! any_width {
 
 /// Defines `layout` on a builder. `$parts` takes the builder apart, and the fields in braces make a [`WithLayout`] of it.
 macro_rules! layout_method {
-    ($parts:pat => $result:ty, $problem:expr, { $($fields:tt)* }) => {
+    ($parts:pat => $result:ty $(where $strategy:ident)?, $problem:expr, { $($fields:tt)* }) => {
         /// Stores states by their [layout](mod@crate::layout), which may be a reference. That takes less time and far
         /// less memory, and lets the bare `Bitset` and `PermutationRank` serve any state.
-        pub fn layout<L: $crate::layout::Layout<P::State>>(self, layout: L) -> $result {
+        pub fn layout<L: $crate::layout::Layout<P::State>>(self, layout: L) -> $result
+        $(where $strategy: $crate::layout::LayoutStrategy)?
+        {
             let $parts = self;
             let rules = alloc::sync::Arc::new($crate::layout::search::Rules { problem: $problem, layout });
             $crate::layout::WithLayout { rules, $($fields)* }

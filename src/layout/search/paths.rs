@@ -50,7 +50,7 @@ macro_rules! solve_methods {
 }
 
 impl<P: SearchProblem, V, O, T> Bfs<P, V, O, T> {
-    layout_method!(Self { problem, strategy, limits, observer, threads, .. } => WithLayout<Bfs<()>, P, L, V, O, T>, problem, {
+    layout_method!(Self { problem, strategy, limits, observer, threads, .. } => WithLayout<Bfs<()>, P, L, V, O, T> where V, problem, {
         algorithm: Bfs::with((), Hashed, limits.clone(), ignore, OneThread), strategy, limits, observer, threads
     });
 }
@@ -75,7 +75,7 @@ impl<
     pub fn distance(&mut self, start: P::State) -> Result<Report<u64>> {
         let query = &Arc::new(Query::new::<V>(&self.rules)?);
         let report = at_width!(query, V, code => {
-            self.bfs(Adapter::<_, _, _, Unpriced>::new(query, code)).distance(query.accept(&start)?)
+            self.bfs(Adapter::<_, _, _, Unpriced>::new(query, code)).distance(query.accept_start(&start)?)
         });
         query.check(any_width!(report, report => report))
     }
@@ -86,7 +86,7 @@ impl<
 }
 
 impl<P: Backward, V, O> Bidirectional<P, V, O> {
-    layout_method!(Self { problem, strategy, limits, observer, .. } => WithLayout<Bidirectional<()>, P, L, V, O>, problem, {
+    layout_method!(Self { problem, strategy, limits, observer, .. } => WithLayout<Bidirectional<()>, P, L, V, O> where V, problem, {
         algorithm: Bidirectional::with((), Hashed, limits.clone(), ignore), strategy, limits, observer, threads: OneThread
     });
 }
@@ -100,7 +100,7 @@ impl<P: Backward, L: Layout<P::State>, V: LayoutStrategy, O: FnMut(&Stats)>
 }
 
 impl<P: SearchProblem, V, O> Dfs<P, V, O> {
-    layout_method!(Self { problem, strategy, skip, limits, observer } => WithLayout<Dfs<()>, P, L, V, O>, problem.0, {
+    layout_method!(Self { problem, strategy, skip, limits, observer } => WithLayout<Dfs<()>, P, L, V, O> where V, problem.0, {
         algorithm: Dfs { problem: UnitCost(()), strategy: Hashed, skip, limits: limits.clone(), observer: ignore },
         strategy, limits, observer, threads: OneThread
     });

@@ -15,7 +15,7 @@ use crate::problem::SearchProblem;
 use crate::visited::Hashed;
 
 impl<P: SearchProblem, V, O, T> Census<P, V, O, T> {
-    layout_method!(Self { problem, strategy, limits, observer, threads } => WithLayout<Census<()>, P, L, V, O, T>, problem, {
+    layout_method!(Self { problem, strategy, limits, observer, threads } => WithLayout<Census<()>, P, L, V, O, T> where V, problem, {
         algorithm: Census { problem: (), strategy: Hashed, limits: limits.clone(), observer: ignore, threads: OneThread },
         strategy, limits, observer, threads
     });

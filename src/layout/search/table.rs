@@ -19,7 +19,7 @@ use crate::{layout::DenseLayoutStrategy, problem::Identity};
 impl<P: Backward, V, O, T> Distances<P, V, O, T> {
     layout_method!(
         Self { problem, strategy, limits, observer, threads, encoding, checks_moves }
-        => WithLayout<Distances<()>, P, L, V, O, T>, problem, {
+        => WithLayout<Distances<()>, P, L, V, O, T> where V, problem, {
             algorithm: Distances {
                 problem: (), strategy: Hashed, limits: limits.clone(), observer: ignore, threads: OneThread, encoding, checks_moves
             },
