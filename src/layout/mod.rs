@@ -51,7 +51,8 @@
 //! | a tuple struct, or an enum with data | [`via`] a tuple or an `Option`; or `one_of` all its values |
 //! | anything else | [`via`] another type, [`numbered`] by yourself, or implement [`Layout`] |
 //!
-//! Parts nest, and their sizes may come from the input.
+//! Parts nest, and their sizes may come from the input. A part holds up to 4,096 items. An item of `choose` or `unordered`
+//! must have fewer than 2^64 values, and one of `subset` at most 512.
 //!
 //! # What a search does with it
 //!

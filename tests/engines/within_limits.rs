@@ -108,7 +108,8 @@ fn a_memory_limit_that_cannot_see_the_states_says_what_to_add() {
 /// Rocks lie scattered, and a wall before the goal is open only at its far end.
 #[test]
 fn anytime_search_on_a_map_with_dead_ends_takes_about_the_work_of_astar() {
-    const SIDE: u64 = 150;
+    // The release tier runs this file too, on a map of a million cells.
+    const SIDE: u64 = if cfg!(debug_assertions) { 150 } else { 1000 };
     for seed in [1, 2, 3u64] {
         let is_rock = |cell: u64| {
             ((cell + seed * SIDE * SIDE).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 20)

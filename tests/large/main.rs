@@ -21,3 +21,5 @@ mod long_searches;
 mod permutations;
 #[path = "../engines/same_paths.rs"]
 mod same_paths;
+#[path = "../engines/within_limits.rs"]
+mod within_limits;
