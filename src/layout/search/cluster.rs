@@ -121,7 +121,7 @@ where
         const STEPS: usize = 256;
         let mut query = Query::new::<Hashed>(&self.rules)?;
         let hash = |step: usize, Words(words): Words<8>| {
-            words.iter().fold(step as u64, |hash, word| mix(hash ^ word))
+            words.iter().fold(mix(!(step as u64)), |hash, word| mix(hash ^ word))
         };
         let mut codes =
             starts.iter().map(|start| query.accept(start)).collect::<Result<Vec<Words<8>>>>()?;
@@ -134,7 +134,7 @@ where
                 codes.extend(<Words<8> as Code>::encode(layout, &next))
             });
         }
-        query.name_suffix = format!(", in a layout {sum:016x}");
+        query.name_suffix = format!(", in a layout {sum:016x} of {} words", query.size.words);
         query.alarm = Some(self.limits.cancel.clone().unwrap_or_default());
         Ok(Arc::new(query))
     }
