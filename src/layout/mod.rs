@@ -41,7 +41,7 @@
 //! | an enum, or a cell of a level's floor | [`one_of`] a list |
 //! | an `Option` | [`optional`] |
 //! | a mask of `n` bits | the range `0..1 << n` |
-//! | a tuple, or an array whose items differ | a tuple of up to 12 layouts, or an array of them |
+//! | a tuple, or an array whose items differ | a tuple of up to 8 layouts, or an array of them |
 //! | a struct | [`layout!`](crate::layout!) |
 //! | an array, a `Vec`, a `VecDeque` or a `String` | [`exactly`] so many items, or [`up_to`] so many |
 //! | the same, when the order of the items makes no difference | [`unordered`] |

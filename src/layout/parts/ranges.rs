@@ -1,5 +1,6 @@
 //! Ranges as layouts.
 
+use core::fmt::Debug;
 use core::ops::{Range, RangeInclusive};
 
 use super::{Greatest, no_values};
@@ -10,7 +11,7 @@ use crate::layout::{Gaps, Layout, Misfit, Reader, Writer};
 pub const BOOL: RangeInclusive<bool> = false..=true;
 
 /// A type whose values can be counted off. Their positions wrap around, so only differences mean anything.
-trait Ordinal {
+pub trait Ordinal: Copy + PartialOrd + Debug {
     fn position(self) -> u64;
     fn at(position: u64) -> Self;
 }
@@ -28,7 +29,6 @@ macro_rules! integers {
                 position as Self
             }
         }
-        ranges!($int);
     )*};
 }
 
@@ -60,24 +60,23 @@ impl Ordinal for char {
     }
 }
 
-/// `$ends` gives the positions of the first and the last value.
+integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+/// `$first` and `$last` are the positions of the ends.
 macro_rules! range {
-    ($range:ty, $value:ty, $this:ident => $ends:expr) => {
+    ($range:ident, $this:ident => $first:expr, $last:expr) => {
         #[diagnostic::do_not_recommend]
-        impl Layout<$value> for $range {
-            #[inline]
+        impl<T: Ordinal> Layout<T> for $range<T> {
             fn digits(&$this, _: Gaps, greatest: Greatest<'_>) -> Result<()> {
-                if <$range>::is_empty($this) {
+                if $this.is_empty() {
                     return Err(no_values(format_args!("the empty range {:?}", $this)));
                 }
-                let (first, last): (u64, u64) = $ends;
-                greatest(last.wrapping_sub(first))
+                greatest($last.wrapping_sub($first))
             }
 
             #[inline(always)]
-            fn write<W: Writer>(&$this, value: &$value, to: &mut W) -> Result<(), Misfit> {
-                let (first, last): (u64, u64) = $ends;
-                let (digit, greatest) = (value.position().wrapping_sub(first), last.wrapping_sub(first));
+            fn write<W: Writer>(&$this, value: &T, to: &mut W) -> Result<(), Misfit> {
+                let (digit, greatest) = (value.position().wrapping_sub($first), $last.wrapping_sub($first));
                 if digit > greatest {
                     return Err(outside(value, $this));
                 }
@@ -86,26 +85,17 @@ macro_rules! range {
             }
 
             #[inline(always)]
-            fn read<R: Reader>(&$this, from: &mut R) -> $value {
-                let (first, last): (u64, u64) = $ends;
-                Ordinal::at(first.wrapping_add(from.pull(last.wrapping_sub(first))))
+            fn read<R: Reader>(&$this, from: &mut R) -> T {
+                T::at($first.wrapping_add(from.pull($last.wrapping_sub($first))))
             }
         }
     };
 }
 
-macro_rules! ranges {
-    ($value:ty) => {
-        range!(Range<$value>, $value, self => (self.start.position(), self.end.position().wrapping_sub(1)));
-        range!(RangeInclusive<$value>, $value, self => (self.start().position(), self.end().position()));
-    };
-}
-
-integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
-ranges!(bool);
-ranges!(char);
+range!(Range, self => self.start.position(), self.end.position().wrapping_sub(1));
+range!(RangeInclusive, self => self.start().position(), self.end().position());
 
 #[cold]
-fn outside(value: &dyn core::fmt::Debug, range: &dyn core::fmt::Debug) -> Misfit {
+fn outside(value: &dyn Debug, range: &dyn Debug) -> Misfit {
     Misfit::new(value, format_args!("is outside {range:?}"))
 }

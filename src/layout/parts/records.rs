@@ -201,4 +201,4 @@ macro_rules! tuples {
     };
 }
 
-tuples!([] (0 T0 L0) (1 T1 L1) (2 T2 L2) (3 T3 L3) (4 T4 L4) (5 T5 L5) (6 T6 L6) (7 T7 L7) (8 T8 L8) (9 T9 L9) (10 T10 L10) (11 T11 L11));
+tuples!([] (0 T0 L0) (1 T1 L1) (2 T2 L2) (3 T3 L3) (4 T4 L4) (5 T5 L5) (6 T6 L6) (7 T7 L7));
