@@ -57,7 +57,7 @@
 //! # What a search does with it
 //!
 //! [`WithLayout`] lists the searches. They store the number of each state, and turn it back into a state to expand
-//! it. The rules and the goal test may be asked about a state several times, and must give the same answers.
+//! it and to test it for a goal. So the rules may be asked about a state again, and must give the same moves.
 //! `successors_after` and `successors_pruned` are not used.
 //!
 //! A state that does not fit is an error that names the part and the value. Different states get different numbers,

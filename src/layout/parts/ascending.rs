@@ -78,9 +78,6 @@ impl Ascending {
     /// are mostly equal.
     #[inline(always)]
     fn number_within(&self, position: usize, sum: u64) -> u64 {
-        if position == 0 {
-            return sum;
-        }
         let (mut low, mut high) = (0, self.universe - 1);
         if let Some(Guide { shift, numbers }) = self.guides.get(position) {
             let top = ((sum >> shift) as usize).min(numbers.len() - 1);

@@ -20,10 +20,6 @@ use crate::memory::{try_push, try_with_capacity};
 use crate::problem::{Backward, Hints, Identity, SearchProblem, Weighted};
 use crate::visited::{DenseStrategy, Strategy};
 
-/// Successors are screened for goals while no state has more of them than this. That bounds the extra goal tests, and
-/// with more successors a second decoding is a small part of the work.
-const MAX_SCREENED: usize = 6;
-
 pub(super) struct Rules<P, L> {
     pub problem: P,
     pub layout: L,
@@ -36,9 +32,6 @@ pub(super) struct Query<P, L> {
     /// A problem's callbacks cannot fail. So the first error waits here, no state has neighbours from then on, and
     /// [`check`](Self::check) puts the error in the place of the search's answer.
     error: OnceLock<Error>,
-    /// While this is true, each start and successor has failed the goal test before it was encoded. So no code is a
-    /// goal, and none has to be decoded to tell.
-    is_screening: AtomicBool,
     /// Set along with the error, for a search that others must hear of it.
     pub alarm: Option<Arc<AtomicBool>>,
     /// Whether a successor that does not fit is left out. A table of a one-way problem is built from predecessors,
@@ -55,25 +48,10 @@ impl<P: SearchProblem, L: Layout<P::State>> Query<P, L> {
             rules,
             size,
             error,
-            is_screening: AtomicBool::new(false),
             alarm: None,
             skips_misfits: false,
             name_suffix: String::new(),
         })
-    }
-
-    /// For a search whose goal tests are all of starts, successors and listed goals.
-    pub fn screened(self) -> Self {
-        Self { is_screening: AtomicBool::new(true), ..self }
-    }
-
-    #[inline(always)]
-    fn screen(&self, state: &P::State, count: usize) {
-        if self.is_screening.load(Relaxed)
-            && (count > MAX_SCREENED || self.rules.problem.is_goal(state))
-        {
-            self.is_screening.store(false, Relaxed);
-        }
     }
 
     #[cold]
@@ -95,7 +73,6 @@ impl<P: SearchProblem, L: Layout<P::State>> Query<P, L> {
     /// As [`accept`](Self::accept), and tries the layout's claim of symmetry on the goal test.
     pub fn accept_start<C: Code>(&self, start: &P::State) -> Result<C> {
         let (code, Rules { problem, layout }) = (self.accept::<C>(start)?, &*self.rules);
-        self.screen(start, 0);
         let agrees = problem.is_goal(start) == problem.is_goal(&code.decode(layout));
         if agrees { Ok(code) } else { Err(goal_depends_on_order()) }
     }
@@ -240,13 +217,9 @@ impl<P: SearchProblem, L: Layout<P::State>, C: Code, R: Pricing<P>> SearchProble
         if query.error.get().is_some() {
             return;
         }
-        let (state, mut count) = (code.decode(layout), 0);
+        let state = code.decode(layout);
         problem.successors(&state, |step, next| match C::encode(layout, &next) {
-            Ok(code) => {
-                count += 1;
-                query.screen(&next, count);
-                emit(R::price(problem, &state, &step, &next), code)
-            }
+            Ok(code) => emit(R::price(problem, &state, &step, &next), code),
             Err(_) if query.skips_misfits => {}
             Err(misfit) => query.fail(misfit.in_rules()),
         });
@@ -254,8 +227,7 @@ impl<P: SearchProblem, L: Layout<P::State>, C: Code, R: Pricing<P>> SearchProble
 
     #[inline]
     fn is_goal(&self, code: &C) -> bool {
-        !self.0.is_screening.load(Relaxed)
-            && self.0.rules.problem.is_goal(&code.decode(&self.0.rules.layout))
+        self.0.rules.problem.is_goal(&code.decode(&self.0.rules.layout))
     }
 
     fn is_hopeless(&self, start: &C) -> bool {
@@ -283,7 +255,6 @@ impl<P: Weighted, L: Layout<P::State>, C: Code> Weighted for Adapter<P, L, C, Pr
 impl<P: Backward, L: Layout<P::State>, C: Code> Backward for Adapter<P, L, C, Unpriced> {
     fn goals(&self) -> impl IntoIterator<Item = C> {
         let Rules { problem, layout } = &*self.0.rules;
-        self.0.is_screening.store(false, Relaxed);
         let code =
             |goal| C::encode(layout, &goal).map_err(|misfit| self.0.fail(misfit.in_rules())).ok();
         problem.goals().into_iter().map_while(code)

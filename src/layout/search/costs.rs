@@ -185,7 +185,7 @@ impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stat
     {
         let Self { algorithm, rules, limits, observer, .. } = self;
         let (query, heuristic) =
-            (&Arc::new(Query::new::<V>(rules)?.screened()), Decoding(rules, &algorithm.heuristic));
+            (&Arc::new(Query::new::<V>(rules)?), Decoding(rules, &algorithm.heuristic));
         let report = at_width!(query, V, code => {
             let search = AStar::new(Adapter::<_, _, _, Priced>::new(query, code)).heuristic(heuristic);
             let mut search = algorithm.apply_to(search.visited(ByCode).limits(limits.clone()).observer(observer));

@@ -38,7 +38,7 @@ macro_rules! solve_methods {
             &mut $this,
             starts: impl IntoIterator<Item = P::State>,
         ) -> Result<Report<Path<P::State, P::Move>>> {
-            let query = &Arc::new(Query::new::<V>(&$this.rules)?.screened());
+            let query = &Arc::new(Query::new::<V>(&$this.rules)?);
             let report = at_width!(query, V, code => {
                 let $problem = Adapter::<_, _, _, Unpriced>::new(query, code);
                 let (report, starts) = query.run_from(starts, |codes| $search.solve_any(codes))?;
@@ -73,7 +73,7 @@ impl<
     ///
     /// Those of [a search with a layout](Self#how-it-fails).
     pub fn distance(&mut self, start: P::State) -> Result<Report<u64>> {
-        let query = &Arc::new(Query::new::<V>(&self.rules)?.screened());
+        let query = &Arc::new(Query::new::<V>(&self.rules)?);
         let report = at_width!(query, V, code => {
             self.bfs(Adapter::<_, _, _, Unpriced>::new(query, code)).distance(query.accept_start(&start)?)
         });
