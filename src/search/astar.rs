@@ -64,7 +64,7 @@ pub struct Partial<S, M, C> {
 }
 
 /// The report of [`AStar`].
-type Reported<P> = Report<
+pub(crate) type Reported<P> = Report<
     CostedPath<P>,
     Partial<<P as SearchProblem>::State, <P as SearchProblem>::Move, <P as Weighted>::Cost>,
 >;

@@ -17,6 +17,7 @@ mod shorthands;
 
 pub use all_paths::AllPaths;
 pub use anytime_astar::{AnytimeAStar, AnytimeAStarRun};
+pub(crate) use astar::Reported;
 pub use astar::{AStar, AStarRun, Partial};
 pub use beam::{Beam, BeamRun};
 pub use bfs::{Bfs, BfsRun};

@@ -9,26 +9,29 @@ use super::{
     Adapter, ByCode, Query, Rules, WithLayout, any_width, at_width, by_width, layout_method,
 };
 use crate::builder::debug;
-use crate::control::{Limits, Path, Report, Result, Stats, ignore};
+use crate::control::{Path, Report, Result, Stats};
 use crate::engine::CostedPath;
 use crate::engine::layered::OneThread;
 use crate::engine::replay::priced;
 use crate::heuristic::{FnHeuristic, FnMoves, Heuristic, NoHeuristic, Unit};
 use crate::layout::{Code, Layout, LayoutStrategy};
 use crate::problem::{MaxCost, Weighted};
-use crate::search::{AStar, CostMap, Dijkstra, Partial};
+use crate::search::{AStar, CostMap, Dijkstra, Partial, Reported};
 use crate::visited::Hashed;
 
-/// An [`AStar`] that has only a heuristic, a limit on cost, and the wish for the nearest state.
-type Settings<H, K> = AStar<(), H, Hashed, fn(&Stats), K>;
+/// What a [`WithLayout`] keeps of an [`AStar`] or a [`Dijkstra`]: the heuristic `H` and the limit on cost `K`.
+#[derive(Debug)]
+pub struct CostSettings<H = NoHeuristic, K = ()> {
+    heuristic: H,
+    max_cost: K,
+    wants_nearest: bool,
+}
 
 impl<P: Weighted, H, V, O, K> AStar<P, H, V, O, K> {
     layout_method!(
-        Self { problem, heuristic, strategy, limits, max_cost, observer, wants_nearest, buffers }
-        => WithLayout<Settings<H, K>, P, L, V, O> where V, problem, {
-            algorithm: AStar {
-                problem: (), heuristic, strategy: Hashed, limits: Limits::new(), max_cost, observer: ignore, wants_nearest, buffers
-            },
+        Self { problem, heuristic, strategy, limits, max_cost, observer, wants_nearest, .. }
+        => WithLayout<CostSettings<H, K>, P, L, V, O> where V, problem, {
+            algorithm: CostSettings { heuristic, max_cost, wants_nearest },
             strategy, limits, observer, threads: OneThread
         }
     );
@@ -39,7 +42,7 @@ impl<P: Weighted, V, O, K> Dijkstra<P, V, O, K> {
     pub fn layout<L: Layout<P::State>>(
         self,
         layout: L,
-    ) -> WithLayout<Settings<NoHeuristic, K>, P, L, V, O>
+    ) -> WithLayout<CostSettings<NoHeuristic, K>, P, L, V, O>
     where
         V: LayoutStrategy,
     {
@@ -78,44 +81,26 @@ impl<P: Weighted, L: Layout<P::State>, C: Code, H: Heuristic<P::State, P::Move, 
     }
 }
 
-type Reported<P, S, M> = Report<CostedPath<P>, Partial<S, M, <P as Weighted>::Cost>>;
-
 impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stats)>
-    WithLayout<Settings<H, K>, P, L, V, O>
+    WithLayout<CostSettings<H, K>, P, L, V, O>
 {
     /// Sets the [`Heuristic`], which may be a reference.
     pub fn heuristic<G: Heuristic<P::State, P::Move, P::Cost>>(
         self,
         heuristic: G,
-    ) -> WithLayout<Settings<G, K>, P, L, V, O> {
-        self.map_algorithm(
-            |AStar {
-                 problem,
-                 strategy,
-                 limits,
-                 max_cost,
-                 observer,
-                 wants_nearest,
-                 buffers,
-                 ..
-             }| AStar {
-                problem,
-                heuristic,
-                strategy,
-                limits,
-                max_cost,
-                observer,
-                wants_nearest,
-                buffers,
-            },
-        )
+    ) -> WithLayout<CostSettings<G, K>, P, L, V, O> {
+        self.map_algorithm(|CostSettings { max_cost, wants_nearest, .. }| CostSettings {
+            heuristic,
+            max_cost,
+            wants_nearest,
+        })
     }
 
     /// Sets a function as the heuristic. It must never overestimate the cost to a goal.
     pub fn heuristic_fn<F: Fn(&P::State) -> P::Cost>(
         self,
         estimate: F,
-    ) -> WithLayout<Settings<FnHeuristic<F>, K>, P, L, V, O> {
+    ) -> WithLayout<CostSettings<FnHeuristic<F>, K>, P, L, V, O> {
         self.heuristic(FnHeuristic(estimate))
     }
 
@@ -123,38 +108,22 @@ impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stat
     pub fn heuristic_moves<F: Fn(&P::State) -> usize>(
         self,
         moves: F,
-    ) -> WithLayout<Settings<FnMoves<F>, K>, P, L, V, O> {
+    ) -> WithLayout<CostSettings<FnMoves<F>, K>, P, L, V, O> {
         self.heuristic(FnMoves(moves))
     }
 
     /// Accepts no path that costs more than `max_cost`, as [`AStar::max_cost`] does.
-    pub fn max_cost(self, max_cost: P::Cost) -> WithLayout<Settings<H, P::Cost>, P, L, V, O> {
-        self.map_algorithm(
-            |AStar {
-                 problem,
-                 heuristic,
-                 strategy,
-                 limits,
-                 observer,
-                 wants_nearest,
-                 buffers,
-                 ..
-             }| AStar {
-                problem,
-                heuristic,
-                strategy,
-                limits,
-                max_cost,
-                observer,
-                wants_nearest,
-                buffers,
-            },
-        )
+    pub fn max_cost(self, max_cost: P::Cost) -> WithLayout<CostSettings<H, P::Cost>, P, L, V, O> {
+        self.map_algorithm(|CostSettings { heuristic, wants_nearest, .. }| CostSettings {
+            heuristic,
+            max_cost,
+            wants_nearest,
+        })
     }
 
     /// If no goal can be reached, reports the path to the nearest state, as [`AStar::or_nearest`] does.
     pub fn or_nearest(self) -> Self {
-        self.map_algorithm(|settings| AStar { wants_nearest: true, ..settings })
+        self.map_algorithm(|settings| CostSettings { wants_nearest: true, ..settings })
     }
 
     /// A cheapest path from `start` to a goal.
@@ -162,7 +131,7 @@ impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stat
     /// # Errors
     ///
     /// Those of [a search with a layout](Self#how-it-fails).
-    pub fn solve(&mut self, start: P::State) -> Result<Reported<P, P::State, P::Move>>
+    pub fn solve(&mut self, start: P::State) -> Result<Reported<P>>
     where
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: LayoutStrategy,
@@ -175,10 +144,7 @@ impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stat
     /// # Errors
     ///
     /// Those of [a search with a layout](Self#how-it-fails).
-    pub fn solve_any(
-        &mut self,
-        starts: impl IntoIterator<Item = P::State>,
-    ) -> Result<Reported<P, P::State, P::Move>>
+    pub fn solve_any(&mut self, starts: impl IntoIterator<Item = P::State>) -> Result<Reported<P>>
     where
         H: Heuristic<P::State, P::Move, P::Cost>,
         V: LayoutStrategy,
@@ -200,7 +166,7 @@ impl<P: Weighted, L: Layout<P::State>, H, K: MaxCost<P::Cost>, V, O: FnMut(&Stat
     }
 }
 
-impl<H, K: Copy> Settings<H, K> {
+impl<H, K: Copy> CostSettings<H, K> {
     /// `search` with this limit on cost, and this wish for the nearest state.
     fn apply_to<Q, G, V, O>(&self, search: AStar<Q, G, V, O>) -> AStar<Q, G, V, O, K> {
         let AStar { problem, heuristic, strategy, limits, observer, buffers, .. } = search;
@@ -210,14 +176,14 @@ impl<H, K: Copy> Settings<H, K> {
 }
 
 impl<P: Weighted, L: Layout<P::State>, K: MaxCost<P::Cost>, V: LayoutStrategy, O: FnMut(&Stats)>
-    WithLayout<Settings<NoHeuristic, K>, P, L, V, O>
+    WithLayout<CostSettings<NoHeuristic, K>, P, L, V, O>
 {
     /// The least cost from `starts` to every state they reach, as by [`Dijkstra::costs`].
     ///
     /// # Errors
     ///
     /// Those of [a search with a layout](Self#how-it-fails), and [`Stopped`](crate::ErrorKind::Stopped) at one of
-    /// the [`Limits`].
+    /// the [`Limits`](crate::Limits).
     pub fn costs(
         self,
         starts: impl IntoIterator<Item = P::State>,

@@ -11,7 +11,7 @@ mod table;
 use alloc::sync::Arc;
 
 use adapter::{Adapter, ByCode, Query, Rules, Unpriced};
-pub use costs::LayoutCostMap;
+pub use costs::{CostSettings, LayoutCostMap};
 pub use space::LayoutSpace;
 pub use table::LayoutTable;
 
@@ -22,7 +22,7 @@ use crate::engine::layered::{OneThread, Threading};
 use crate::problem::SearchProblem;
 use crate::visited::Hashed;
 
-/// A builder that stores states by their [layout](mod@crate::layout). `A` is the builder that it came from, less its problem.
+/// A builder that stores states by their [layout](mod@crate::layout). `A` holds the settings of its algorithm.
 ///
 /// Its settings may come before `.layout(..)` or after it.
 ///
