@@ -21,7 +21,10 @@
 pub use crate::control::approximation::Listener;
 pub use crate::engine::beam::{BeamThreading, Ranking};
 pub use crate::engine::depth_first::IdaStarThreading;
+pub use crate::explore::{ByStrategy, Numbering};
+pub use crate::layout::search::ByLayout;
 pub use crate::problem::closures::Mirrored;
 pub use crate::problem::cost::MaxCost;
 pub use crate::problem::hooks::{AutomatonHook, Hook, Hooks, MovesHook};
+pub use crate::search::ScoreSettings;
 pub use crate::visited::key::Key;

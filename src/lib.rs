@@ -23,6 +23,7 @@
 //! | a best path | [`bfs`], [`dijkstra`] or [`astar`]; in little memory, [`idastar`] |
 //! | every best path | [`astar_all_paths`] |
 //! | the least cost of every state | [`dijkstra_all`] |
+//! | the state of the highest score | [`maximize`] |
 //! | any path, depth first | [`dfs`] |
 //! | the states around a start, nearest first | [`bfs_reach`] or [`dijkstra_reach`] |
 //! | the number of paths, where there are no cycles | [`count_paths`] |
@@ -39,10 +40,12 @@
 //! | the same with no estimate of your own | [`IdaStar`] with a `heuristic::PruningTable` | [`Backward`] |
 //! | a good path by a deadline, or within a factor of the best | [`AnytimeAStar`] | [`Weighted`] and a [`Heuristic`] |
 //! | the same in a huge space, or the best score after some turns | [`Beam`] | the same, or a score |
+//! | the best score, proved | [`BranchAndBound`] | a score and a bound |
 //! | any solution or all of them, as by backtracking | [`Dfs`] | |
 //! | every best path | [`Bfs::all_paths`], [`Dijkstra::all_paths`], [`AStar::all_paths`] | |
 //! | all states, layer by layer | [`Census`] | |
 //! | every state's distance to a goal | [`Distances`] | [`Backward`] |
+//! | dead ends, hints and the hardest states | [`StateGraph`] | |
 //! | a picture of a small space | [`Graphviz`] | |
 //!
 //! The builders share their verbs. `.layout(..)` says what [values a state can take](mod@layout), which saves time
@@ -110,15 +113,17 @@ pub use engine::beam::{ByCost, ByScore};
 #[cfg(feature = "parallel")]
 pub use engine::layered::Threads;
 pub use engine::layered::{OneThread, Threading};
-pub use explore::{Census, DistanceTable, Distances, Graphviz, Layer, Space};
+pub use explore::{
+    Census, DistanceTable, Distances, Graphviz, Layer, SolvedGraph, Space, StateGraph,
+};
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
 pub use problem::{Backward, Cost, Emit, FnProblem, Identity, SearchProblem, UnitCost, Weighted};
 pub use search::{
     AStar, AStarRun, AllPaths, AnytimeAStar, AnytimeAStarRun, Beam, BeamRun, Bfs, BfsRun,
-    Bidirectional, BidirectionalRun, CostMap, Dfs, DfsRun, Dijkstra, Fallible, IdaStar, IdaStarRun,
-    Partial, astar, astar_all_paths, bfs, bfs_reach, count_paths, dfs, dijkstra, dijkstra_all,
-    dijkstra_reach, idastar, try_search,
+    Bidirectional, BidirectionalRun, BranchAndBound, BranchAndBoundRun, CostMap, Dfs, DfsRun,
+    Dijkstra, Fallible, IdaStar, IdaStarRun, Partial, astar, astar_all_paths, bfs, bfs_reach,
+    count_paths, dfs, dijkstra, dijkstra_all, dijkstra_reach, idastar, maximize, try_search,
 };
 #[doc(no_inline)]
 pub use visited::{Bitset, Hashed, PermutationRank};

@@ -6,6 +6,14 @@ pub mod modelling {}
 #[doc = include_str!("../docs/choosing.md")]
 pub mod choosing {}
 
+#[doc = include_str!("../docs/best-score.md")]
+pub mod best_score {}
+
+// The benchmarks' package tests this page, since it has `petgraph`.
+#[cfg(not(doctest))]
+#[doc = include_str!("../docs/state-graphs.md")]
+pub mod state_graphs {}
+
 #[doc = include_str!("../docs/deadlines.md")]
 pub mod deadlines {}
 

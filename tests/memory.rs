@@ -62,6 +62,7 @@ fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
         test(&|limits| stats(Bidirectional::new(puzzle).visited(strategy).limits(limits).solve(start)));
         test(&|limits| stats(AStar::new(puzzle).heuristic(manhattan).visited(strategy).limits(limits).solve(start)));
         test(&|limits| Ok(Dijkstra::new(puzzle).visited(strategy).limits(limits).costs([start])?.stats()));
+        test(&|limits| Ok(StateGraph::new(puzzle).visited(strategy).limits(limits).build([start])?.stats()));
     });
     each!(strategy in [Hashed, PermutationRank, puzzle.bit_parallel().unwrap()] => {
         test(&|limits| Ok(Distances::new(puzzle).visited(strategy.clone()).limits(limits).build()?.stats()));
@@ -73,6 +74,10 @@ fn each_search(shape: &str, test: impl Fn(&dyn Fn(Limits) -> Result<Stats>)) {
     // It has no goal, since the path to one would be too long to count as a small answer.
     let aimless = &FnProblem::new(|state, go| puzzle.successors(state, go), |_| false);
     test(&|limits| stats(Dfs::new(aimless).limits(limits).solve(start)));
+    test(&|limits| {
+        let search = BranchAndBound::new(aimless, |_| 0, |_| 1).goals_only();
+        stats(search.visited(Hashed::by_key(|&tiles: &_| tiles)).limits(limits).solve(start))
+    });
     test(&|limits| stats(AnytimeAStar::new(UnitCost(aimless)).limits(limits).solve(start)));
     test(&|limits| {
         let beam =

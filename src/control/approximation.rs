@@ -27,22 +27,36 @@ impl<S, M, C: Cost> Approximation<S, M, C> {
     }
 }
 
-/// The best line of play that a [`Beam`](crate::Beam) with a score has found.
+/// The best line of play that [`BranchAndBound`](crate::BranchAndBound), or a [`Beam`](crate::Beam) with a score, has found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scored<S, M, K> {
     /// The moves, with the final score as their [`cost`](Path::cost).
     pub path: Path<S, M, K>,
-    pub(crate) is_optimal: bool,
+    bound: Option<K>,
+    is_optimal: bool,
 }
 
 impl<S, M, K: Copy> Scored<S, M, K> {
+    pub(crate) fn new(path: Path<S, M, K>, bound: Option<K>) -> Self
+    where
+        K: PartialEq,
+    {
+        Self { is_optimal: bound == Some(path.cost()), path, bound }
+    }
+
     /// The score at the end of the path.
     pub fn score(&self) -> K {
         self.path.cost()
     }
 
-    /// Whether no line scores more, which is proved only if the beam has dropped no state, either for its width or
-    /// under a key.
+    /// A score that no line can beat. Branch and bound always knows one, even if a limit has stopped it. A beam
+    /// knows one only if its answer is optimal.
+    pub fn bound(&self) -> Option<K> {
+        self.bound
+    }
+
+    /// Whether it is proved that no line has a better score. A beam proves that only if it has dropped no state,
+    /// either for its width or under a key.
     pub fn is_optimal(&self) -> bool {
         self.is_optimal
     }

@@ -164,6 +164,11 @@ impl Error {
         Self::new(ErrorKind::TooLarge, "this search holds at most 2^32 states")
     }
 
+    #[cold]
+    pub(crate) fn too_many_paths() -> Self {
+        Self::new(ErrorKind::Overflow, "the number of paths does not fit a `u128`")
+    }
+
     /// A path could not be replayed, which only a problem that changes its answers can cause.
     pub(crate) fn unrepeatable() -> Self {
         Self::invalid_problem(

@@ -101,7 +101,8 @@ pub struct Report<T, U = Infallible> {
     /// The work done.
     pub stats: Stats,
     /// The [`Partial`](crate::Partial) of an A* search that was stopped before it had a path, or that has
-    /// [`or_nearest`](crate::AStar::or_nearest) and reaches no goal. `None` otherwise.
+    /// [`or_nearest`](crate::AStar::or_nearest) and reaches no goal. For
+    /// [`BranchAndBound`](crate::BranchAndBound) that was stopped before it had an answer, a bound on the score. `None` otherwise.
     pub partial: Option<U>,
 }
 

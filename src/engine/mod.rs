@@ -19,7 +19,7 @@ pub(crate) mod nodes;
 mod path_count;
 mod preorder;
 pub(crate) mod replay;
-mod successors;
+pub(crate) mod successors;
 
 pub(crate) use driver::Driver;
 pub(crate) use lazily::lazily;

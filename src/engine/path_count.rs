@@ -6,7 +6,7 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use super::nodes::{HashIndex, Node, NodeMap, lattice_hash};
-use crate::control::{Budget, Error, ErrorKind, Limits, Result};
+use crate::control::{Budget, Error, Limits, Result};
 use crate::engine::successors::{Successor, Successors};
 use crate::memory::cpu::inlined;
 use crate::visited::Hashed;
@@ -48,7 +48,7 @@ pub(crate) fn path_count<S: Clone + Eq + Hash + Debug, M>(
                     match map.peek(token, &state).map(|known| map.nodes[known].data) {
                         Some(known) if known.is_final => match paths.checked_add(known.paths) {
                             Some(sum) => paths = sum,
-                            None => children.fail(too_many_paths()),
+                            None => children.fail(Error::too_many_paths()),
                         },
                         _ => children.push(Successor { token, state, edge: id as u32 }, 0, budget),
                     }
@@ -80,7 +80,7 @@ pub(crate) fn path_count<S: Clone + Eq + Hash + Debug, M>(
                 id = map.nodes[id].parent as usize;
                 map.nodes[id].data.paths
             };
-            paths = paths.checked_add(more).ok_or_else(too_many_paths)?;
+            paths = paths.checked_add(more).ok_or_else(Error::too_many_paths)?;
         };
     }
 }
@@ -90,9 +90,4 @@ fn cycle_through(state: &dyn Debug) -> Error {
     Error::invalid_problem(format!(
         "paths are counted only where there is no cycle, and {state:?} leads back to itself"
     ))
-}
-
-#[cold]
-fn too_many_paths() -> Error {
-    Error::new(ErrorKind::Overflow, "the number of paths does not fit a `u128`")
 }

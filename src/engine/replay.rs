@@ -63,6 +63,21 @@ pub(crate) fn follow<P: SearchProblem>(
     Ok(path)
 }
 
+/// The path from `start`, which is `distance` moves from a goal. `closer` gives a move to a state at the distance that
+/// it is told.
+pub(crate) fn descend<S: Clone, M>(
+    start: &S,
+    distance: u64,
+    closer: impl Fn(u64, &S) -> Result<(M, S)>,
+) -> Result<Path<S, M>> {
+    let mut path = Path::new(start.clone())?;
+    for left in (0..distance).rev() {
+        let (step, next) = closer(left, path.end())?;
+        path.push(step, next)?;
+    }
+    Ok(path)
+}
+
 /// The neighbour that a search by layers met in this place, asked for in the same way again.
 pub(crate) fn nth_neighbour<P: SearchProblem, D: Direction<P>>(
     problem: &P,

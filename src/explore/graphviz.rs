@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
-use super::Census;
+use super::{Census, Numbering, SolvedGraph};
 use crate::builder::debug;
-use crate::control::{Budget, Limits, Path, Result, Stop};
+use crate::control::{Budget, Error, Limits, Path, Result, Stop};
 use crate::problem::SearchProblem;
 use crate::visited::{Hashed, HashedSet, StateRegistry, Strategy};
 
@@ -77,7 +77,51 @@ where
     /// if the starts alone are too many, or at any limit but those on depth and states.
     pub fn draw(&self, starts: impl IntoIterator<Item = P::State>) -> Result<String> {
         let budget = &mut Budget::new(&self.limits);
-        let (drawn, layers) = self.explore(starts, budget)?;
+        let mut space = Census::new(&self.problem).limits(self.limits.clone()).begin(starts)?;
+        let mut drawn = Drawn::new(Hashed.new_set(&self.problem)?);
+        while let Some(mut layer) = space.next_layer()? {
+            layer.try_for_each(|state| drawn.add(state, budget).map(drop))?;
+        }
+        check_cut(space.stop(), space.counts())?;
+        self.text((drawn, space.counts()), None::<&SolvedGraph<P>>, budget)
+    }
+
+    /// The text of a picture of `graph`, from its starts on. Dead ends are blue, and no move leaves a goal.
+    ///
+    /// # Errors
+    ///
+    /// As for [`draw`](Self::draw).
+    pub fn draw_graph<Q>(&self, graph: &SolvedGraph<Q, impl Numbering<P::State>>) -> Result<String>
+    where
+        Q: SearchProblem<State = P::State>,
+    {
+        let (budget, mut states) = (&mut Budget::new(&self.limits), graph.states());
+        let (mut drawn, mut layers) = (Drawn::new(Hashed.new_set(&self.problem)?), Vec::new());
+        let end = (0..).zip(graph.layers()).try_for_each(|(depth, size)| {
+            budget.check_depth(depth).and_then(|()| budget.accept(size))?;
+            states
+                .by_ref()
+                .take(size as usize)
+                .try_for_each(|state| drawn.add(state, budget).map(drop))?;
+            budget.push(&mut layers, size)
+        });
+        check_cut(end.err().map(Error::into_stop).transpose()?, &layers)?;
+        self.text((drawn, &layers), Some(graph), budget)
+    }
+
+    /// The text for the states of these layers and the marked path. With a `graph`, each state is drawn as the one
+    /// that stands for it there.
+    fn text<Q: SearchProblem<State = P::State>>(
+        &self,
+        (mut drawn, layers): (Drawn<P::State>, &[u64]),
+        graph: Option<&SolvedGraph<Q, impl Numbering<P::State>>>,
+        budget: &mut Budget,
+    ) -> Result<String> {
+        let shown = |state| {
+            graph.and_then(|graph| graph.state(graph.number(&state).ok()?)).unwrap_or(state)
+        };
+        let marked = Vec::from_iter(self.marked.0.iter().cloned().map(shown));
+        marked.iter().try_for_each(|state| drawn.add(state.clone(), budget).map(drop))?;
         let (starts, mut text) = (layers.first().copied().unwrap_or(0), Vec::new());
         let mut write = |part: &str| {
             budget.tick().and_then(|()| budget.reserve(&mut text, part.len()))?;
@@ -87,20 +131,26 @@ where
         write("digraph {\n    rankdir=LR;\n    node [shape=box];\n")?;
         for id in drawn.states().ids() {
             let state = &drawn.states()[id];
-            let (edges, is_cut) = self.edges(&drawn, id);
-            let style = match (id < starts, is_cut) {
-                (true, true) => ", style=\"filled,dashed\", fillcolor=gray90",
-                (true, false) => ", style=filled, fillcolor=gray90",
-                (false, true) => ", style=dashed",
-                (false, false) => "",
+            let is_goal = self.problem.is_goal(state);
+            let (edges, is_cut) = match graph {
+                Some(_) if is_goal => (String::new(), false),
+                _ => self.edges((&drawn, id), &marked, shown),
             };
-            let border = if self.problem.is_goal(state) { ", peripheries=2" } else { "" };
-            let mark = if self.marked.0.contains(state) { MARKED } else { "" };
+            let is_dead = graph.is_some_and(|graph| graph.distance(state) == Ok(None));
+            let fill = if is_dead { Some("lightblue") } else { (id < starts).then_some("gray90") };
+            let style = match (fill, is_cut) {
+                (Some(fill), true) => format!(", style=\"filled,dashed\", fillcolor={fill}"),
+                (Some(fill), false) => format!(", style=filled, fillcolor={fill}"),
+                (None, true) => ", style=dashed".into(),
+                (None, false) => String::new(),
+            };
+            let border = if is_goal { ", peripheries=2" } else { "" };
+            let mark = if marked.contains(state) { MARKED } else { "" };
             let label = escaped(&(self.state_label)(state));
             write(&format!("    {id} [label=\"{label}\"{style}{border}{mark}];\n{edges}"))?;
         }
         let mut first = 0;
-        for size in layers {
+        for &size in layers {
             if size > 1 {
                 write("    { rank=same;")?;
                 (first..first + size).try_for_each(|id| write(&format!(" {id};")))?;
@@ -113,35 +163,21 @@ where
         Ok(String::from_utf8(text).unwrap_or_default())
     }
 
-    /// The states to draw, and the size of each layer among them.
-    fn explore(
-        &self,
-        starts: impl IntoIterator<Item = P::State>,
-        budget: &mut Budget,
-    ) -> Result<(Drawn<P::State>, Vec<u64>)> {
-        let mut space = Census::new(&self.problem).limits(self.limits.clone()).begin(starts)?;
-        let mut drawn = Drawn::new(Hashed.new_set(&self.problem)?);
-        while let Some(mut layer) = space.next_layer()? {
-            layer.try_for_each(|state| drawn.add(state, budget).map(drop))?;
-        }
-        match space.stop() {
-            Some(Stop::Depth | Stop::States) if !space.counts().is_empty() => {}
-            Some(stop) => return Err(stop.into()),
-            None => {}
-        }
-        self.marked.0.iter().try_for_each(|state| drawn.add(state.clone(), budget).map(drop))?;
-        Ok((drawn, space.counts().into()))
-    }
-
     /// The lines of the moves from state `id`, and whether any move leaves the picture.
-    fn edges(&self, drawn: &Drawn<P::State>, id: u64) -> (String, bool) {
+    fn edges(
+        &self,
+        (drawn, id): (&Drawn<P::State>, u64),
+        marked: &[P::State],
+        shown: impl Fn(P::State) -> P::State,
+    ) -> (String, bool) {
         let (from, mut lines, mut is_cut) = (&drawn.states()[id], String::new(), false);
-        let steps = self.marked.0.windows(2).zip(&self.marked.1);
+        let steps = marked.windows(2).zip(&self.marked.1);
         let mut unmarked: Vec<_> = steps
             .filter(|(ends, _)| ends[0] == *from)
             .map(|(ends, label)| (&ends[1], label))
             .collect();
         self.problem.successors(from, |step, next| {
+            let next = shown(next);
             let Some(to) = drawn.find(&next) else { return is_cut = true };
             let (label, before) = ((self.move_label)(&step), unmarked.len());
             unmarked.retain(|&step| step != (&next, &label));
@@ -149,6 +185,15 @@ where
             lines += &format!("    {id} -> {to} [label=\"{}\"{mark}];\n", escaped(&label));
         });
         (lines, is_cut)
+    }
+}
+
+/// Fails unless the `layers` are all there are, or the limit on depth or states has left out only later ones.
+#[inline]
+fn check_cut(stop: Option<Stop>, layers: &[u64]) -> Result<()> {
+    match stop {
+        Some(Stop::Depth | Stop::States) if !layers.is_empty() => Ok(()),
+        stop => stop.map_or(Ok(()), |stop| Err(stop.into())),
     }
 }
 

@@ -1,11 +1,12 @@
-//! Whole spaces: the census, distance tables and pictures.
+//! Whole spaces: the census, distance tables, state graphs and pictures.
 //!
-//! All run the [layered engine](crate::engine::layered) with no goal, on the best store that the
+//! The census and the tables run the [layered engine](crate::engine::layered) with no goal, on the best store that the
 //! strategy allows.
 
 mod census;
 mod depths;
 mod distances;
+mod graph;
 mod graphviz;
 mod table;
 #[cfg(feature = "std")]
@@ -16,6 +17,7 @@ mod verify;
 pub use census::{Census, Layer, Space};
 pub(crate) use depths::Encoding;
 pub use distances::Distances;
+pub use graph::{ByStrategy, Numbering, SolvedGraph, StateGraph};
 pub use graphviz::Graphviz;
 pub use table::DistanceTable;
 #[cfg(feature = "std")]

@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 use super::depths::{Depths, Encoding};
 use crate::builder::debug;
 use crate::control::{Error, Path, Result, Stats};
+use crate::memory::try_push;
 use crate::problem::SearchProblem;
 use crate::visited::StateRegistry;
-use crate::visited::{Hashed, Strategy, VisitedSet, check_covered};
+use crate::visited::{Hashed, Indexer, Strategy, VisitedSet, check_covered};
 
 #[allow(clippy::large_enum_variant, reason = "`Box::new` aborts when memory runs out")]
 pub(super) enum Entries<S, V> {
@@ -127,6 +128,43 @@ impl<P: SearchProblem, V: Strategy<P>> DistanceTable<P, V> {
     /// The number of states at distance 0, 1, 2 and so on.
     pub fn counts(&self) -> &[u64] {
         &self.counts
+    }
+
+    /// The states that reach a goal and need the most moves.
+    ///
+    /// A dense table goes over all its indices for them. A [compact](crate::Distances::compact) one also walks to the goal
+    /// from a third of its states, which can take far longer than building it did.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the strategy is dense and cannot
+    /// [turn an index back into a state](crate::visited::Indexer::unindex).
+    pub fn farthest(&self) -> Result<Vec<P::State>> {
+        let mut farthest = Vec::new();
+        let Some(distance) = (self.counts.len() as u64).checked_sub(1) else { return Ok(farthest) };
+        match &self.entries {
+            Entries::Listed { states, .. } => {
+                let all = states.states();
+                let mut last_layer =
+                    all.iter(all.end() - self.counts[distance as usize]..all.end());
+                last_layer.try_for_each(|state| try_push(&mut farthest, state.clone()))?;
+            }
+            Entries::Dense { set, depths } => {
+                let entry = if self.is_compact() { distance % 3 } else { distance };
+                for index in (0..depths.slots).filter(|&index| depths.get(index) == Some(entry)) {
+                    let state = set.indexer().and_then(|indexer| indexer.unindex(index)).ok_or_else(|| {
+                        Error::invalid_input(
+                            "this table cannot name its states, since its index has no inverse; add one with \
+                             `with_inverse`, or use a layout or `Hashed`",
+                        )
+                    })?;
+                    if self.look_up(&state)? == Some(distance) {
+                        try_push(&mut farthest, state)?;
+                    }
+                }
+            }
+        }
+        Ok(farthest)
     }
 
     /// The problem that the table was built for.

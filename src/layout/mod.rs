@@ -72,7 +72,7 @@ mod compare;
 mod digits;
 mod misfit;
 mod parts;
-mod search;
+pub(crate) mod search;
 
 pub(crate) use code::{Code, Words, packed_bits};
 pub use code::{DenseLayoutStrategy, LayoutStrategy, Ranks};

@@ -301,6 +301,16 @@ pub(crate) fn checked_cost<C: Cost>(cost: C, source: &'static str) -> Result<Opt
     }
 }
 
+/// Fails if `score` is NaN. `source` says where it came from.
+#[inline(always)]
+pub(crate) fn checked_score<K: Cost>(score: K, source: &'static str) -> Result<()> {
+    #[cold]
+    fn invalid(score: impl Debug, source: &str) -> Error {
+        Error::invalid_problem(format!("{source} is {score:?}; it must be a number"))
+    }
+    if score.partial_cmp(&score).is_some() { Ok(()) } else { Err(invalid(score, source)) }
+}
+
 /// What a searcher has for its limit on cost: `()` until `max_cost` gives it a cost.
 pub trait MaxCost<C>: Copy {
     #[doc(hidden)]

@@ -16,7 +16,7 @@ use crate::control::Result;
 
 pub use closures::FnProblem;
 pub use cost::Cost;
-pub(crate) use cost::{MaxCost, Term, allow_overflow, checked_cost};
+pub(crate) use cost::{MaxCost, Term, allow_overflow, checked_cost, checked_score};
 pub(crate) use direction::{Backwards, Direction, Forwards, successors_of};
 pub use emit::Emit;
 pub use forward::UnitCost;

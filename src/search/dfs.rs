@@ -5,7 +5,7 @@ use core::task::Poll;
 use super::Solved;
 use crate::builder::{Run, debug, finish, run_methods, setter};
 use crate::control::{Limits, Path, Report, Result, Stats, ignore};
-use crate::engine::depth_first::{DepthFirst, MaxDepth, Skip};
+use crate::engine::depth_first::{DepthFirst, FirstGoal, MaxDepth, Skip};
 use crate::engine::driver::Pause;
 use crate::engine::{Driver, lazily};
 use crate::heuristic::NoHeuristic;
@@ -169,7 +169,7 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> Dfs<P, V, O> {
     {
         let (problem, mut driver) = (&self.problem, Driver::new(&self.limits));
         let (set, bound) = (self.strategy.new_set(&problem.0)?, MaxDepth::of(&self.limits));
-        let mut engine = DepthFirst::new(set, bound, self.skip, &driver.budget);
+        let mut engine = DepthFirst::new(set, (bound, FirstGoal), self.skip, &driver.budget);
         driver.seed(|budget| engine.seed(problem, hopeful_starts(problem, starts), budget));
         Ok((engine, driver))
     }

@@ -29,7 +29,13 @@ impl<S, V: VisitedSet<S>> StateRegistry<S, V> {
     /// Keeps `state` if it is new, and answers with its number.
     #[inline]
     pub fn add(&mut self, state: S, budget: &mut Budget) -> Result<Insertion> {
-        let (token, id) = (self.set.token(&state)?, self.states.end());
+        self.add_by_token(self.set.token(&state)?, state, budget)
+    }
+
+    /// [`add`](Self::add) for a state whose token is known.
+    #[inline(always)]
+    pub fn add_by_token(&mut self, token: u64, state: S, budget: &mut Budget) -> Result<Insertion> {
+        let id = self.states.end();
         self.set.reserve(&[token], Stored::all(&self.states), budget)?;
         match self.set.insert(token, &state, Stored::all(&self.states)) {
             // A faulty set may name a slot that it has never given out.

@@ -37,6 +37,31 @@ fn of_two_moves_between_the_same_states_the_one_taken_is_marked() {
 }
 
 #[test]
+fn a_picture_of_a_graph_marks_its_dead_ends_and_ends_at_goals() {
+    let graph = Graph::new(&[(0, 1, 1u32), (0, 2, 1), (1, 4, 1), (2, 3, 1)], 1);
+    let solved = StateGraph::new(&graph).build([0]).unwrap();
+    let picture = || Graphviz::new(&graph, |node| format!("n{node}"), |edge| format!("e{edge}"));
+    assert_eq!(
+        lines(&picture().draw_graph(&solved).unwrap()),
+        [
+            r#"0 [label="n0", style=filled, fillcolor=gray90];"#,
+            r#"0 -> 1 [label="e0"];"#,
+            r#"0 -> 2 [label="e1"];"#,
+            r#"1 [label="n1", peripheries=2];"#,
+            r#"2 [label="n2", style=filled, fillcolor=lightblue];"#,
+            r#"2 -> 3 [label="e3"];"#,
+            r#"3 [label="n3", style=filled, fillcolor=lightblue];"#,
+            "{ rank=same; 1; 2; }",
+            "}",
+        ]
+    );
+    for limits in [Limits::new().states(3), Limits::new().depth(1)] {
+        let text = picture().limits(limits).draw_graph(&solved).unwrap();
+        assert!(text.contains(r#""n2", style="filled,dashed""#) && !text.contains("n3"), "{text}");
+    }
+}
+
+#[test]
 fn labels_are_escaped() {
     let label = |_: &_| "\"]; \\N &lt; é\r\n\0b\\".to_string();
     let text = Graphviz::new(Graph::<u32>::new(&[(0, 0, 1)], 1), label, label).draw([0]).unwrap();

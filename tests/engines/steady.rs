@@ -111,7 +111,7 @@ fn searches_on_threads_inside_a_rayon_job_do_not_run_inside_each_other() {
 type Search<'a> = &'a dyn Fn(Limits) -> Outcome<()>;
 
 /// Calls `check` with each search that makes this `kind` of call on a wide tree. Each such call runs `hook`.
-fn each_hooked_search(kind: &str, hook: &(dyn Fn() + Sync), check: impl FnMut(Search<'_>)) {
+fn each_hooked_search(kind: &str, hook: &(dyn Fn() + Sync), mut check: impl FnMut(Search<'_>)) {
     let call = |place: &str| {
         if place == kind {
             hook();
@@ -124,10 +124,14 @@ fn each_hooked_search(kind: &str, hook: &(dyn Fn() + Sync), check: impl FnMut(Se
     let tree = &Boxed::new(children, |_| (call("is_goal"), false).1)
         .weighted(|_, _, _| (call("cost"), 1u32).1);
     let estimate = &Estimate::new(|_| (call("estimate"), Some(0)).1);
-    let searches: [Search<'_>; 7] = [
+    let searches: [Search<'_>; 8] = [
         &|limits| outcome(Bfs::new(tree).limits(limits).solve(0)).map(drop),
         &|limits| outcome(Bfs::new(tree).limits(limits).threads(2).solve(0)).map(drop),
         &|limits| outcome(Dfs::new(tree).limits(limits.depth(9)).solve(0)).map(drop),
+        &|limits| match StateGraph::new(tree).limits(limits).build([0]).unwrap_err().kind() {
+            ErrorKind::Stopped(stop) => Outcome::Stopped(stop),
+            other => panic!("{other:?}"),
+        },
         &|limits| {
             let beam = Beam::new(tree).heuristic(estimate).width(500);
             outcome(beam.limits(limits).solve(0)).map(drop)
@@ -139,8 +143,14 @@ fn each_hooked_search(kind: &str, hook: &(dyn Fn() + Sync), check: impl FnMut(Se
             outcome(in_batches.limits(limits).solve(0)).map(drop)
         },
     ];
-    // The first three ask for neither costs nor estimates.
-    let skipped = if ["cost", "estimate"].contains(&kind) { 3 } else { 0 };
+    // Branch and bound asks for the score, the bound and the goal of a successor together, as others ask for its estimate.
+    if ["successors", "estimate"].contains(&kind) {
+        let bound = |_: &_| (call("estimate"), 1).1;
+        let search = || BranchAndBound::new(tree, |_| 0, bound).goals_only();
+        check(&|limits| outcome(search().limits(limits.depth(9)).solve(0)).map(drop));
+    }
+    // The first four ask for neither costs nor estimates.
+    let skipped = if ["cost", "estimate"].contains(&kind) { 4 } else { 0 };
     searches.into_iter().skip(skipped).for_each(check);
 }
 

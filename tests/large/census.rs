@@ -119,3 +119,16 @@ fn memory_is_as_documented() {
         bits(Bfs::new(&puzzle).visited(PermutationRank).distance(start).unwrap().stats) < 3.0 * 8.0
     );
 }
+
+#[test]
+fn a_state_graph_takes_four_bytes_a_move_and_few_a_state() {
+    let puzzle = sliding("2x5");
+    let start = puzzle.state(&"1 2 3 4 5/6 7 8 0 9".parse().unwrap()).unwrap();
+    let graph = StateGraph::new(&puzzle).build([start]).unwrap();
+    let Stats { stored, generated, peak_bytes, .. } = graph.stats();
+    assert_eq!((stored, graph.counts().len(), graph.dead_ends().count()), (1_814_400, 56, 0));
+    assert!(
+        peak_bytes < 4 * generated + (size_of_val(&start) as u64 + 15) * stored,
+        "{peak_bytes}"
+    );
+}

@@ -224,6 +224,24 @@ fn sokoban_solves_a_level_under_each_strategy() {
 }
 
 #[test]
+fn sokoban_counts_states_and_dead_ends() {
+    for (level, answer) in [
+        ("#####\n#@$.#\n#####", "1\nstates 2\ndead 0\nhardest 1\n"),
+        ("#####\n#$@.#\n#####", "-1\nstates 2\ndead 2\nhardest -1\n"),
+        // The player has 2 cells before the first push, and 3 before the second, which ends the game.
+        ("#######\n# @$ .#\n#######", "2\nstates 6\ndead 0\nhardest 3\n"),
+    ] {
+        for strategy in ["plain", "hash", "bitset", "rank"] {
+            assert_eq!(
+                run("sokoban", &["--analyze", "--strategy", strategy], level).answer(),
+                answer
+            );
+        }
+    }
+    run("sokoban", &["--analyze", "--time-limit", "0"], LEVEL).assert_failed(3, "time limit");
+}
+
+#[test]
 fn sokoban_reads_collections_and_names_what_is_wrong() {
     let collection =
         format!("; 1\n\n####\n#@*#\n####\nTitle: # 2\n{}Author: -\n", LEVEL.replace(' ', "-"));

@@ -1,11 +1,9 @@
 //! What a beam prefers: a low cost with its estimate, or a high score.
 
-use alloc::format;
-
 use crate::control::{Approximation, Budget, Error, Path, Result, Scored};
 use crate::engine::cheap_moves::check_cheap_moves;
 use crate::heuristic::{Heuristic, NoHeuristic, Priced, evaluate_start, price_child};
-use crate::problem::{Cost, MaxCost, SearchProblem, Weighted};
+use crate::problem::{Cost, MaxCost, SearchProblem, Weighted, checked_score};
 use crate::visited::VisitedSet;
 
 /// The order of a beam's states, and what counts as the end of a path: [`ByCost`] or [`ByScore`].
@@ -186,15 +184,10 @@ impl<H, K: Cost> ByScore<H, K> {
     where
         H: Heuristic<S, M, K>,
     {
-        #[cold]
-        fn not_a_number(score: &dyn core::fmt::Debug) -> Error {
-            Error::invalid_problem(format!("a score is {score:?}; it must be a number"))
-        }
         if self.scorer.is_dead_end(&memo) {
             return Ok(None);
         }
-        let score = self.scorer.estimate(&memo);
-        if score.partial_cmp(&score).is_some() { Ok(Some(memo)) } else { Err(not_a_number(&score)) }
+        checked_score(self.scorer.estimate(&memo), "a score").map(|()| Some(memo))
     }
 }
 
@@ -239,6 +232,7 @@ impl<P: SearchProblem, H: Heuristic<P::State, P::Move, K>, K: Cost> Ranking<P> f
     }
 
     fn answer(path: Path<P::State, P::Move, K>, bound: Option<K>) -> Self::Answer {
-        Scored { path, is_optimal: bound.is_none() }
+        let bound = bound.is_none().then_some(path.cost());
+        Scored::new(path, bound)
     }
 }

@@ -3,7 +3,7 @@
 use super::batches::{Batches, Pace, WIDTH};
 use super::cycle_check::CycleCheck;
 use super::levels::take_path;
-use super::{Bound, DepthFirst, STEP, Skip, Team, Threshold};
+use super::{Bound, DepthFirst, FirstGoal, STEP, Skip, Team, Threshold};
 use crate::control::{Budget, ErrorKind, Result, Stop};
 use crate::engine::CostedPath;
 use crate::engine::driver::{End, Progress};
@@ -42,7 +42,7 @@ enum Phase {
 
 impl<P: Weighted<State: Eq>, V: VisitedSet<P::State>, Memo: Clone> Deepening<P, V, Memo> {
     pub fn new(set: V, bound: Threshold<P::Cost>, uses_batches: bool, budget: &Budget) -> Self {
-        let plain = DepthFirst::new(set, bound, Skip::OnPath, budget);
+        let plain = DepthFirst::new(set, (bound, FirstGoal), Skip::OnPath, budget);
         let batches =
             uses_batches.then(|| Batches::new(bound, CycleCheck::new(true), plain.heap_bytes));
         Self { plain, batches, phase: Phase::Unseeded, plain_bytes: 0, generated: 0 }

@@ -1,16 +1,18 @@
-//! The depth-first engine, under DFS, backtracking and IDA*.
+//! The depth-first engine, under DFS, backtracking, IDA* and branch and bound.
 //!
 //! [`DepthFirst`] is the loop. It keeps the [`Siblings`] that wait at each depth, and the
 //! [`PathStack`] of the states that it is on, which checks for cycles. It may keep all the states
-//! [`Seen`] instead. A [`Bound`] decides how deep each iteration goes.
+//! [`Seen`] instead. A [`Bound`] decides how deep each iteration goes, and an [`Aim`] what is sought.
 //!
 //! IDA* goes through [`Deepening`], which has a second loop for heuristics that prefetch and for threads:
 //! [`Batches`](batches::Batches).
 
+mod aim;
 mod batches;
 mod children;
 mod cycle_check;
 mod deepening;
+mod incumbent;
 mod levels;
 mod max_depth;
 mod path_stack;
@@ -21,7 +23,10 @@ mod subtrees;
 mod team;
 mod threshold;
 
+pub(crate) use aim::FirstGoal;
+use aim::{Aim, Visit};
 pub(crate) use deepening::Deepening;
+pub(crate) use incumbent::{Incumbent, Rater, Rating, Sense};
 pub(crate) use max_depth::MaxDepth;
 use path_stack::PathStack;
 use seen::Seen;
@@ -33,6 +38,7 @@ pub(crate) use threshold::Threshold;
 use super::CostedPath;
 use super::driver::{End, Progress, STEP, accept_start};
 use super::replay::priced;
+use super::successors::keep_first;
 use crate::control::{Budget, Error, ErrorKind, Path, Result};
 use crate::heuristic::{Heuristic, Priced, evaluate_start, price_child};
 use crate::memory::SegmentedVec;
@@ -82,11 +88,12 @@ pub(crate) enum Skip {
 /// repeat: for start in starts: visit(start); raise the bound     step, called by the driver
 /// visit(state):                                                  descend
 ///     if state is on the path, or has been seen: return          PathStack::enter, Seen::enter
-///     if state is a goal: stop
+///     if state is a goal: stop                                   Aim::visit
 ///     for child in successors(state):                            expand
 ///         if g(child) + h(child) is within the bound: visit(child)
 /// ```
-pub(crate) struct DepthFirst<P: Weighted, V, Memo, B> {
+pub(crate) struct DepthFirst<P: Weighted, V, Memo, B, A = FirstGoal> {
+    pub aim: A,
     /// Under [`Skip::OnPath`], only the starts.
     seen: Seen<P::State, V>,
     starts: SegmentedVec<P::State>,
@@ -100,16 +107,20 @@ pub(crate) struct DepthFirst<P: Weighted, V, Memo, B> {
     heap_bytes: HeapBytes<P::State>,
 }
 
-impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
-    DepthFirst<P, V, Memo, B>
+impl<P, V, Memo: Clone, B: Bound<P::Cost>, A> DepthFirst<P, V, Memo, B, A>
+where
+    P: Weighted,
+    V: VisitedSet<P::State>,
+    A: Aim<P::State, P::Move, Memo>,
 {
-    pub fn new(set: V, bound: B, skip: Skip, budget: &Budget) -> Self {
+    pub fn new(set: V, (bound, aim): (B, A), skip: Skip, budget: &Budget) -> Self {
         debug_assert!(!B::DEEPENS || skip == Skip::OnPath);
         let heap_bytes = HeapBytes::new(&set, budget);
         let seen = Seen::new(set, heap_bytes, skip == Skip::Seen && budget.limits_depth());
         let (starts, siblings) = (SegmentedVec::new(), Siblings::new(heap_bytes));
         let (path, goal_cost) = (PathStack::new(skip == Skip::OnPath), P::Cost::ZERO);
         Self {
+            aim,
             seen,
             starts,
             next_start: 0,
@@ -131,7 +142,10 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         for start in starts {
             let start = accept_start(problem, self.seen.set(), start, budget)?;
             // A start that is listed twice is dropped here, or else when its turn comes.
-            if !self.path.checks_cycles() || self.seen.enter(problem, &start, 0, false, budget)? {
+            if A::HAS_SCORES
+                || !self.path.checks_cycles()
+                || self.seen.enter(problem, (&start, 0), false, |_| false, budget)?.is_some()
+            {
                 budget.charge(self.heap_bytes.of(problem, &start))?;
                 self.starts.push(start, budget)?;
             }
@@ -153,12 +167,12 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         // With no states left, one more visit shows whether the limit is really passed.
         let (visits, before) =
             (STEP.min(budget.states_left()).max(1).min(quota), budget.stats.expanded);
-        let goal = tuned(
+        let (goal, unexpanded) = tuned(
             #[inline(always)]
             || self.descend(problem, heuristic, visits, budget),
         )?;
         let expanded = budget.stats.expanded - before;
-        budget.accept(expanded + u64::from(goal.is_some()) - self.seen.take_reentries())?;
+        budget.accept(expanded + unexpanded - self.seen.take_reentries())?;
         if let Some(depth) = goal {
             self.seen.bar_last(budget)?;
             return Ok(Progress::Goal(depth.into()));
@@ -186,6 +200,15 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         }
     }
 
+    /// The memos of the states that wait for their visit in this iteration, the starts included.
+    pub fn unvisited<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
+        &self,
+        heuristic: &H,
+    ) -> impl Iterator<Item = Memo> {
+        let starts = self.starts.iter(self.next_start..self.starts.end());
+        self.siblings.memos(self.next).cloned().chain(starts.map(|start| heuristic.evaluate(start)))
+    }
+
     /// Goes on to the next start, or after the last to the next iteration.
     fn next_start<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
@@ -193,26 +216,27 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         heuristic: &H,
         budget: &mut Budget,
     ) -> Result<Progress> {
-        let (number, starts) = (self.next_start, &self.starts);
-        self.next_start += 1;
-        if number == starts.end() {
+        if self.next_start == self.starts.end() {
+            self.next_start += 1;
             return Ok(Progress::Milestone);
         }
-        let Some(start) = starts.get(number) else {
+        let Some(start) = self.starts.get(self.next_start) else {
             let Some(bound) = self.bound.raised()? else { return Ok(Progress::Exhausted) };
             (self.bound, self.next_start) = (bound, 0);
             return Ok(Progress::Partway);
         };
         budget.tick()?;
         let (memo, estimate) = evaluate_start(|state| problem.is_goal(state), heuristic, start)?;
+        self.aim.check(&memo, None)?;
         if estimate.is_some_and(|estimate| self.bound.admits(estimate)) {
             self.next = self.siblings.begin(problem, start, memo, budget)?;
         }
+        self.next_start += 1;
         Ok(Progress::Partway)
     }
 
-    /// Makes up to `visits` visits, and returns the depth of a goal. The cursor, the bound and the
-    /// counters are locals meanwhile, so that they stay in registers.
+    /// Makes up to `visits` visits, and returns the depth of a goal and the number of states that it has visited
+    /// and not expanded. The cursor, the bound and the counters are locals meanwhile, so that they stay in registers.
     #[inline(always)]
     fn descend<H: Heuristic<P::State, P::Move, P::Cost, Memo = Memo>>(
         &mut self,
@@ -220,8 +244,8 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         heuristic: &H,
         visits: u64,
         budget: &mut Budget,
-    ) -> Result<Option<u32>> {
-        let (mut next, mut left, mut goal) = (self.next, visits, None);
+    ) -> Result<(Option<u32>, u64)> {
+        let (mut next, mut left, mut goal, mut unexpanded) = (self.next, visits, None, 0);
         let checks_cycles = self.path.checks_cycles();
         let mut tally = Tally { bound: self.bound, generated: 0, must_check_cycles: false };
         while left > 0
@@ -229,19 +253,27 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
             && (checks_cycles || !tally.must_check_cycles)
             && !budget.is_due()
         {
+            if const { A::HAS_SCORES } {
+                // If a limit interrupts this visit, the state still counts as unvisited.
+                self.next = next;
+            }
             let (Node { state, step, memo, cost, depth, history }, first_child) =
                 self.siblings.take(&mut next);
-            if const { !B::DEEPENS }
-                && !checks_cycles
-                && !self.seen.enter(problem, &state, depth, tally.bound.has_cut(), budget)?
-            {
+            if !self.aim.wants(&memo) {
                 continue;
+            }
+            if const { !B::DEEPENS } && !checks_cycles {
+                let (has_cut, is_better) =
+                    (tally.bound.has_cut(), |slot| self.aim.beats_slot(&memo, slot));
+                match self.seen.enter(problem, (&state, depth), has_cut, is_better, budget)? {
+                    Some(slot) => self.aim.note_slot(&memo, slot, budget)?,
+                    None => continue,
+                }
             }
             if !self.path.enter(
                 self.seen.set(),
-                depth as usize,
-                state,
-                step,
+                (state, step, depth as usize),
+                |earlier| self.aim.beats(&memo, || heuristic.evaluate(earlier)),
                 |state| self.heap_bytes.of(problem, state),
                 budget,
             )? {
@@ -260,9 +292,18 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                 }
                 return Err(error);
             }
-            if problem.is_goal(self.path.at(depth as usize).0) {
-                (goal, self.goal_cost) = (Some(depth), cost);
-                break;
+            left -= 1;
+            let is_goal = |state: &_| problem.is_goal(state);
+            match self.aim.visit((&mut self.path, depth as usize), &memo, is_goal, budget)? {
+                Visit::Expand => {}
+                Visit::Prune => {
+                    unexpanded += 1;
+                    continue;
+                }
+                Visit::Goal => {
+                    (goal, self.goal_cost, unexpanded) = (Some(depth), cost, unexpanded + 1);
+                    break;
+                }
             }
             let end = self.expand(
                 problem,
@@ -273,15 +314,14 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                 budget,
             )?;
             next = self.siblings.push_frame(depth + 1, first_child..end, next, budget)?;
-            left -= 1;
         }
         if tally.must_check_cycles {
             self.path.always_check_cycles();
         }
         (self.next, self.bound) = (next, tally.bound);
-        budget.stats.expanded += visits - left;
+        budget.stats.expanded += visits - left - unexpanded;
         budget.stats.generated += tally.generated;
-        Ok(goal)
+        Ok((goal, unexpanded))
     }
 
     /// Writes the successors of the path's last state to the places from `first` on, and returns the
@@ -291,20 +331,25 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
         &mut self,
         problem: &P,
         heuristic: &H,
-        (memo, g, depth, history): (&Memo, P::Cost, u32, u32),
+        (parent_memo, g, depth, history): (&Memo, P::Cost, u32, u32),
         first: usize,
         tally: &mut Tally<B>,
         budget: &mut Budget,
     ) -> Result<usize> {
         let (set, path, (parent, last)) =
             (self.seen.set(), &self.path, self.path.at(depth as usize));
-        let (siblings, mut end, mut failure) = (&mut self.siblings, first, None);
+        let (siblings, aim, mut end, mut failure) =
+            (&mut self.siblings, &mut self.aim, first, None);
         let mut add = inlined3(
             #[inline(always)]
             |step: P::Move, state: P::State, history: u32| {
                 budget.check_cancel()?;
                 let price = problem.cost(parent, &step, &state);
-                let memo = heuristic.update(memo, &step, &state);
+                let memo = heuristic.update(parent_memo, &step, &state);
+                aim.check(&memo, Some(parent_memo))?;
+                if !aim.wants(&memo) {
+                    return Ok(());
+                }
                 let (cost, f) = match price_child(heuristic, &memo, g, price)? {
                     Priced::Reached { g, f } => (g, f),
                     Priced::Overflows if !path.holds(set, depth as usize, &state) => {
@@ -313,9 +358,13 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     _ => return Ok(()),
                 };
                 tally.must_check_cycles |= tally.bound.needs_cycle_check(price);
+                let is_admitted = tally.bound.admits(f);
+                if !is_admitted {
+                    aim.note_cut(&memo);
+                }
                 let node = Node { state, step: Some(step), memo, cost, depth: depth + 1, history };
                 siblings.write(problem, end, node, budget)?;
-                end += usize::from(tally.bound.admits(f));
+                end += usize::from(is_admitted);
                 Ok(())
             },
         );
@@ -327,7 +376,7 @@ impl<P: Weighted, V: VisitedSet<P::State>, Memo: Clone, B: Bound<P::Cost>>
                     if B::DEEPENS { problem.move_automaton(history, &step) } else { Some(0) };
                 if let Some(history) = history {
                     generated += 1;
-                    _ = add(step, state, history).map_err(|error: Error| failure = Some(error));
+                    _ = add(step, state, history).map_err(|error| keep_first(&mut failure, error));
                 }
             },
         );

@@ -12,7 +12,7 @@ const MIN_BUCKETS: usize = 2048;
 
 /// The state at each depth, chained by hash. Backtracking removes nothing: a place is unchained
 /// when it is written again, and places deeper than the newest are passed over.
-pub(super) struct PathStack<S, M> {
+pub(crate) struct PathStack<S, M> {
     places: Vec<Place<S, M>>,
     /// For each bucket, its first place, counted from 1; 0 is none. Out of date while suspended.
     heads: Vec<u32>,
@@ -74,14 +74,13 @@ impl<S, M> PathStack<S, M> {
         (1..=last).any(|at| self.holds(set, at - 1, &self.places[at].state))
     }
 
-    /// Makes `state` the end of the path at `depth`, unless it is found earlier on the path.
+    /// Makes `state` the end of the path at `depth`, unless it is found earlier on the path and is no better than there.
     #[inline(always)]
     pub fn enter(
         &mut self,
         set: &impl VisitedSet<S>,
-        depth: usize,
-        state: S,
-        step: Option<M>,
+        (state, step, depth): (S, Option<M>, usize),
+        is_better: impl Fn(&S) -> bool,
         heap_bytes: impl Fn(&S) -> u64,
         budget: &mut Budget,
     ) -> Result<bool> {
@@ -89,7 +88,11 @@ impl<S, M> PathStack<S, M> {
             let (hash, mask) = (mixed_token(set, &state)? as u32, self.heads.len() - 1);
             let mut at = self.heads[hash as usize & mask] as usize;
             while let Some(place) = self.places.get(at.wrapping_sub(1)) {
-                if place.hash == hash && at <= depth && set.same(&place.state, &state) {
+                if place.hash == hash
+                    && at <= depth
+                    && set.same(&place.state, &state)
+                    && !is_better(&place.state)
+                {
                     self.check.note_cycle();
                     return Ok(false);
                 }
@@ -159,6 +162,11 @@ impl<S, M> PathStack<S, M> {
     #[inline(always)]
     pub fn at(&self, depth: usize) -> (&S, Option<&M>) {
         (&self.places[depth].state, self.places[depth].step.as_ref())
+    }
+
+    /// Takes the move that led to the state at `depth`.
+    pub fn take_step(&mut self, depth: usize) -> Option<M> {
+        self.places[depth].step.take()
     }
 
     /// Copies of the states up to `depth`.

@@ -27,17 +27,17 @@ impl<S: Clone, V: VisitedSet<S>> Seen<S, V> {
         &self.set
     }
 
-    /// Whether to enter `state` at `depth`: if it is new, or if it is nearer than before and the depth limit
-    /// `has_cut` some path, which may have been one from this state.
+    /// The slot of `state`, if it is to be entered at `depth`. That is so if it is new, or better than the last state with
+    /// its slot, or nearer than that while the depth limit `has_cut` some path, which may have been one from there.
     #[inline(always)]
     pub fn enter(
         &mut self,
         problem: &impl SearchProblem<State = S>,
-        state: &S,
-        depth: u32,
+        (state, depth): (&S, u32),
         has_cut: bool,
+        is_better: impl FnOnce(u64) -> bool,
         budget: &mut Budget,
-    ) -> Result<bool> {
+    ) -> Result<Option<u64>> {
         let (token, stored) = (self.set.token(state)?, Stored::as_declared::<V>(&self.states));
         self.set.reserve(&[token], stored, budget)?;
         self.last_slot = match self.set.insert(token, state, stored) {
@@ -46,15 +46,16 @@ impl<S: Clone, V: VisitedSet<S>> Seen<S, V> {
                 self.states.push(state.clone(), budget).map(|()| slot)?
             }
             Insertion::New(slot) => slot,
+            Insertion::Seen(slot) if is_better(slot) => slot,
             Insertion::Seen(slot)
                 if has_cut && self.depths.as_ref().and_then(|all| all.get(slot)) > Some(depth) =>
             {
                 self.reentries += 1;
                 slot
             }
-            Insertion::Seen(_) => return Ok(false),
+            Insertion::Seen(_) => return Ok(None),
         };
-        self.set_depth(depth, budget).map(|()| true)
+        self.set_depth(depth, budget).map(|()| Some(self.last_slot))
     }
 
     /// Keeps the state that was entered last from being entered again, so that a goal is given once.

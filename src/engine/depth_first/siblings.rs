@@ -30,6 +30,15 @@ struct Frame {
     resume: usize,
 }
 
+impl Frame {
+    /// The place to visit after `place`, which lies in this frame, and all that it leads to.
+    #[inline(always)]
+    fn after(self, place: usize) -> usize {
+        debug_assert!(place < self.end);
+        select_unpredictable(place + 1 < self.end, place + 1, self.resume)
+    }
+}
+
 /// Where a search goes next is unpredictable, so these methods choose the place without a branch.
 pub(super) struct Siblings<P: Weighted, Memo> {
     /// The children of each state on the path, one frame after another. The rest are left over, and
@@ -63,9 +72,8 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
     #[inline(always)]
     pub fn take(&mut self, next: &mut usize) -> (Node<P, Memo>, usize) {
         let Node { state, step, memo, cost, depth, history } = &mut self.nodes[*next];
-        let Frame { end, resume } = self.frames[*depth as usize];
-        debug_assert!(*next < end);
-        *next = select_unpredictable(*next + 1 < end, *next + 1, resume);
+        let frame = self.frames[*depth as usize];
+        *next = frame.after(*next);
         (
             Node {
                 state: state.clone(),
@@ -75,8 +83,17 @@ impl<P: Weighted, Memo: Clone> Siblings<P, Memo> {
                 depth: *depth,
                 history: *history,
             },
-            end,
+            frame.end,
         )
+    }
+
+    /// The memos of the nodes that wait, from place `next` on.
+    pub fn memos(&self, mut next: usize) -> impl Iterator<Item = &Memo> {
+        core::iter::from_fn(move || {
+            let node = self.nodes.get(next)?;
+            next = self.frames[node.depth as usize].after(next);
+            Some(&node.memo)
+        })
     }
 
     /// Puts `node` at `place`, which is at most one past the last. It waits only once it is in a frame.

@@ -4,7 +4,9 @@ mod adapter;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod costs;
+mod graph;
 mod paths;
+mod scores;
 mod space;
 mod table;
 
@@ -12,6 +14,7 @@ use alloc::sync::Arc;
 
 use adapter::{Adapter, ByCode, Query, Rules, Unpriced};
 pub use costs::{CostSettings, LayoutCostMap};
+pub use graph::ByLayout;
 pub use space::LayoutSpace;
 pub use table::LayoutTable;
 
@@ -32,6 +35,8 @@ use crate::visited::Hashed;
 /// | [`Bidirectional`](crate::Bidirectional) | `solve`, `solve_any` |
 /// | [`Dfs`](crate::Dfs) | `solve`, `solve_any`, `solutions` |
 /// | [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) | `solve`, `solve_any`, and with no heuristic `costs` |
+/// | [`BranchAndBound`](crate::BranchAndBound) | `solve`, `solve_any` |
+/// | [`StateGraph`](crate::StateGraph) | `build` |
 /// | [`Census`](crate::Census) | `run`, `begin`, on threads |
 /// | [`Distances`](crate::Distances) | `build`, `load`, `load_or_build`, on threads |
 /// | `Cluster` | `census`, `solve`, `solve_any` |

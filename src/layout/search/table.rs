@@ -1,6 +1,7 @@
 //! Distance tables with a layout.
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use super::{
     Adapter, ByCode, LayoutThreading, Plain, Query, Unpriced, WithLayout, any_width, at_width,
@@ -9,8 +10,10 @@ use super::{
 use crate::builder::debug;
 use crate::control::{Error, Path, Result, Stats, ignore};
 use crate::engine::layered::OneThread;
+use crate::engine::replay::descend;
 use crate::explore::{DistanceTable, Distances, Encoding};
 use crate::layout::{Code, Layout, LayoutStrategy};
+use crate::memory::try_with_capacity;
 use crate::problem::Backward;
 use crate::visited::Hashed;
 #[cfg(feature = "std")]
@@ -146,13 +149,8 @@ impl<P: Backward, L: Layout<P::State>, V: LayoutStrategy> LayoutTable<P, L, V> {
     ///
     /// If the state is refused, or the problem breaks a contract.
     pub fn path(&self, state: &P::State) -> Result<Option<Path<P::State, P::Move>>> {
-        let Some(distance) = self.distance(state)? else { return Ok(None) };
-        let mut path = Path::new(state.clone())?;
-        for left in (0..distance).rev() {
-            let (step, next) = self.move_to(left, path.end())?;
-            path.push(step, next)?;
-        }
-        Ok(Some(path))
+        let descent = |distance| descend(state, distance, |left, state| self.move_to(left, state));
+        self.distance(state)?.map(descent).transpose()
     }
 
     /// The first move from `state` to one at `distance`.
@@ -174,6 +172,20 @@ impl<P: Backward, L: Layout<P::State>, V: LayoutStrategy> LayoutTable<P, L, V> {
     /// The number of states at distance 0, 1, 2 and so on.
     pub fn counts(&self) -> &[u64] {
         any_width!(&self.table, table => table.counts())
+    }
+
+    /// The states that need the most moves, as [`DistanceTable::farthest`] lists them.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for the list.
+    pub fn farthest(&self) -> Result<Vec<P::State>> {
+        any_width!(&self.table, table => {
+            let codes = table.farthest()?;
+            let mut states = try_with_capacity(codes.len())?;
+            states.extend(codes.into_iter().map(|code| code.decode(&self.query.rules.layout)));
+            Ok(states)
+        })
     }
 
     /// The problem that the table was built for.
