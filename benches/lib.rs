@@ -1,2 +1,3 @@
-// Only doctests read the page, since it lies outside this package and `cargo package` would miss it.
+// Only doctests read these pages, since they lie outside this package and `cargo package` would miss them.
 #![cfg_attr(doctest, doc = include_str!("../docs/from-pathfinding.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/state-graphs.md"))]

@@ -20,7 +20,7 @@ use crate::{found, moves, sliding_puzzle};
 // Each is as far from the goal as any board of its shape.
 const HARDEST_2X4: &str = "0 7 2 1/4 3 6 5";
 pub const HARDEST_3X3: &str = "8 6 7/2 5 4/3 0 1";
-const HARDEST_2X5: &str = "0 5 3 2 1/9 4 8 7 6";
+pub const HARDEST_2X5: &str = "0 5 3 2 1/9 4 8 7 6";
 const HARDEST_3X4: &str = "0 8 6 9/11 7 10 1/4 3 2 5";
 
 const RUSH_HOUR: &str = "BIHH.O./BIJ.DOF/..JMDNF/AA.MQN./...MQ../G.PPEEL/G.CCKKL";

@@ -59,8 +59,8 @@ fn two_phase_commit() -> Vec<Score> {
         .run()
 }
 
-pub fn all() -> Vec<Score> {
-    let level = &Level::new(&[
+pub fn sokoban() -> Level {
+    Level::new(&[
         "###########",
         "#   #     #",
         "# $   $   #",
@@ -70,7 +70,11 @@ pub fn all() -> Vec<Score> {
         "#.   #   .#",
         "###########",
     ])
-    .unwrap();
+    .unwrap()
+}
+
+pub fn all() -> Vec<Score> {
+    let level = &sokoban();
     let tubes = ["0123", "4560", "1245", "3601", "2534", "6012", "3456", "", ""];
     let tubes = &tubes.map(|tube| tube.bytes().map(|digit| digit - b'0').collect()).to_vec();
     [

@@ -6,6 +6,7 @@ mod bfs;
 mod census;
 mod chart;
 mod deadlines;
+mod graphs;
 mod layouts;
 mod maps;
 #[path = "../../examples/models/mod.rs"]
@@ -16,6 +17,7 @@ mod owned;
 #[path = "../peers/mod.rs"]
 mod peers;
 mod race;
+mod scores;
 mod steps;
 mod traversals;
 
@@ -55,6 +57,8 @@ enum Part {
     Traversals,
     Arrays,
     Layouts,
+    Scores,
+    Graphs,
     Bfs,
     Overheads,
     Growth,
@@ -118,6 +122,8 @@ fn main() -> std::io::Result<()> {
             Part::Traversals => traversals::all(),
             Part::Arrays => arrays::all(),
             Part::Layouts => layouts::all(),
+            Part::Scores => scores::all(),
+            Part::Graphs => graphs::all(),
             Part::Bfs => bfs::headline(),
             Part::Overheads => bfs::overheads(),
             Part::Growth => bfs::growth(),
