@@ -8,9 +8,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use model::{Level, levels};
+use model::{Level, Warehouse, levels};
+use state_space_search::bounds::Numbering;
 use state_space_search::layout::compare_within;
-use state_space_search::{Bfs, Bitset, Error, PermutationRank, Result};
+use state_space_search::{
+    Bfs, Bitset, Error, Path, PermutationRank, Result, SolvedGraph, StateGraph,
+};
 
 /// Prints the fewest steps that bring every box to a target, or -1.
 #[derive(Parser)]
@@ -25,8 +28,12 @@ struct Arguments {
     #[arg(long, default_value = "hash")]
     strategy: Strategy,
     /// Print the time and the memory of each strategy instead
-    #[arg(long, conflicts_with_all = ["strategy", "path"])]
+    #[arg(long, conflicts_with_all = ["strategy", "path", "analyze"])]
     compare: bool,
+    /// Also count the states that the level can come to and those that cannot be solved, and give the most steps that
+    /// any of the others needs
+    #[arg(long)]
+    analyze: bool,
     /// Also print the steps: lurd for walking, and LURD for pushing
     #[arg(long)]
     path: bool,
@@ -66,21 +73,49 @@ fn run(arguments: Arguments) -> Result<()> {
     if arguments.compare {
         return compare_within(level, layout, start, limits).map(cli::say);
     }
+    if arguments.analyze {
+        let graph = StateGraph::new(level).limits(limits);
+        return match arguments.strategy {
+            Strategy::Plain => analyze(graph.build([start])?, &arguments),
+            Strategy::Hash => analyze(graph.layout(layout).build([start])?, &arguments),
+            Strategy::Bitset => {
+                analyze(graph.layout(layout).visited(Bitset).build([start])?, &arguments)
+            }
+            Strategy::Rank => {
+                analyze(graph.layout(layout).visited(PermutationRank).build([start])?, &arguments)
+            }
+        };
+    }
     let mut search = Bfs::new(level).limits(limits);
     let report = match arguments.strategy {
         Strategy::Plain => search.solve(start),
-        Strategy::Hash => search.layout(&layout).solve(start),
-        Strategy::Bitset => search.layout(&layout).visited(Bitset).solve(start),
-        Strategy::Rank => search.layout(&layout).visited(PermutationRank).solve(start),
+        Strategy::Hash => search.layout(layout).solve(start),
+        Strategy::Bitset => search.layout(layout).visited(Bitset).solve(start),
+        Strategy::Rank => search.layout(layout).visited(PermutationRank).solve(start),
     };
-    match report?.into_result()? {
+    say_solution(report?.into_result()?, &arguments);
+    Ok(())
+}
+
+fn analyze(
+    graph: SolvedGraph<&Level, impl Numbering<Warehouse>>,
+    arguments: &Arguments,
+) -> Result<()> {
+    say_solution(graph.path(&graph.problem().start)?, arguments);
+    let (states, solvable) = (graph.states().len() as u64, graph.counts());
+    cli::say(format_args!("states {states}\ndead {}", states - solvable.iter().sum::<u64>()));
+    cli::say(format_args!("hardest {}", solvable.len() as i64 - 1));
+    Ok(())
+}
+
+fn say_solution(path: Option<Path<Warehouse, char>>, arguments: &Arguments) {
+    match path {
         Some(path) if arguments.path => {
             cli::say(format_args!("{}\n{}", path.len(), String::from_iter(path.moves())))
         }
         Some(path) => cli::say(path.len()),
         None => cli::say(-1),
     }
-    Ok(())
 }
 
 fn main() -> ExitCode {
