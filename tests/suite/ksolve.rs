@@ -1,6 +1,7 @@
 //! Reading ksolve files.
 
 use proptest::prelude::*;
+use state_space_search::SearchProblem;
 use state_space_search::problems::permutation::{Definition, Metric, Orbit, Permutation};
 
 use crate::support::seeded;
@@ -32,6 +33,50 @@ fn a_file_reads_the_same_however_it_was_saved() {
     for form in forms {
         assert_eq!(form.parse::<Definition>().unwrap(), TOY.parse().unwrap());
     }
+}
+
+#[test]
+fn the_newer_commands_count_from_0_and_list_twists_by_slot() {
+    let newer = TOY
+        .replace("Solved\nA\n7 7 2", "StartState\nA\n6 6 1")
+        .replace("Move M\nA\n2 3 1\n0 1 2", "MoveTransformation M\nA\n1 2 0\n1 2 0");
+    assert_eq!(newer.parse::<Definition>().unwrap(), TOY.parse().unwrap());
+}
+
+#[test]
+fn a_position_has_the_labels_and_the_twists_of_the_solved_one() {
+    let toy = TOY
+        .replace("7 7 2", "7 7 2\n1 0 2")
+        .parse::<Definition>()
+        .unwrap()
+        .build(Metric::HalfTurn)
+        .unwrap();
+    let turned = toy.scrambled("M").unwrap();
+    assert_eq!(toy.position("Scramble one\nA\n7 2 7\n1 1 1\nEnd"), Ok(turned));
+    assert_eq!(toy.position("ScrambleState one\nA\n6 1 6\n1 1 1\nB\n0 1\nEnd"), Ok(turned));
+    assert_eq!(toy.why_unsolvable(&turned), None);
+    let swapped = toy.position("Scramble two\nB\n2 1\nEnd").unwrap();
+    assert!(toy.why_unsolvable(&swapped).unwrap().contains("pieces of B"));
+    for (block, cause) in [
+        ("Solved\nEnd", "begins with"),
+        ("Scramble a\nA\n7 7 2\n0 0 3\nEnd", "not below 3"),
+        ("Scramble a\nEnd\nM", "goes on after"),
+    ] {
+        assert!(toy.position(block).unwrap_err().to_string().contains(cause), "{block}");
+    }
+}
+
+#[test]
+fn a_power_can_be_the_move_and_joined_moves_must_have_one_reading() {
+    let turn = || [Permutation::new((1..6).chain([0]))];
+    let ring = Definition::new([Orbit::distinct(6)]).with_move("A", turn());
+    let evens = ring.clone().only(["A2"]).unwrap().build(Metric::QuarterTurn).unwrap();
+    let mut turns = Vec::new();
+    evens.successors(&evens.solved(), |turn, _| turns.push(turn));
+    assert_eq!(evens.notation(&turns), "A2 A2'");
+    let both = ring.with_move("AA", turn()).build(Metric::HalfTurn).unwrap();
+    assert_eq!(both.scrambled("AA"), both.scrambled("A"));
+    assert!(both.scrambled("AAA").unwrap_err().to_string().contains("more than one way"));
 }
 
 #[test]

@@ -304,9 +304,18 @@ fn scrambles_have_powers_and_primes() {
         ["R'", "R3", "R R R", " R7\tU4 ", "R’", "R2' R1", "y F' y'"]
             .map(|moves| cube.scrambled(moves).unwrap()),
     );
-    for bad in ["Q", "r", "R''", "R-1", "R+1", "RU", "R99999999999"] {
+    for bad in ["Q", "r", "R''", "R-1", "R+1", "RQ", "R99999999999"] {
         let error = cube.scrambled(&format!("U {bad} F")).unwrap_err().to_string();
         assert_eq!(error, format!("there is no move {bad:?}; the moves are U D R L F B x y"));
+    }
+    for (bad, cause) in [
+        ("(R U", "lacks a closing )"),
+        ("[R, U)", ") that closes nothing"),
+        ("[R, U, F]", "stray ','"),
+        ("R: U", "stray ':'"),
+        (&"(".repeat(101), "100 deep"),
+    ] {
+        assert!(cube.scrambled(bad).unwrap_err().to_string().contains(cause), "{bad}");
     }
     let foreign = top_spin(9).build(Metric::HalfTurn).unwrap().solved();
     assert_eq!(IdaStar::new(&cube).solve(foreign).unwrap_err().kind(), ErrorKind::InvalidInput);

@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::PermutationPuzzle;
+use super::notation::split_power;
 use crate::{Error, Result};
 
 /// A byte names a slot.
@@ -18,6 +19,9 @@ pub struct Orbit {
     pub(super) orientations: usize,
     /// For the first slots, their orientation in the solved position. It is 0 for the others.
     pub(super) solved_twists: Vec<usize>,
+    /// What a ksolve file calls the orbit, and the piece that belongs in each slot, counted from 0.
+    pub(super) name: String,
+    pub(super) labels: Vec<usize>,
 }
 
 impl Orbit {
@@ -37,8 +41,14 @@ impl Orbit {
             })
         };
         // One slot too many is enough for the error.
-        let pieces = colours.into_iter().take(MAX_SLOTS + 1).map(number).collect();
-        Self { pieces, orientations: 1, solved_twists: Vec::new() }
+        let pieces: Vec<_> = colours.into_iter().take(MAX_SLOTS + 1).map(number).collect();
+        Self {
+            labels: pieces.clone(),
+            pieces,
+            orientations: 1,
+            solved_twists: Vec::new(),
+            name: String::new(),
+        }
     }
 
     /// Lets each piece lie in its slot in this many ways, such as 3 for a cube's corners.
@@ -126,14 +136,16 @@ pub enum Metric {
 
 /// The pieces and moves of a puzzle.
 ///
-/// It can be parsed from the text of a ksolve file, with the commands `Name`, `Set`, `Solved` and `Move`.
+/// It can be parsed from the text of a [ksolve file](crate::manual::puzzles#ksolve-files), as twsearch reads it.
 /// There, a move named `x`, `y`, `z`, or in capitals with a final `v`, is a
-/// [rotation](Self::with_rotation). Any other command is an error that names its line.
+/// [rotation](Self::with_rotation). For a `.def` file, use [`from_ksolve_plus`](Self::from_ksolve_plus).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Definition {
     pub(super) orbits: Vec<Orbit>,
     pub(super) generators: Vec<Generator>,
+    /// Each name, and the moves that it stands for.
+    pub(super) aliases: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,18 +156,25 @@ pub(super) struct Generator {
     pub role: Role,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    Move,
-    /// A move that only scrambles may use.
-    Excluded,
+    /// Each of these powers of it is searched as a move. With none, only scrambles may use it.
+    Move {
+        strides: Vec<i64>,
+    },
     Rotation,
+}
+
+impl Role {
+    pub fn searched() -> Self {
+        Self::Move { strides: alloc::vec![1] }
+    }
 }
 
 impl Definition {
     /// A puzzle of these orbits, as yet without moves. They may have up to 256 slots in all.
     pub fn new(orbits: impl IntoIterator<Item = Orbit>) -> Self {
-        Self { orbits: orbits.into_iter().collect(), generators: Vec::new() }
+        Self { orbits: orbits.into_iter().collect(), generators: Vec::new(), aliases: Vec::new() }
     }
 
     /// Adds a move, with what it does to each orbit in turn. Its inverse and its powers come with it.
@@ -164,7 +183,7 @@ impl Definition {
         name: impl Into<String>,
         orbits: impl IntoIterator<Item = Permutation>,
     ) -> Self {
-        self.with(name.into(), orbits.into_iter().collect(), Role::Move)
+        self.with(name.into(), orbits.into_iter().collect(), Role::searched())
     }
 
     /// Adds a rotation of the whole puzzle. It is not searched, but gives the symmetry of
@@ -177,25 +196,42 @@ impl Definition {
         self.with(name.into(), orbits.into_iter().collect(), Role::Rotation)
     }
 
+    /// Gives a name to some moves and rotations, which scrambles can then use. It is not searched. On a cube,
+    /// `with_alias("Rw", "L x")` adds a wide move. `moves` is read as a [scramble](PermutationPuzzle::scrambled), and
+    /// may use earlier aliases.
+    pub fn with_alias(mut self, name: impl Into<String>, moves: impl Into<String>) -> Self {
+        self.aliases.push((name.into(), moves.into()));
+        self
+    }
+
     fn with(mut self, name: String, permutations: Vec<Permutation>, role: Role) -> Self {
         self.generators.push(Generator { name, permutations, role });
         self
     }
 
-    /// Searches with these moves alone. A scramble may still use the others.
+    /// Searches with these moves alone. A name may have a power, as `R2` has, and that is then the move. A scramble
+    /// may still use the others.
     ///
     /// # Errors
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a name that is not a move's.
     pub fn only(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut moves: Vec<_> =
-            self.generators.iter_mut().filter(|it| it.role != Role::Rotation).collect();
-        moves.iter_mut().for_each(|it| it.role = Role::Excluded);
+        let (mut known, mut searched) = (Vec::new(), Vec::new());
+        for Generator { name, role, .. } in &mut self.generators {
+            if let Role::Move { strides } = role {
+                strides.clear();
+                known.push(&**name);
+                searched.push(strides);
+            }
+        }
         for name in names {
-            let Some(at) = moves.iter().position(|it| it.name == name.as_ref()) else {
-                return Err(unknown_move(name.as_ref(), moves.iter().map(|it| &*it.name)));
+            let Some((at, exponent)) = split_power(name.as_ref(), known.iter().copied()) else {
+                return Err(unknown_move(name.as_ref(), known.into_iter()));
             };
-            moves[at].role = Role::Move;
+            // A move comes with its inverse.
+            if !searched[at].contains(&exponent.abs()) {
+                searched[at].push(exponent.abs());
+            }
         }
         Ok(self)
     }
@@ -210,7 +246,7 @@ impl Definition {
     /// # Errors
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a move that is no permutation of its orbits, a
-    /// name that two moves share, or a size that is not supported.
+    /// name that two moves share, over 1,024 moves, or a size that is not supported.
     pub fn build(&self, metric: Metric) -> Result<PermutationPuzzle> {
         self.build_wide(metric)
     }
@@ -226,7 +262,7 @@ impl Definition {
 }
 
 pub(super) fn unknown_move<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let known = known.collect::<Vec<_>>().join(" ");
+    let (name, known) = (format!("{name:.40}"), known.collect::<Vec<_>>().join(" "));
     Error::invalid_input(match &*known {
         "" => format!("there is no move {name:?}, nor any other"),
         _ => format!("there is no move {name:?}; the moves are {known}"),

@@ -1,4 +1,4 @@
-//! Reading a definition in the ksolve format.
+//! Reading definitions and positions in the ksolve format.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,18 +8,23 @@ use core::iter::Peekable;
 use core::str::FromStr;
 
 use super::definition::{Generator, MAX_SLOTS, Role};
+use super::turns::{MAX_TURNS, too_many_moves};
 use super::{Definition, Orbit, Permutation};
 use crate::{Error, Result};
 
 /// A line that is not empty once its comment is gone.
 struct Line<'a> {
-    number: usize,
+    /// A block that has been cut out of its file has no line numbers.
+    number: Option<usize>,
     words: Vec<&'a str>,
 }
 
 impl Line<'_> {
     fn error(&self, message: impl Display) -> Error {
-        Error::invalid_input(format!("line {}: {message}", self.number))
+        Error::invalid_input(match self.number {
+            Some(number) => format!("line {number}: {message}"),
+            None => format!("{message}"),
+        })
     }
 
     fn number(&self, word: &str) -> Result<usize> {
@@ -47,37 +52,101 @@ struct Entry<'a> {
     set: usize,
     line: Line<'a>,
     context: String,
+    /// The file counts the pieces from `first`, and these count from 0.
+    first: usize,
     pieces: Vec<usize>,
     twists: Vec<usize>,
 }
 
+impl Entry<'_> {
+    fn check(&self, permutation: &Permutation, orbit: &Orbit) -> Result<()> {
+        permutation
+            .check(orbit, self.first)
+            .map_err(|why| self.line.error(format_args!("{}: {why}", self.context)))
+    }
+}
+
 struct Reader<'a, I: Iterator<Item = Line<'a>>> {
     lines: Peekable<I>,
-    sets: Vec<&'a str>,
     definition: Definition,
     is_solved: bool,
+    /// Which names of moves mean rotations.
+    is_rotation: fn(&str) -> bool,
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'));
+    let lines = (1..).zip(lines).map(|(number, line)| {
+        let code = line.split_once('#').map_or(line, |(code, _)| code);
+        Line { number: Some(number), words: code.split_whitespace().collect() }
+    });
+    lines.filter(|line| !line.words.is_empty())
 }
 
 impl FromStr for Definition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let lines = text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'));
-        let lines = (1..).zip(lines).map(|(number, line)| {
-            let code = line.split_once('#').map_or(line, |(code, _)| code);
-            Line { number, words: code.split_whitespace().collect() }
-        });
-        let lines = lines.filter(|line| !line.words.is_empty()).peekable();
-        let mut reader =
-            Reader { lines, sets: Vec::new(), definition: Self::new([]), is_solved: false };
-        while let Some(line) = reader.lines.next() {
-            reader.command(&line)?;
-        }
-        if !reader.definition.generators.iter().any(|it| it.role == Role::Move) {
-            return Err(Error::invalid_input("the definition has no `Move` that can be searched"));
-        }
-        Ok(reader.definition)
+        read_definition(text, is_rotation)
     }
+}
+
+impl Definition {
+    /// Parses a `.def` file of the ksolve+ program. That format has no rotations, so `x` is a move like any other.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the line and the cause.
+    pub fn from_ksolve_plus(text: &str) -> Result<Self> {
+        read_definition(text, |_| false)
+    }
+}
+
+fn read_definition(text: &str, is_rotation: fn(&str) -> bool) -> Result<Definition> {
+    let (lines, definition) = (lines(text).peekable(), Definition::new([]));
+    let mut reader = Reader { lines, definition, is_solved: false, is_rotation };
+    while let Some(line) = reader.lines.next() {
+        reader.command(&line)?;
+    }
+    if reader.definition.generators.iter().all(|it| it.role == Role::Rotation) {
+        return Err(Error::invalid_input("the definition has no `Move` that can be searched"));
+    }
+    Ok(reader.definition)
+}
+
+/// For each of `orbits`, the permutation that takes it from solved to the position in `text`, which is one block.
+pub(super) fn read_position(text: &str, orbits: &[Orbit]) -> Result<Vec<Permutation>> {
+    let mut lines = lines(text).map(|line| Line { number: None, ..line }).peekable();
+    let head = lines
+        .next()
+        .filter(|head| ["Scramble", "ScrambleState", "StartState"].contains(&head.words[0]));
+    let head = head.ok_or_else(|| {
+        Error::invalid_input("a position begins with `Scramble` or `ScrambleState`")
+    })?;
+    let mut permutations = vec![Permutation::default(); orbits.len()];
+    for entry in block(&head, &mut lines, orbits)? {
+        let orbit = &orbits[entry.set];
+        entry.check(&Permutation::default().twisted(entry.twists.clone()), orbit)?;
+        let (mut unused, permutation) =
+            (Vec::from_iter(0..orbit.labels.len()), &mut permutations[entry.set]);
+        for (&piece, twist) in entry.pieces.iter().zip(&entry.twists) {
+            let Some(at) = unused.iter().position(|&slot| orbit.labels[slot] == piece) else {
+                let (context, piece) = (&entry.context, piece.wrapping_add(entry.first));
+                return Err(head.error(format_args!(
+                    "{context} has piece {piece} more often than the solved position has"
+                )));
+            };
+            let source = unused.remove(at);
+            let solved_twist = orbit.solved_twists.get(source).unwrap_or(&0);
+            permutation.sources.push(source);
+            permutation
+                .twists
+                .push((twist + orbit.orientations - solved_twist) % orbit.orientations);
+        }
+    }
+    lines.next().map_or(Ok(permutations), |_| {
+        Err(head.error("the text goes on after the position's `End`"))
+    })
 }
 
 impl<'a, I: Iterator<Item = Line<'a>>> Reader<'a, I> {
@@ -87,106 +156,111 @@ impl<'a, I: Iterator<Item = Line<'a>>> Reader<'a, I> {
             ["Set", name, slots, orientations] => {
                 self.set(line, name, line.number(slots)?, line.number(orientations)?)
             }
-            ["Solved"] if self.is_solved => Err(line.error("a second `Solved` is not supported")),
-            ["Solved"] => self.solved(line),
-            ["Move", name] => self.generator(line, name),
+            ["Solved" | "StartState"] if self.is_solved => Err(line.error("a second solved position is not supported")),
+            ["Solved" | "StartState"] => self.solved(line),
+            ["Move" | "MoveTransformation", name] => self.generator(line, name),
             ["Set", ..] => {
                 Err(line
                     .error("`Set` takes a name, a number of pieces and a number of orientations"))
             }
-            ["Solved", ..] => Err(line.error("`Solved` stands alone on its line")),
-            ["Move", ..] => Err(line.error("`Move` takes one name")),
+            [command @ ("Solved" | "StartState"), ..] => Err(line.error(format_args!("`{command}` stands alone on its line"))),
+            [command @ ("Move" | "MoveTransformation"), ..] => Err(line.error(format_args!("`{command}` takes one name"))),
             _ => Err(line.error(format_args!(
-                "the command {:?} is not supported; only Name, Set, Solved and Move are",
+                "the command {:?} is not supported; only Name, Set, Solved, StartState, Move and MoveTransformation are",
                 line.words[0]
             ))),
         }
     }
 
-    fn set(&mut self, line: &Line, name: &'a str, slots: usize, orientations: usize) -> Result<()> {
+    fn set(&mut self, line: &Line, name: &str, slots: usize, orientations: usize) -> Result<()> {
         let total = self.definition.slots().saturating_add(slots);
         if total > MAX_SLOTS {
             return Err(line.error(format_args!(
                 "set {name} makes {total} pieces, and over {MAX_SLOTS} are not supported"
             )));
         }
-        if self.sets.contains(&name) {
+        if self.definition.orbits.iter().any(|orbit| orbit.name == name) {
             return Err(line.error(format_args!("there is already a set {name}")));
         }
-        let orbit = Orbit::distinct(slots).orientations(orientations);
+        let orbit =
+            Orbit { name: name.into(), ..Orbit::distinct(slots).orientations(orientations) };
         orbit.check().map_err(|why| line.error(format_args!("set {name}: {why}")))?;
-        self.sets.push(name);
         self.definition.orbits.push(orbit);
         Ok(())
     }
 
     fn solved(&mut self, line: &Line) -> Result<()> {
         self.is_solved = true;
-        for Entry { set, line, context, pieces, twists } in self.block(line)? {
-            let orbit = &mut self.definition.orbits[set];
-            let only_twists = Permutation::default().twisted(twists.clone());
-            only_twists
-                .check(orbit, 1)
-                .map_err(|why| line.error(format_args!("{context}: {why}")))?;
-            *orbit = Orbit {
-                solved_twists: twists,
-                ..Orbit::coloured(pieces).orientations(orbit.orientations)
-            };
+        for entry in block(line, &mut self.lines, &self.definition.orbits)? {
+            let orbit = &mut self.definition.orbits[entry.set];
+            entry.check(&Permutation::default().twisted(entry.twists.clone()), orbit)?;
+            orbit.pieces = Orbit::coloured(&entry.pieces).pieces;
+            (orbit.labels, orbit.solved_twists) = (entry.pieces, entry.twists);
         }
         Ok(())
     }
 
     fn generator(&mut self, line: &Line, name: &str) -> Result<()> {
-        if self.definition.generators.iter().any(|it| it.name == name) {
+        let Definition { orbits, generators, .. } = &mut self.definition;
+        if generators.len() == MAX_TURNS {
+            return Err(line.error(too_many_moves()));
+        }
+        if generators.iter().any(|it| it.name == name) {
             return Err(line.error(format_args!("there is already a move {name}")));
         }
-        let mut permutations = vec![Permutation::default(); self.sets.len()];
-        for Entry { set, line, context, pieces, twists } in self.block(line)? {
-            let by_piece =
-                Permutation::new(pieces.iter().map(|piece| piece.wrapping_sub(1))).twisted(twists);
-            let orbit = &self.definition.orbits[set];
-            by_piece.check(orbit, 1).map_err(|why| line.error(format_args!("{context}: {why}")))?;
-            // The file lists a twist under the slot that its piece leaves.
-            let twists = by_piece.sources.iter().map(|&source| by_piece.twists[source]).collect();
-            permutations[set] = Permutation { twists, ..by_piece };
+        let mut permutations = vec![Permutation::default(); orbits.len()];
+        for entry in block(line, &mut self.lines, orbits)? {
+            let mut permutation =
+                Permutation::new(entry.pieces.clone()).twisted(entry.twists.clone());
+            entry.check(&permutation, &orbits[entry.set])?;
+            // This command lists a twist under the slot that its piece leaves.
+            if line.words[0] == "Move" {
+                permutation.twists =
+                    entry.pieces.iter().map(|&source| entry.twists[source]).collect();
+            }
+            permutations[entry.set] = permutation;
         }
-        let role = if is_rotation(name) { Role::Rotation } else { Role::Move };
-        self.definition.generators.push(Generator { name: name.into(), permutations, role });
+        let role = if (self.is_rotation)(name) { Role::Rotation } else { Role::searched() };
+        generators.push(Generator { name: name.into(), permutations, role });
         Ok(())
     }
+}
 
-    /// The entries after `head`, up to `End`.
-    fn block(&mut self, head: &Line) -> Result<Vec<Entry<'a>>> {
-        let (title, mut entries) = (head.words.join(" "), Vec::<Entry>::new());
-        let unended = || head.error(format_args!("`{title}` has no `End`"));
-        loop {
-            let line = self.lines.next().ok_or_else(unended)?;
-            let Some(set) = self.sets.iter().position(|&set| line.words == [set]) else {
-                return match &line.words[..] {
-                    ["End"] => Ok(entries),
-                    words => Err(line.error(format_args!(
-                        "`{title}` goes on with {:?}, which is neither the name of a set nor `End`",
-                        words.join(" ")
-                    ))),
-                };
+/// The entries after `head`, up to `End`.
+fn block<'a>(
+    head: &Line,
+    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    orbits: &[Orbit],
+) -> Result<Vec<Entry<'a>>> {
+    let (title, mut entries) = (head.words.join(" "), Vec::<Entry>::new());
+    let first = usize::from(["Solved", "Move", "Scramble"].contains(&head.words[0]));
+    let set_of = |line: &Line| orbits.iter().position(|orbit| line.words == [&*orbit.name]);
+    let unended = || head.error(format_args!("`{title}` has no `End`"));
+    loop {
+        let line = lines.next().ok_or_else(unended)?;
+        let Some(set) = set_of(&line) else {
+            return match &line.words[..] {
+                ["End"] => Ok(entries),
+                words => Err(line.error(format_args!(
+                    "`{title}` goes on with {:?}, which is neither the name of a set nor `End`",
+                    words.join(" ")
+                ))),
             };
-            let context = format!("set {} of `{title}`", self.sets[set]);
-            if entries.iter().any(|entry| entry.set == set) {
-                return Err(line.error(format_args!("{context} is given twice")));
-            }
-            let (line, slots) =
-                (self.lines.next().ok_or_else(unended)?, self.definition.orbits[set].pieces.len());
-            let pieces = line.numbers(&context, slots)?;
-            let is_twists = |line: &Line| {
-                !line.words[0].starts_with(char::is_alphabetic)
-                    && !self.sets.iter().any(|&set| line.words == [set])
-            };
-            let twists = self
-                .lines
-                .next_if(is_twists)
-                .map_or(Ok(vec![0; slots]), |line| line.numbers(&context, slots))?;
-            entries.push(Entry { set, line, context, pieces, twists });
+        };
+        let (context, slots) =
+            (format!("set {} of `{title}`", orbits[set].name), orbits[set].pieces.len());
+        if entries.iter().any(|entry| entry.set == set) {
+            return Err(line.error(format_args!("{context} is given twice")));
         }
+        let line = lines.next().ok_or_else(unended)?;
+        let pieces =
+            line.numbers(&context, slots)?.iter().map(|piece| piece.wrapping_sub(first)).collect();
+        let twists = lines
+            .next_if(|line| {
+                !line.words[0].starts_with(char::is_alphabetic) && set_of(line).is_none()
+            })
+            .map_or(Ok(vec![0; slots]), |line| line.numbers(&context, slots))?;
+        entries.push(Entry { set, line, context, first, pieces, twists });
     }
 }
 

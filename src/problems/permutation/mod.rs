@@ -36,6 +36,7 @@ mod invariants;
 mod ksolve;
 mod layout;
 mod multiset_rank;
+mod notation;
 mod orbit_table;
 mod puzzle;
 mod shuffle;

@@ -1,5 +1,6 @@
 //! A permutation puzzle as a search problem.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -10,7 +11,9 @@ use std::sync::OnceLock;
 
 use super::automaton::Automaton;
 use super::invariants::Invariants;
+use super::ksolve::read_position;
 use super::layout::Layout;
+use super::notation::Effect;
 use super::symmetry::Symmetries;
 use super::turns::Turns;
 use super::{Definition, Metric, OrbitTable, Permutation, PositionRank, Turn};
@@ -54,7 +57,7 @@ pub struct PermutationPuzzle<const N: usize = 32> {
 impl<const N: usize> PermutationPuzzle<N> {
     pub(super) fn new(definition: &Definition, metric: Metric) -> Result<Self> {
         let layout = Layout::new(&definition.orbits)?;
-        let turns = Turns::new(&definition.generators, metric, &layout)?;
+        let turns = Turns::new(definition, metric, &layout)?;
         Self::from_parts(Automaton::new(&turns, metric, &layout.shuffler), layout, turns)
     }
 
@@ -88,16 +91,65 @@ impl<const N: usize> PermutationPuzzle<N> {
         Position(self.layout.solved)
     }
 
-    /// The solved position after `moves`, such as `"R U2 F'"`. A number after a name repeats the move, and
-    /// a prime undoes it. A rotation counts like any move, so the result may be a position that no moves solve.
+    /// The solved position after `moves`, such as `"R U2 F'"`.
+    ///
+    /// | Write | For |
+    /// |---|---|
+    /// | `R2`, `R'` | a move that is repeated, or undone |
+    /// | `R U`, `R,U` or `RU` | one move after another. Moves that are joined must have only one reading. |
+    /// | `(R U)2`, `(R U)'` | a power of several moves |
+    /// | `[R, U]`, `[F: R]` | the commutator `R U R' U'`, and the conjugate `F R F'` |
+    /// | `//` or `#` | a comment, to the end of the line |
+    ///
+    /// A rotation changes how the puzzle is held, and the position is the one that is then seen. So a rotation alone
+    /// leaves it solved, and a solution is for the puzzle as it is held after the scramble.
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the first word that is no move.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the first word that is no move or the bracket that does
+    /// not match. Brackets may be nested 100 deep.
     pub fn scrambled(&self, moves: &str) -> Result<Position<N>> {
         let Layout { shuffler, solved, .. } = &self.layout;
-        let turn = |bytes, word| Ok(shuffler.apply(&bytes, &self.turns.parse(word, shuffler)?));
-        moves.split_whitespace().try_fold(*solved, turn).map(Position)
+        let Effect { whole, rotation } = self.turns.notation.read(moves)?;
+        Ok(Position(
+            shuffler.apply(solved, &shuffler.product(&shuffler.inverse(&rotation), &whole)),
+        ))
+    }
+
+    /// The position in one `Scramble` or `ScrambleState` block of a [ksolve file](crate::manual::puzzles#ksolve-files),
+    /// from its first line to its `End`. The puzzle must come from a ksolve file too, which names its sets.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the block is malformed or has other pieces than the puzzle.
+    pub fn position(&self, block: &str) -> Result<Position<N>> {
+        self.arranged(read_position(
+            block,
+            &Vec::from_iter(self.layout.orbits().map(|(orbit, _)| orbit.clone())),
+        )?)
+    }
+
+    /// Why no moves can solve `position`, if that is known without a search.
+    pub fn why_unsolvable(&self, position: &Position<N>) -> Option<String> {
+        if self.check_start(position).is_err() || !self.is_hopeless(position) {
+            return None;
+        }
+        let is_stuck = |(slots, puzzle): (Range<usize>, Result<Self>)| {
+            let mut own = [0; N];
+            own[..slots.len()].copy_from_slice(&position.0[slots]);
+            puzzle.is_ok_and(|puzzle| puzzle.is_hopeless(&Position(own)))
+        };
+        let stuck = self
+            .single_orbits()
+            .map(is_stuck)
+            .zip(self.layout.orbits())
+            .enumerate()
+            .find(|it| it.1.0);
+        Some(match stuck.map(|(number, (_, (orbit, _)))| (number, &*orbit.name)) {
+            Some((number, "")) => format!("no moves can bring the pieces of orbit {number} into this order and orientation"),
+            Some((_, name)) => format!("no moves can bring the pieces of {name} into this order and orientation"),
+            None => "each kind of pieces can be solved alone, but not all together, as when two pieces of a cube are swapped".into(),
+        })
     }
 
     /// The solved position after any permutation of each orbit in turn, whether or not moves can make it.

@@ -161,6 +161,12 @@ impl<const N: usize> Shuffler<N> {
         })
     }
 
+    /// A negative exponent undoes the shuffle.
+    pub fn signed_power(&self, shuffle: &Shuffle<N>, exponent: i64) -> Shuffle<N> {
+        let power = self.power(shuffle, exponent.unsigned_abs());
+        if exponent < 0 { self.inverse(&power) } else { power }
+    }
+
     /// The twist that takes a byte in `slot` from `before` to `after`.
     pub fn difference(&self, slot: usize, after: u8, before: u8) -> u8 {
         let wrap = if after < before { self.moduli[slot] } else { 0 };

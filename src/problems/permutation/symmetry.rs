@@ -4,7 +4,6 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use super::definition::Role;
 use super::layout::Layout;
 use super::shuffle::Shuffle;
 use super::turns::Turns;
@@ -177,8 +176,9 @@ fn all_rotations<const N: usize>(
     let (mut all, mut waiting) = (BTreeSet::new(), vec![Shuffle::identity()]);
     while let Some(rotation) = waiting.pop() {
         if all.insert(rotation) {
-            let declared = turns.bases.iter().filter(|base| base.role == Role::Rotation);
-            waiting.extend(declared.map(|base| layout.shuffler.product(&rotation, &base.shuffle)));
+            waiting.extend(
+                turns.rotations.iter().map(|declared| layout.shuffler.product(&rotation, declared)),
+            );
         }
         if all.len() > MAX_ROTATIONS {
             return Err(Error::invalid_input(format!(

@@ -1,14 +1,15 @@
-//! The moves that are searched, and the names of all moves.
+//! The moves that are searched, and their names.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Metric;
-use super::definition::{Generator, Role, unknown_move};
+use super::definition::{Generator, Role};
 use super::layout::Layout;
+use super::notation::{Effect, Notation};
 use super::shuffle::{Shuffle, Shuffler};
+use super::{Definition, Metric};
 use crate::{Error, Result};
 
 /// With more moves than this, no search gets past a few moves.
@@ -19,11 +20,13 @@ pub(super) const MAX_TURNS: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Turn(pub(super) u16);
 
-/// A move or a rotation of the definition.
+/// A move that is searched: one of the definition, or a power of that.
 #[derive(Clone)]
 pub(super) struct Base<const N: usize> {
     name: String,
-    pub role: Role,
+    /// Which power of the move of that name this is, and that move's order.
+    stride: i64,
+    named_order: i32,
     pub shuffle: Shuffle<N>,
     /// How often it must be repeated to change nothing, or [`MAX_TURNS`] + 2 if more often.
     pub order: i32,
@@ -43,46 +46,48 @@ pub(super) struct Turns<const N: usize> {
     /// By turn. The powers of a base stand together, as `R`, `R2`, `R'`.
     pub powers: Vec<Power>,
     pub shuffles: Vec<Shuffle<N>>,
+    pub rotations: Vec<Shuffle<N>>,
+    pub notation: Notation<N>,
 }
 
 impl<const N: usize> Turns<N> {
-    pub fn new(generators: &[Generator], metric: Metric, layout: &Layout<N>) -> Result<Self> {
+    pub fn new(definition: &Definition, metric: Metric, layout: &Layout<N>) -> Result<Self> {
         let shuffler = &layout.shuffler;
-        let mut turns = Self { bases: Vec::new(), powers: Vec::new(), shuffles: Vec::new() };
-        for (base, Generator { name, permutations, role }) in generators.iter().enumerate() {
-            if name.is_empty() || name.contains(char::is_whitespace) {
-                return Err(Error::invalid_input(format!(
-                    "the name of a move must be one word, not {name:?}"
-                )));
-            }
-            if turns.bases.iter().any(|base| base.name == *name) {
-                return Err(Error::invalid_input(format!("there are two moves named {name}")));
-            }
-            let shuffle = layout.shuffle(&format!("move {name}"), permutations)?;
-            let powers = core::iter::successors(Some(shuffle), |power| {
-                Some(shuffler.product(power, &shuffle))
-            });
-            let order = 1 + powers
-                .take(MAX_TURNS + 1)
-                .take_while(|power| *power != Shuffle::identity())
-                .count() as i32;
-            turns.bases.push(Base { name: name.clone(), role: *role, shuffle, order });
-            let exponents =
-                (1..order).map(|times| if 2 * times > order { times - order } else { times });
-            let counts = |exponent: &i32| {
-                *role == Role::Move && (metric == Metric::HalfTurn || exponent.abs() == 1)
+        let (bases, powers, shuffles, rotations) = Default::default();
+        let mut turns =
+            Self { bases, powers, shuffles, rotations, notation: Notation::new(shuffler) };
+        if definition.generators.len() > MAX_TURNS {
+            return Err(Error::invalid_input(too_many_moves()));
+        }
+        for Generator { name, permutations, role } in &definition.generators {
+            let whole = layout.shuffle(&format!("move {name}"), permutations)?;
+            let rotation = match role {
+                Role::Rotation => {
+                    turns.rotations.push(whole);
+                    whole
+                }
+                Role::Move { strides } => {
+                    for &stride in strides {
+                        let shuffle = shuffler.signed_power(&whole, stride);
+                        let [named_order, order] =
+                            [whole, shuffle].map(|it| order_of(&it, shuffler));
+                        turns.add(
+                            Base { name: name.clone(), stride, named_order, shuffle, order },
+                            metric,
+                        )?;
+                    }
+                    Shuffle::identity()
+                }
             };
-            turns.powers.extend(exponents.filter(counts).map(|exponent| Power { base, exponent }));
-            if turns.powers.len() > MAX_TURNS {
-                return Err(Error::invalid_input(format!(
-                    "with the powers of {name} there are over {MAX_TURNS} moves, which is not supported; count only quarter turns"
-                )));
-            }
+            turns.notation.add(name, Effect { whole, rotation })?;
+        }
+        for (name, moves) in &definition.aliases {
+            turns.notation.add(name, turns.notation.read(moves)?)?;
         }
         for (turn, &Power { base, exponent }) in (0..).map(Turn).zip(&turns.powers) {
-            let shuffle = raised(shuffler, &turns.bases[base].shuffle, exponent.into());
+            let shuffle = shuffler.signed_power(&turns.bases[base].shuffle, exponent.into());
             let name = turns.name(turn).unwrap_or_default();
-            if turns.parse(&name, shuffler)? != shuffle {
+            if turns.notation.single_move(&name).is_none_or(|effect| effect.whole != shuffle) {
                 return Err(Error::invalid_input(format!(
                     "the name {name} stands for two different moves"
                 )));
@@ -92,11 +97,27 @@ impl<const N: usize> Turns<N> {
         Ok(turns)
     }
 
-    /// The same turns, of a puzzle that has only these slots.
+    /// Adds the powers of `base` that count as one move.
+    fn add(&mut self, base: Base<N>, metric: Metric) -> Result<()> {
+        let exponents = (1..base.order).map(|times| nearest(times.into(), base.order) as i32);
+        let counted =
+            exponents.filter(|exponent| metric == Metric::HalfTurn || exponent.abs() == 1);
+        self.powers.extend(counted.map(|exponent| Power { base: self.bases.len(), exponent }));
+        if self.powers.len() > MAX_TURNS {
+            return Err(Error::invalid_input(format!(
+                "with the powers of {} there are over {MAX_TURNS} moves, which is not supported; count only quarter turns",
+                base.name
+            )));
+        }
+        self.bases.push(base);
+        Ok(())
+    }
+
+    /// The same turns, of a puzzle that has only these slots. Its notation still has all slots, so it can read no scramble.
     pub fn only(&self, slots: &Range<usize>) -> Self {
         let mut turns = self.clone();
         let bases = turns.bases.iter_mut().map(|base| &mut base.shuffle);
-        for shuffle in bases.chain(&mut turns.shuffles) {
+        for shuffle in bases.chain(&mut turns.shuffles).chain(&mut turns.rotations) {
             let whole = core::mem::replace(shuffle, Shuffle::identity());
             for (at, slot) in slots.clone().enumerate() {
                 shuffle.sources[at] = whole.sources[slot] - slots.start as u8;
@@ -108,42 +129,31 @@ impl<const N: usize> Turns<N> {
 
     pub fn name(&self, turn: Turn) -> Option<String> {
         let &Power { base, exponent } = self.powers.get(usize::from(turn.0))?;
-        let (name, prime) = (&self.bases[base].name, if exponent < 0 { "'" } else { "" });
+        let Base { name, stride, named_order, .. } = &self.bases[base];
+        let mut exponent = i64::from(exponent) * stride;
+        if *named_order <= MAX_TURNS as i32 {
+            exponent = nearest(exponent, *named_order);
+        }
+        let prime = if exponent < 0 { "'" } else { "" };
         Some(match exponent.abs() {
             1 => format!("{name}{prime}"),
             times => format!("{name}{times}{prime}"),
         })
     }
-
-    /// The shuffle of a word such as `R`, `R2` or `R2'`. The longest name that fits counts.
-    pub fn parse(&self, word: &str, shuffler: &Shuffler<N>) -> Result<Shuffle<N>> {
-        let readings = self
-            .bases
-            .iter()
-            .filter_map(|base| Some((base, exponent(word.strip_prefix(&base.name)?)?)));
-        match readings.max_by_key(|(base, _)| base.name.len()) {
-            Some((base, exponent)) => Ok(raised(shuffler, &base.shuffle, exponent)),
-            None => Err(unknown_move(word, self.bases.iter().map(|base| &*base.name))),
-        }
-    }
 }
 
-/// What follows the name in a move. Word processors make the prime curly.
-fn exponent(suffix: &str) -> Option<i64> {
-    let (digits, sign) =
-        suffix.strip_suffix(['\'', '’', '′']).map_or((suffix, 1), |digits| (digits, -1));
-    match digits {
-        "" => Some(sign),
-        _ if digits.starts_with('+') => None,
-        _ => digits.parse::<u32>().ok().map(|times| sign * i64::from(times)),
-    }
+pub(super) fn too_many_moves() -> String {
+    format!("a definition with over {MAX_TURNS} moves and rotations is not supported")
 }
 
-fn raised<const N: usize>(
-    shuffler: &Shuffler<N>,
-    shuffle: &Shuffle<N>,
-    exponent: i64,
-) -> Shuffle<N> {
-    let power = shuffler.power(shuffle, exponent.unsigned_abs());
-    if exponent < 0 { shuffler.inverse(&power) } else { power }
+fn order_of<const N: usize>(shuffle: &Shuffle<N>, shuffler: &Shuffler<N>) -> i32 {
+    let powers =
+        core::iter::successors(Some(*shuffle), |power| Some(shuffler.product(power, shuffle)));
+    1 + powers.take(MAX_TURNS + 1).take_while(|power| *power != Shuffle::identity()).count() as i32
+}
+
+/// The exponent of the same effect that lies between minus half the order, exclusive, and half the order.
+fn nearest(exponent: i64, order: i32) -> i64 {
+    let (times, order) = (exponent.rem_euclid(order.into()), i64::from(order));
+    if 2 * times > order { times - order } else { times }
 }

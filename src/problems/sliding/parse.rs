@@ -88,11 +88,12 @@ fn board(mut rows: Vec<Row>, is_line: bool) -> Result<SlidingBoard> {
         row.truncate(row.len() - row.iter().rev().take_while(margin).count());
         row.drain(..row.iter().take_while(margin).count());
     }
+    let cells = rows.iter().map(Vec::len).sum();
+    if cells > MAX_CELLS {
+        return Err(too_large(cells));
+    }
     let mut tiles = rows.iter().flatten().map(tile).collect::<Result<Vec<u8>>>()?;
     let columns = text::rectangle(&rows)?;
-    if tiles.len() > MAX_CELLS {
-        return Err(too_large(tiles.len()));
-    }
     if columns == 1 && is_square(rows.len()) && !is_line {
         let message = "a cell a line could be a square or one column; write a row a line, or put / at the end for one column";
         return Err(Error::invalid_input(message));
