@@ -3,11 +3,11 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
-/// For each version of cgroups: its controller, its folder, the file of the limit, and the line of `memory.stat`
-/// for the memory in use. That leaves out cached files, which the system gives up when memory is short.
-const CGROUPS: [[&str; 4]; 2] = [
-    ["", "sys/fs/cgroup", "memory.max", "anon"],
-    ["memory", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"],
+/// For each version of cgroups: its controller, its folder, the file of the limit, and the lines of `memory.stat`
+/// for the private and the shared memory in use. That leaves out cached files, which the system gives up when memory is short.
+const CGROUPS: [[&str; 5]; 2] = [
+    ["", "sys/fs/cgroup", "memory.max", "anon", "shmem"],
+    ["memory", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss", "total_shmem"],
 ];
 
 /// The least of what the host has available and what each cgroup around the process has left, as the files
@@ -17,7 +17,7 @@ pub fn available(root: &Path) -> Option<u64> {
         field(&root.join("proc/meminfo"), "MemAvailable:").map(|kib| kib.saturating_mul(1024));
     let memberships = read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
     let mut rooms = Vec::from_iter(host);
-    for [controller, mount, limit, used] in CGROUPS {
+    for [controller, mount, limit, used @ ..] in CGROUPS {
         let own = memberships.lines().find_map(|line| {
             let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
             controllers.split(',').any(|name| name == controller).then_some(path)
@@ -28,7 +28,8 @@ pub fn available(root: &Path) -> Option<u64> {
             let limit = read_to_string(folder.join(limit))
                 .ok()
                 .and_then(|text| text.trim().parse::<u64>().ok());
-            let used = field(&folder.join("memory.stat"), used).unwrap_or(0);
+            let used =
+                used.iter().filter_map(|name| field(&folder.join("memory.stat"), name)).sum();
             rooms.extend(limit.map(|limit| limit.saturating_sub(used)));
         }
     }

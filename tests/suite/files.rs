@@ -130,7 +130,7 @@ fn white_space_around_a_maze_is_not_floor() {
 fn a_scenario_may_come_from_a_spreadsheet() {
     let folder = tempfile::tempdir().unwrap();
     let [map, queries] =
-        ["map", "scen"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+        ["m", "scen"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
     std::fs::write(&map, "type,octile\nheight,2\nwidth,2\nmap,\n\"..\",\n..,\n").unwrap();
     for text in ["version 1,,\n0,\"m\",2,2,0,0,1,1,1.414\n,,", "version 1;;\n0;m;2;2;0;0;1;1;1,414"]
     {
@@ -159,13 +159,16 @@ fn the_memory_available_is_that_of_the_tightest_cgroup() {
         ("proc/self/cgroup", "0::/pod/job\n"),
         ("sys/fs/cgroup/pod/job/memory.max", "6000\n"),
         ("sys/fs/cgroup/pod/memory.max", "5000\n"),
-        ("sys/fs/cgroup/pod/memory.stat", "anon_thp 1\nanon 700\nfile 4000\n"),
+        (
+            "sys/fs/cgroup/pod/memory.stat",
+            "anon_thp 1\nanon 700\nfile 4000\nshmem 1000\nshmem_thp 1\n",
+        ),
     ];
-    assert_eq!(available(&nested), Some(4300));
+    assert_eq!(available(&nested), Some(3300));
     let version_1 = [
         ("proc/self/cgroup", "5:cpu:/\n4:memory:/docker/abc\n"),
         ("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000\n"),
-        ("sys/fs/cgroup/memory/memory.stat", "total_rss 100\n"),
+        ("sys/fs/cgroup/memory/memory.stat", "total_rss 100\ntotal_shmem 50\n"),
     ];
-    assert_eq!(available(&version_1), Some(2900));
+    assert_eq!(available(&version_1), Some(2850));
 }
