@@ -33,10 +33,8 @@ fn answer<W: Word>(
 }
 
 fn run(Arguments { board, input, flags }: Arguments) -> Result<()> {
-    let board = input.read(cli::input(
-        &board,
-        "Type three rows of tiles, with 0 for the blank, such as:\n1 0 3\n4 2 5\n7 8 6",
-    ))?;
+    let prompt = "Type three rows of tiles, with 0 for the blank, such as:\n1 0 3\n4 2 5\n7 8 6";
+    let board = cli::Input::words(&board, prompt).parse(1, |text| input.parse(text))?;
     let goal = SlidingBoard::solved(board.shape())?;
     match SlidingPuzzle::new(&goal) {
         Ok(puzzle) => answer(&puzzle, &board, &flags),

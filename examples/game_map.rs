@@ -2,6 +2,7 @@
 
 mod cli;
 #[path = "models/game_map.rs"]
+#[allow(dead_code, reason = "the benchmarks use the rest")]
 mod game_map;
 
 use std::cell::RefCell;
@@ -11,8 +12,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use game_map::{Cell, Map, Query, Step, octile};
-use state_space_search::{AStar, Bitset, Error, FnProblem, Result};
+use cli::Input;
+use cli::formats::game_map::{Scenario, Terrain, queries};
+use cli::formats::text::refuse;
+use game_map::{Cell, Map, Step, octile};
+use state_space_search::{AStar, Bitset, FnProblem, Result};
 
 /// Prints the length of a shortest path for each query of a Moving AI scenario file, or -1.
 #[derive(Parser)]
@@ -26,41 +30,67 @@ struct Arguments {
     draw: Option<usize>,
 }
 
-fn read<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let parsed = cli::open(file).and_then(cli::long_text).and_then(|text| parse(&text));
-    parsed.map_err(|error| Error::new(error.kind(), format!("{}: {error}", file.display())))
-}
+/// It holds a map of 8,000 cells a side, and those of the benchmarks have about 1,000.
+const MAX_MIB: u64 = 64;
 
-fn draw(map: &Map, query: Query, path: &[Cell], explored: &HashSet<Cell>) {
+fn draw(terrain: &Terrain, query: &Scenario, path: &[Cell], explored: &HashSet<Cell>) {
     let path: HashSet<&Cell> = path.iter().collect();
-    let mark = |cell| match cell {
+    let mark = |cell, mark| match mark {
         _ if cell == query.start => 'S',
         _ if cell == query.goal => 'G',
         _ if path.contains(&cell) => '*',
         _ if explored.contains(&cell) => '+',
-        _ if map.is_open(cell) => '.',
+        b'.' | b'G' | b'S' => '.',
+        b'W' => '~',
         _ => '@',
     };
-    (0..map.height)
-        .for_each(|y| cli::say((0..map.width).map(|x| mark((x, y))).collect::<String>()));
+    for (y, row) in (0..).zip(terrain.marks.chunks(terrain.width as usize)) {
+        cli::say(String::from_iter((0..).zip(row).map(|(x, &byte)| mark((x, y), byte))));
+    }
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let map = read(&arguments.map, Map::parse)?;
-    let mut queries = read(&arguments.scenarios, |text| map.parse_queries(text))?;
-    if let Some(number) = arguments.draw {
-        let message =
-            format!("there is no query {number}: they are numbered 1 to {}", queries.len());
-        queries = vec![*queries.get(number.wrapping_sub(1)).ok_or(Error::invalid_input(message))?];
-    }
+    let terrain = Input::file(&arguments.map, "Type a map.")?.parse(MAX_MIB, Terrain::parse)?;
+    let text = Input::file(&arguments.scenarios, "Type the queries.")?.parse(MAX_MIB, |text| {
+        queries(text)
+            .next()
+            .map_or_else(|| refuse("the file holds no queries"), |_| Ok(text.to_owned()))
+    })?;
+    let count = queries(&text).count();
+    let wanted = match arguments.draw {
+        None => 0..count,
+        Some(number) if (1..=count).contains(&number) => number - 1..number,
+        Some(number) => {
+            return refuse(format!("there is no query {number}: they are numbered 1 to {count}"));
+        }
+    };
 
-    let walks =
-        FnProblem::new(|&cell, go| map.steps(cell).for_each(|(step, to)| go(step, to)), |_| false)
-            .weighted(|_, &step, _| if step == Step::Straight { 1.0 } else { SQRT_2 });
-    let cells = Bitset::by(map.open.len() as u64, |&cell| map.number(cell) as u64);
+    // No step leads from land to water or back, so they are two maps.
+    let [land, water] = &[terrain.land(), terrain.water()].map(|open| Map {
+        width: terrain.width,
+        height: terrain.height,
+        open,
+    });
+    let map_of = |cell| if land.is_open(cell) { land } else { water };
+    let walks = FnProblem::new(
+        |&cell, go| map_of(cell).steps(cell).for_each(|(step, to)| go(step, to)),
+        |_| false,
+    )
+    .weighted(|_, &step, _| if step == Step::Straight { 1.0 } else { SQRT_2 });
+    let cells = Bitset::by(land.open.len() as u64, |&cell| land.number(cell) as u64);
     let mut searcher = AStar::new(walks).visited(cells);
 
-    for query in queries {
+    let stem = |file: &Path| file.file_stem().unwrap_or_default().to_ascii_lowercase();
+    let mut named = HashSet::from([stem(&arguments.map)]);
+    let lines = queries(&text).take(wanted.end).skip(wanted.start);
+    cli::answer_each(lines.map(|(number, line)| (number, terrain.scenario(line))), |query| {
+        if named.insert(stem(query.map.as_ref())) {
+            cli::note(format_args!(
+                "warning: the queries name the map {}, but are answered on {}",
+                query.map,
+                arguments.map.display()
+            ));
+        }
         let explored = RefCell::new(HashSet::new());
         let is_goal = |&cell: &Cell| {
             if arguments.draw.is_some() {
@@ -75,10 +105,15 @@ fn run(arguments: Arguments) -> Result<()> {
         let path = searcher.solve_to(query.start, is_goal, estimate)?.into_result()?;
         cli::say(path.as_ref().map_or("-1".into(), |path| format!("{:.5}", path.cost())));
         if arguments.draw.is_some() {
-            draw(&map, query, path.as_ref().map_or(&[], |path| path.states()), &explored.borrow());
+            draw(
+                &terrain,
+                &query,
+                path.as_ref().map_or(&[], |path| path.states()),
+                &explored.borrow(),
+            );
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 fn main() -> ExitCode {

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 
 use clap::Parser;
+use cli::{Input, formats};
 use state_space_search::{Dijkstra, Error, Result, SearchProblem, Weighted};
 
 const SAMPLE: &str = "\
@@ -105,14 +106,16 @@ impl Weighted for Maze {
 }
 
 fn run(Arguments { file, turn_cost }: Arguments) -> Result<()> {
-    let text = match file {
-        None => SAMPLE.into(),
-        Some(file) if file.as_os_str() == "-" => {
-            cli::text(cli::input(&[], "Type a maze of #, ., S and E."))?
+    let picture = match file {
+        None => formats::maze::parse(SAMPLE)?,
+        Some(file) => {
+            Input::file(&file, "Type a maze of #, ., S and E.")?.parse(1, formats::maze::parse)?
         }
-        Some(file) => cli::text(cli::open(&file)?)?,
     };
-    let maze = Maze { rows: cli::picture::rows(&text, "#.SE", '.')?, turn_cost };
+    if picture.has_lost_spaces {
+        cli::note("warning: the spaces around the picture are left out; write . for floor there");
+    }
+    let maze = Maze { rows: picture.rows, turn_cost };
     let Some(best) = Dijkstra::new(&maze).all_paths(maze.starts()?)?.into_result()? else {
         cli::say(-1);
         return Ok(());

@@ -20,7 +20,7 @@ struct Arguments {
 
 fn run(Arguments { board, flags }: Arguments) -> Result<()> {
     let prompt = "Type five rows, with * for a piece and . for an empty cell, such as:\n*...*\n.....\n.....\n.....\n*...*";
-    let board = PieceBoard::read(cli::input(&board, prompt))?;
+    let board = cli::Input::words(&board, prompt).parse(1, str::parse::<PieceBoard>)?;
     let problem = PieceConnection::for_board(&board);
     flags.answer(&problem, board.mask(), |pieces| problem.board(pieces))
 }

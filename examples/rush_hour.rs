@@ -1,20 +1,22 @@
 //! Solves a Rush Hour level, and finds the hardest position of its cars.
 
 mod cli;
-mod models;
+#[path = "models/rush_hour.rs"]
+mod model;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
-use models::rush_hour::Level;
+use cli::{Input, formats};
+use model::Level;
 use state_space_search::{Bfs, Census, Result, SearchProblem};
 
 /// Prints the fewest moves that bring the red car to the right edge, or -1; then the moves, and the hardest
 /// position that the same cars can reach.
 #[derive(Parser)]
 struct Arguments {
-    /// Row after row: a capital letter for each cell of a car, . for empty, x for a wall; or - for
+    /// Row after row: a capital letter for each cell of a car, one of . o - _ for empty, x for a wall; or - for
     /// standard input
     #[arg(default_value = "BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.")]
     level: Vec<OsString>,
@@ -26,11 +28,9 @@ struct Arguments {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let text = cli::text(cli::input(&arguments.level, "Type the rows of a level."))?;
-    let Level { rules, start } = match arguments.car {
-        Some(car) => Level::with_red_car(&text, car.to_ascii_uppercase())?,
-        None => Level::parse(&text)?,
-    };
+    let input = Input::words(&arguments.level, "Type the rows of a level.");
+    let red = arguments.car.map_or('A', |car| car.to_ascii_uppercase());
+    let Level { rules, start } = Level::new(&input.parse(1, formats::rush_hour::cells)?, red)?;
     if let (None, Some(car)) = (arguments.car, rules.likelier_red_car()) {
         cli::note(format_args!(
             "warning: this frees car A; if {car} is the red car, add --car {car}"
@@ -65,5 +65,14 @@ fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    cli::exit(run(Arguments::parse()))
+    // A level may begin with dashes, as a flag does. Unlike a flag, it has no small letters but o and x.
+    let is_level = |word: &&str| {
+        word.len() > 2
+            && word.starts_with('-')
+            && !word.contains(|c: char| c.is_lowercase() && !"ox".contains(c))
+    };
+    let words = std::env::args_os().map(|word| {
+        word.to_str().filter(is_level).map(|level| level.replace('-', "_").into()).unwrap_or(word)
+    });
+    cli::exit(run(Arguments::parse_from(words)))
 }

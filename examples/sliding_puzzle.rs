@@ -96,14 +96,16 @@ impl Arguments {
 
 fn main() -> ExitCode {
     let (arguments, solvers) = (Arguments::parse(), &mut Solvers::new());
-    let input = cli::input(
+    let input = cli::Input::words(
         &arguments.board,
         "Type a board with 0 for the blank, such as: 1 2 3/4 0 6/7 5 8",
     );
     cli::exit(match arguments.lines {
-        true => cli::lines::answer_each(input, |line| {
-            arguments.answer(&arguments.input.read(line.as_bytes())?, solvers)
+        true => cli::answer_each(input.lines(), |line| {
+            arguments.answer(&arguments.input.parse(&line)?, solvers)
         }),
-        false => arguments.input.read(input).and_then(|board| arguments.answer(&board, solvers)),
+        false => input
+            .parse(1, |text| arguments.input.parse(text))
+            .and_then(|board| arguments.answer(&board, solvers)),
     })
 }

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use model::{Level, Warehouse, levels};
+use cli::{Input, formats};
+use model::{Level, Warehouse};
 use state_space_search::bounds::Numbering;
 use state_space_search::layout::compare_within;
 use state_space_search::{
@@ -19,8 +20,9 @@ use state_space_search::{
 #[derive(Parser)]
 struct Arguments {
     /// Levels with # for a wall, @ for the player, $ for a box and . for a target; + and * are the player and a box
-    /// on a target [default: standard input]
-    file: Option<PathBuf>,
+    /// on a target; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
     /// Which level of a collection, counted from 1 [default: 1]
     #[arg(long, value_name = "N")]
     level: Option<usize>,
@@ -49,26 +51,27 @@ enum Strategy {
     Rank,
 }
 
-fn read_level(arguments: &Arguments) -> Result<Level> {
-    let text = match arguments.file.as_ref().filter(|file| file.as_os_str() != "-") {
-        Some(file) => cli::text(cli::open(file)?)?,
-        None => cli::text(cli::input(&[], "Type the rows of a level."))?,
-    };
-    let (levels, number) = (levels(&text), arguments.level.unwrap_or(1));
+/// It holds a collection of some 50,000 usual levels.
+const MAX_MIB: u64 = 8;
+
+/// The level of the collection in `text` that has this number, or else the first.
+fn pick_level(text: &str, wanted: Option<usize>) -> Result<Level> {
+    let (levels, number) = (formats::sokoban::levels(text), wanted.unwrap_or(1));
     let rows = levels.get(number.wrapping_sub(1)).ok_or_else(|| {
         Error::invalid_input(match levels.len() {
             0 => "the input has no level: its rows may have only #@+$*. and a space, - or _".into(),
             last => format!("there is no level {number}; the input has levels 1 to {last}"),
         })
     })?;
-    if arguments.level.is_none() && levels.len() > 1 {
+    if wanted.is_none() && levels.len() > 1 {
         cli::note(format_args!("note: this is level 1 of {}; --level picks another", levels.len()));
     }
-    Level::new(rows)
+    formats::sokoban::check(rows).and_then(|()| Level::new(rows))
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let level = &read_level(&arguments)?;
+    let input = Input::file(&arguments.file, "Type the rows of a level.")?;
+    let level = &input.parse(MAX_MIB, |text| pick_level(text, arguments.level))?;
     let (layout, start, limits) = (level.layout(), level.start.clone(), arguments.limits.limits());
     if arguments.compare {
         return compare_within(level, layout, start, limits).map(cli::say);

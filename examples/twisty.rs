@@ -6,16 +6,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use cli::Input;
+use cli::formats::scrambles::{Scramble, scrambles};
 use state_space_search::heuristic::Max;
 use state_space_search::problems::permutation::{Definition, Metric, PermutationPuzzle, Position};
 use state_space_search::visited::{Indexer, RankIndex, Strategy};
-use state_space_search::{Census, Error, Hashed, IdaStar, PermutationRank, Result};
+use state_space_search::{Census, Hashed, IdaStar, PermutationRank, Result};
 
-/// Reads a scramble a line from standard input, such as "R U2 F'". For each it prints the fewest moves that
+/// Reads a scramble a line from standard input, such as "R U2 F'", or the blocks of a ksolve scramble file. For each it prints the fewest moves that
 /// solve it and then those moves, or -1.
 #[derive(Parser)]
 struct Arguments {
-    /// A ksolve file [default: the 3x3x3 cube]
+    /// A file of twsearch, or a .def file of ksolve+ [default: the 3x3x3 cube]
     definition: Option<PathBuf>,
     /// Print "depth count" for the positions at each distance from solved, and read no scrambles
     #[arg(long)]
@@ -23,7 +25,7 @@ struct Arguments {
     /// Count only a move and its inverse as one move, not its other powers
     #[arg(long)]
     quarter_turns: bool,
-    /// Use only these moves
+    /// Use only these moves, which may be powers such as R2
     #[arg(long, value_name = "U,R", value_delimiter = ',')]
     moves: Vec<String>,
     /// 0 takes one a core
@@ -33,19 +35,46 @@ struct Arguments {
     limits: cli::LimitFlags,
 }
 
+/// The other rotation of a cube, and its wide and slice moves. Its centres are fixed, so each is a face turn and a rotation.
+const CUBE_ALIASES: [(&str, &str); 10] = [
+    ("z", "x y x'"),
+    ("Uw", "D y"),
+    ("Dw", "U y'"),
+    ("Rw", "L x"),
+    ("Lw", "R x'"),
+    ("Fw", "B z"),
+    ("Bw", "F z'"),
+    ("M", "R L' x'"),
+    ("E", "U D' y'"),
+    ("S", "F' B z"),
+];
+
+fn cube() -> Result<Definition> {
+    let mut cube: Definition = include_str!("puzzles/cube.tws").parse()?;
+    for (name, moves) in CUBE_ALIASES {
+        cube = cube.with_alias(name, moves);
+        // `r` is another name for `Rw`.
+        if let Some(face) = name.strip_suffix('w') {
+            cube = cube.with_alias(face.to_lowercase(), moves);
+        }
+    }
+    Ok(cube)
+}
+
 impl Arguments {
     fn definition(&self) -> Result<Definition> {
-        let definition: Definition = match &self.definition {
-            None => include_str!("puzzles/cube.tws").parse()?,
+        let definition = match &self.definition {
+            None => cube()?,
             Some(path) => {
-                cli::open(path).and_then(cli::text).and_then(|text| text.parse()).map_err(
-                    |error| Error::new(error.kind(), format!("{}: {error}", path.display())),
-                )?
+                let is_ksolve_plus =
+                    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("def"));
+                let parse = if is_ksolve_plus { Definition::from_ksolve_plus } else { str::parse };
+                Input::file(path, "Type a ksolve definition.")?.parse(1, parse)?
             }
         };
         match &self.moves[..] {
             [] => Ok(definition),
-            moves => definition.only(moves.iter().map(|name| name.trim())),
+            moves => definition.only(moves.iter().flat_map(|names| names.split_whitespace())),
         }
     }
 
@@ -89,18 +118,31 @@ impl Arguments {
             .heuristic(Max(&near, &orbit))
             .threads(self.threads)
             .limits(self.limits.limits());
-        cli::lines::answer_each(
-            cli::input(&[], "Type a scramble a line, such as: R U2 F'"),
-            |line| {
-                match search.solve(puzzle.scrambled(line)?)?.into_result()? {
-                    Some(path) => cli::say(
-                        format!("{} {}", path.len(), puzzle.notation(path.moves())).trim_end(),
-                    ),
-                    None => cli::say(-1),
+        let input = Input::words(&[], "Type a scramble a line, such as: R U2 F'");
+        cli::answer_each(scrambles(input.lines()), |scramble| {
+            let start = match scramble {
+                Scramble::Moves(moves) => puzzle.scrambled(&moves)?,
+                Scramble::Position(block) => puzzle.position(&block)?,
+            };
+            let Some(path) = search.solve(start)?.into_result()? else {
+                cli::say(-1);
+                if cli::is_watched() {
+                    self.explain(puzzle.why_unsolvable(&start));
                 }
-                Ok(())
-            },
-        )
+                return Ok(());
+            };
+            cli::say(format!("{} {}", path.len(), puzzle.notation(path.moves())).trim_end());
+            Ok(())
+        })
+    }
+
+    /// Says why a scramble has no solution.
+    fn explain(&self, reason: Option<String>) {
+        let reason = reason.unwrap_or_else(|| "no sequence of moves solves this position".into());
+        match &self.moves[..] {
+            [] => cli::note(reason),
+            moves => cli::note(format_args!("with --moves {}, {reason}", moves.join(","))),
+        }
     }
 }
 

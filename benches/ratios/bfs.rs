@@ -128,7 +128,7 @@ fn rush_hour() -> Vec<Score> {
             })
         })
     }
-    let Level { rules, start } = &Level::parse(RUSH_HOUR).unwrap();
+    let Level { rules, start } = &Level::new(RUSH_HOUR, 'A').unwrap();
     let all = |state: &Vec<u8>| drives(rules, state, |_, _| true).map(|drive| drive.2);
     let pruned = |&Parked { ref places, last }: &Parked| {
         let is_wanted = move |car, swept| {

@@ -6,6 +6,8 @@ mod bfs;
 mod census;
 mod chart;
 mod deadlines;
+#[path = "../../examples/formats/mod.rs"]
+mod formats;
 mod graphs;
 mod layouts;
 mod maps;

@@ -7,6 +7,7 @@ use ordered_float::OrderedFloat;
 use pathfinding::prelude as peer;
 use state_space_search::{AStar, Bitset, FnProblem, astar};
 
+use crate::formats::game_map::{Terrain, queries};
 use crate::models::game_map::{Cell, Map, Query, Step, octile};
 use crate::race::{Race, Score};
 use crate::{Random, found};
@@ -48,8 +49,12 @@ pub fn all(files: &[PathBuf]) -> Vec<Score> {
     }
     let given = |file: &PathBuf| {
         let read = |suffix| std::fs::read_to_string(format!("{}{suffix}", file.display())).unwrap();
-        let map = Map::parse(&read("")).unwrap();
-        let all = map.parse_queries(&read(".scen")).unwrap();
+        let terrain = Terrain::parse(&read("")).unwrap();
+        let map = Map { width: terrain.width, height: terrain.height, open: terrain.land() };
+        let query = |(_, line)| {
+            terrain.scenario(line).map(|it| Query { start: it.start, goal: it.goal }).unwrap()
+        };
+        let all = Vec::from_iter(queries(&read(".scen")).map(query));
         let some = all.iter().step_by(all.len().div_ceil(QUERIES)).copied().collect();
         race(&file.file_stem().unwrap().to_string_lossy(), (map, some))
     };

@@ -1,24 +1,23 @@
 //! What the example programs share: input, output, limits and exit statuses.
 #![allow(dead_code, reason = "each program uses its own part")]
 
-use std::ffi::OsString;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::Path;
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use state_space_search::{Error, ErrorKind, Limits, Result};
 
-use self::decode::Decoded;
+#[allow(unused_imports, reason = "some programs read nothing")]
+pub use self::input::Input;
 
 mod decode;
+#[path = "../formats/mod.rs"]
+pub mod formats;
+mod input;
 pub mod layers;
-pub mod lines;
 pub mod memory;
-pub mod picture;
 pub mod sliding;
 pub mod solve;
 
@@ -49,48 +48,29 @@ pub fn note(line: impl Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
-/// The words of the command line, or else standard input, as UTF-8. A person at a terminal gets `prompt`.
-pub fn input(words: &[OsString], prompt: &str) -> Box<dyn Read> {
-    if !words.is_empty() && words != ["-"] {
-        let bytes = words.join(" ".as_ref()).into_encoded_bytes();
-        return Box::new(Decoded::new(io::Cursor::new(bytes)));
+/// Calls `answer` for each question, which comes with the number of its line. If the question is bad or is stopped,
+/// its answer is "error" or "stopped". The first bad one, or else a stop, sets the status.
+pub fn answer_each<Q>(
+    questions: impl Iterator<Item = (usize, Result<Q>)>,
+    mut answer: impl FnMut(Q) -> Result<()>,
+) -> Result<()> {
+    let mut failure = None::<ErrorKind>;
+    for (number, question) in questions {
+        let Err(error) = question.and_then(&mut answer) else { continue };
+        match error.kind() {
+            ErrorKind::InvalidInput => failure = Some(error.kind()),
+            ErrorKind::Stopped(_) => failure = failure.or(Some(error.kind())),
+            _ => return Err(error),
+        }
+        say(if error.kind() == ErrorKind::InvalidInput { "error" } else { "stopped" });
+        note(format_args!("line {number}: {}", error.to_string().trim_start_matches("line 1, ")));
     }
-    if io::stdin().is_terminal() {
-        note(format_args!(
-            "{prompt}\nThen press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter)."
-        ));
-    }
-    Box::new(Decoded::new(io::stdin()))
-}
-
-/// The contents of a file, as UTF-8.
-pub fn open(file: &Path) -> Result<impl Read + use<>> {
-    File::open(file).map(Decoded::new).map_err(unreadable)
-}
-
-/// All the text from [`input`] or [`open`], up to 1 MiB, with LF at the end of each line.
-pub fn text(input: impl Read) -> Result<String> {
-    let mut input = input.take((1 << 20) + 1);
-    let text = long_text(&mut input);
-    if input.limit() == 0 {
-        return Err(Error::invalid_input("the input is over 1 MiB"));
-    }
-    text
-}
-
-/// Does what [`text`] does, for an input of any length.
-pub fn long_text(input: impl Read) -> Result<String> {
-    let text = io::read_to_string(input).map_err(unreadable)?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    failure.map_or(Ok(()), |kind| Err(Error::new(kind, "not every line was answered")))
 }
 
 /// Whether a person reads the notes, rather than a judge or a script.
 pub fn is_watched() -> bool {
     io::stderr().is_terminal()
-}
-
-fn unreadable(error: io::Error) -> Error {
-    Error::invalid_input(format!("could not read the input: {error}"))
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -1,12 +1,12 @@
 //! Reading a sliding board from a list that has other columns too, and saying why one has no solution.
 
-use std::io::Read;
 use std::ops::RangeInclusive;
 
 use state_space_search::problems::sliding::SlidingBoard;
 use state_space_search::{Error, Result};
 
-use super::{note, text};
+use super::formats::text;
+use super::note;
 
 #[derive(clap::Args)]
 pub struct BoardFlags {
@@ -27,8 +27,7 @@ fn column_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 }
 
 impl BoardFlags {
-    pub fn read(&self, input: impl Read) -> Result<SlidingBoard> {
-        let text = text(input)?;
+    pub fn parse(&self, text: &str) -> Result<SlidingBoard> {
         if let Some(columns) = &self.columns {
             let lines = text.lines().zip(1..).map(|(line, number)| pick(line, number, columns));
             return lines.collect::<Result<Vec<_>>>()?.join("\n").parse();
@@ -44,18 +43,9 @@ impl BoardFlags {
     }
 }
 
-/// The columns of a line, between a spreadsheet's separators or else between spaces.
+/// The columns of a line before its comment.
 fn fields(line: &str) -> Vec<&str> {
-    let line = line.split('#').next().unwrap_or(line).trim_end();
-    match [';', ',', '\t'].into_iter().find(|&separator| line.contains(separator)) {
-        Some(separator) => {
-            let fields = line.split(separator).map(|field| field.trim().trim_matches('"'));
-            fields
-                .flat_map(|field| field.split_whitespace().chain(field.is_empty().then_some("")))
-                .collect()
-        }
-        None => line.split_whitespace().collect(),
-    }
+    text::columns(line.split('#').next().unwrap_or(line).trim_end()).collect()
 }
 
 /// The line with only these columns. One that does not begin with a number, such as a title, may lack some.

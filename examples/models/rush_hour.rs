@@ -34,36 +34,12 @@ pub struct Level {
 }
 
 impl Level {
-    /// A level whose red car is A.
-    pub fn parse(text: &str) -> Result<Self> {
-        Self::with_red_car(text, 'A')
-    }
-
-    /// A letter for each cell of a car, `.` or `o` for an empty cell and `x` for a wall, row after row.
-    /// Separators and frames are ignored. So are numbers before and after, as in Fogleman's database.
-    pub fn with_red_car(text: &str, red: char) -> Result<Self> {
-        let is_separator = |c: char| {
-            c.is_whitespace() || "/,;\"'[]|+-\u{FEFF}".contains(c) || ('─'..='╿').contains(&c)
-        };
-        let text = text.replace('…', "...");
-        let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
-        let is_number = |word: &&&str| word.bytes().all(|byte| byte.is_ascii_digit());
-        let words = &words[words.iter().take_while(is_number).count().min(1)..];
-        let words = &words[..words.len() - words.iter().rev().take_while(is_number).count().min(1)];
-        let cells: Vec<char> = words.concat().chars().collect();
+    /// The level whose square of up to 64 `cells` is given row after row: a capital letter for each cell of a car,
+    /// `x` for a wall and `.` for an empty cell.
+    pub fn new(cells: &str, red: char) -> Result<Self> {
+        let cells: Vec<char> = cells.chars().collect();
         let side = cells.len().isqrt();
         let invalid = |message: String| Err(Error::invalid_input(message));
-        if let Some(at) = cells.iter().position(|&c| !c.is_ascii_uppercase() && !".ox".contains(c))
-        {
-            return invalid(format!(
-                "cell {} is {:?}, not a capital letter, . or x",
-                at + 1,
-                cells[at]
-            ));
-        }
-        if side * side != cells.len() || !(2..=8).contains(&side) {
-            return invalid(format!("{} cells make no square from 2x2 to 8x8", cells.len()));
-        }
         let mask =
             |name| (0..cells.len()).filter(|&at| cells[at] == name).map(|at| 1u64 << at).sum();
         let (mut cars, mut start) = (Vec::new(), Vec::new());

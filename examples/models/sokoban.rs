@@ -1,4 +1,4 @@
-//! Sokoban, written the obvious way, and its levels as text.
+//! Sokoban, written the obvious way.
 
 use std::collections::BTreeSet;
 
@@ -61,7 +61,7 @@ impl Level {
         layout!(Warehouse { player: cell(), boxes: choose(self.targets.len(), cell()) })
     }
 
-    /// The level with these rows, from [`levels`].
+    /// The level with these rows: `#` is a wall, `@` the player, `$` a box and `.` a target; `+` and `*` are on a target.
     pub fn new(rows: &[&str]) -> Result<Self> {
         let marked = |marks: &str| {
             let cells = (0..)
@@ -72,13 +72,6 @@ impl Level {
                 .map(|(cell, _)| cell)
                 .collect::<Vec<Cell>>()
         };
-        for (y, row) in (1..).zip(rows) {
-            if let Some(mark) = row.chars().find(|&mark| !MARKS.contains(mark)) {
-                return refuse(format!(
-                    "has {mark:?} in row {y}; it may have only #@+$*. and a space, - or _"
-                ));
-            }
-        }
         let (players, boxes, targets) = (marked("@+"), marked("$*"), marked(".*+"));
         let player = match players[..] {
             [player] => player,
@@ -116,45 +109,6 @@ impl Level {
     }
 }
 
-const MARKS: &str = "#@+$*. -_";
-
 fn refuse(complaint: String) -> Result<Level> {
     Err(Error::invalid_input(format!("the level {complaint}")))
-}
-
-/// The rows of each level in `text`. Titles and empty lines lie between the levels, and `;` begins a comment.
-pub fn levels(text: &str) -> Vec<Vec<&str>> {
-    // A comment among the rows does not end a level, but one after a closing wall may be all that parts two.
-    let mut lines: Vec<&str> = Vec::new();
-    for line in text.lines() {
-        let is_inside = lines
-            .last()
-            .is_some_and(|last| is_row(last) && last.contains(['@', '+', '$', '*', '.']));
-        match line.split_once(';') {
-            Some((row, _)) if row.trim().is_empty() && is_inside => {}
-            parts => lines.push(parts.map_or(line, |(row, _)| row).trim_end()),
-        }
-    }
-    let mut levels = vec![Vec::new()];
-    for (at, line) in lines.iter().enumerate() {
-        // Between two rows, a line that ends in a wall is a row with a mistake in it, and no title.
-        let is_between =
-            at > 0 && is_row(lines[at - 1]) && lines.get(at + 1).is_some_and(|next| is_row(next));
-        match levels.last_mut() {
-            Some(rows) if is_row(line) || is_between && line.ends_with('#') => rows.push(*line),
-            _ => levels.push(Vec::new()),
-        }
-    }
-    // A rule or a banner of `#` has no player and no box.
-    levels.retain(|rows| rows.iter().any(|row| row.contains(['@', '+', '$', '*'])));
-    for rows in &mut levels {
-        while rows.iter().all(|row| row.starts_with('\t')) {
-            rows.iter_mut().for_each(|row| *row = &row[1..]);
-        }
-    }
-    levels
-}
-
-fn is_row(line: &str) -> bool {
-    line.contains(['#', '@', '$']) && line.chars().all(|mark| MARKS.contains(mark) || mark == '\t')
 }

@@ -172,7 +172,7 @@ fn water_jugs_are_not_taken_for_reversible() {
 
 #[test]
 fn rush_hour_takes_51_moves_among_4780_states() {
-    let Level { rules, start } = Level::parse("BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.").unwrap();
+    let Level { rules, start } = Level::new("BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.", 'A').unwrap();
     let solve = |threads| answer(Bfs::new(&rules).threads(threads).solve(start.clone())).unwrap();
     assert_eq!(replay(&rules, std::slice::from_ref(&start), &agreed([1, 2].map(solve))), 51);
     assert_eq!(answer(Dijkstra::new(UnitCost(&rules)).solve(start.clone())).unwrap().cost(), 51);

@@ -39,7 +39,7 @@ fn the_bundled_problems_keep_their_contracts() {
     check(Pancakes::new(6).unwrap()).predecessors().unwrap();
     check(Hanoi::new(5).unwrap()).predecessors().unwrap();
     check(Cube2::new().unwrap());
-    let Level { rules, start } = Level::parse("BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.").unwrap();
+    let Level { rules, start } = Level::new("BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.", 'A').unwrap();
     Checker::new(rules, [start], 5000).unwrap().moves().unwrap();
 }
 

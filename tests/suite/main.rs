@@ -15,6 +15,7 @@ mod census;
 mod changed_rules;
 mod examples;
 mod files;
+mod formats;
 mod heuristics;
 mod ksolve;
 mod layouts;
