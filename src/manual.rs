@@ -1,5 +1,7 @@
 //! The manual: the pages of `docs/`, whose code is tested from here. It holds no items.
 
+// Of two definitions of a link the first counts, so `pictures.md` puts embedded copies in place of the image files.
+#[doc = include_str!("pictures.md")]
 #[doc = include_str!("../docs/modelling.md")]
 pub mod modelling {}
 
@@ -11,9 +13,11 @@ pub mod best_score {}
 
 // The benchmarks' package tests this page, since it has `petgraph`.
 #[cfg(not(doctest))]
+#[doc = include_str!("pictures.md")]
 #[doc = include_str!("../docs/state-graphs.md")]
 pub mod state_graphs {}
 
+#[doc = include_str!("pictures.md")]
 #[doc = include_str!("../docs/deadlines.md")]
 pub mod deadlines {}
 
