@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{from_str, to_string};
 use state_space_search::problems::pieces::PieceBoard;
 use state_space_search::problems::sliding::{SlidingBoard, SlidingPuzzle};
-use state_space_search::problems::{Cell, Direction};
+use state_space_search::problems::{Cell, Direction, Shape};
 use state_space_search::{Bfs, Limits, Outcome, Path, Stats, Stop};
 
 #[track_caller]
@@ -50,6 +50,51 @@ fn each_type_has_its_documented_form() {
         r#"{"shape":{"rows":8,"columns":8},"pieces":[0,63]}"#,
     );
     has_form((Cell { row: 0, column: 4 }, Direction::Up), r#"[{"row":0,"column":4},"Up"]"#);
+}
+
+/// Version 0.2.0 wrote these files. JSON pins the names of fields and variants, and postcard their order.
+#[test]
+fn the_files_of_the_first_release_with_serde_open() {
+    #[track_caller]
+    fn opens<T: DeserializeOwned + Debug>(name: &str, value: T) {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/serde-0.2.0");
+        let [json, binary] = ["json", "postcard"]
+            .map(|form| std::fs::read(format!("{folder}/{name}.{form}")).unwrap());
+        for read in
+            [serde_json::from_slice::<T>(&json).unwrap(), postcard::from_bytes(&binary).unwrap()]
+        {
+            assert_eq!(format!("{read:?}"), format!("{value:?}"));
+        }
+    }
+    opens(
+        "path",
+        Path::from_steps(1, [("add 1".to_string(), 2), ("triple".into(), 6)]).with_cost(5.5),
+    );
+    let stops = [
+        Stop::Depth,
+        Stop::States,
+        Stop::Time,
+        Stop::Memory,
+        Stop::Cancelled,
+        Stop::Cost,
+        Stop::Width,
+    ];
+    opens(
+        "outcomes",
+        [&[Outcome::Found(7), Outcome::Unreachable][..], &stops.map(Outcome::Stopped)].concat(),
+    );
+    let mut stats = Stats::default();
+    (stats.expanded, stats.generated, stats.stored, stats.depth, stats.peak_bytes) =
+        (1, 2, 3, 4, 5 << 32);
+    opens("stats", stats);
+    opens(
+        "limits",
+        [Limits::new(), Limits::new().depth(1).states(2).memory(3).time(Duration::new(4, 5))],
+    );
+    opens("sliding-board", "1 2 3/4 0 5".parse::<SlidingBoard>().unwrap());
+    opens("piece-board", "*../.**".parse::<PieceBoard>().unwrap());
+    let directions = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+    opens("grid", (Shape::new(2, 3).unwrap(), Cell { row: 1, column: 2 }, directions));
 }
 
 #[test]
