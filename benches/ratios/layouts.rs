@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use pathfinding::prelude::bfs;
 use state_space_search::layout::Layout;
-use state_space_search::{Bfs, Bitset, Census, PermutationRank, SearchProblem};
+use state_space_search::{Bfs, Bidirectional, Bitset, Census, PermutationRank, SearchProblem};
 
 use crate::models::ordinary::{EightPuzzle, TwoPhaseCommit, WaterSort};
 use crate::models::sokoban::Level;
@@ -82,6 +82,12 @@ pub fn all() -> Vec<Score> {
         shortest("8-puzzle", (&EightPuzzle, &EightPuzzle::layout(), &EightPuzzle::hardest()), true),
         shortest("water sort, 9 tubes", (&WaterSort, &WaterSort::layout(9, 7), tubes), true),
         two_phase_commit(),
+        Race::new("Sokoban from both ends", 1)
+            .entry("`Bfs`", || crate::moves(Bfs::new(level).solve(level.start.clone())))
+            .entry("`Bidirectional`", || {
+                crate::moves(Bidirectional::new(level).solve(level.start.clone()))
+            })
+            .run(),
     ]
     .concat()
 }

@@ -33,16 +33,18 @@ impl Terrain {
             };
             match Vec::from_iter(text::words(&line.to_lowercase()).take(3))[..] {
                 ["type", "octile"] => {}
-                [side @ ("width" | "height"), cells] => match cells.parse() {
-                    Ok(cells @ 1..=30_000) => sides[usize::from(side == "height")] = cells,
-                    _ => {
-                        return refuse(format!(
-                            "line {number}: {cells:?} is not a size from 1 to 30000"
-                        ));
+                [side @ ("width" | "height"), cells] if has_begun || is_number(cells) => {
+                    match cells.parse() {
+                        Ok(cells @ 1..=30_000) => sides[usize::from(side == "height")] = cells,
+                        _ => {
+                            return refuse(format!(
+                                "line {number}: {cells:?} is not a size from 1 to 30000"
+                            ));
+                        }
                     }
-                },
+                }
                 ["map"] if has_begun => break number,
-                ref words if !has_begun && words.first() != Some(&"type") => continue,
+                ref words if !has_begun && !matches!(words[..], ["type", _]) => continue,
                 _ => {
                     return refuse(format!(
                         "line {number}: expected `type octile`, `height N`, `width N` or `map`"
@@ -98,7 +100,7 @@ impl Terrain {
     /// Reads one of the [`queries`]. It has a bucket, the map's name, width and height, the start, the goal and the best length.
     pub fn scenario(&self, line: &str) -> Result<Scenario> {
         // The name may have spaces in it, so the numbers are counted from the end.
-        let words = Vec::from_iter(text::words(line).take(100));
+        let words = Vec::from_iter(text::words(text::without_comment(line)).take(100));
         let [_, ref name @ .., width, height, x, y, goal_x, goal_y, _] = words[..] else {
             return missing(&words);
         };
@@ -106,7 +108,9 @@ impl Terrain {
             (Ok(a), Ok(b)) => Ok((a, b)),
             _ => refuse(format!("{a:?} and {b:?} are not two whole numbers")),
         };
-        if name.is_empty() {
+        if name.is_empty()
+            || name.len() > 1 && is_number(name[name.len() - 1]) && name[0].ends_with(".map")
+        {
             return missing(&words);
         }
         let map = name.join(" ").rsplit(['/', '\\']).next().unwrap_or_default().into();
@@ -133,7 +137,7 @@ impl Terrain {
 
 fn missing(words: &[&str]) -> Result<Scenario> {
     let wanted = "bucket, map, width, height, start x and y, goal x and y, length";
-    refuse(format!("found {} of the 9 fields: {wanted}", words.len()))
+    refuse(format!("found {} fields, and not these 9: {wanted}", words.len()))
 }
 
 /// The lines of a scenario file that are queries, with their numbers. A title, the version and a row of headings may come first.
@@ -142,12 +146,10 @@ pub fn queries(text: &str) -> impl Iterator<Item = (usize, &str)> {
         |line| text::words(line).next().is_some_and(|word| word.eq_ignore_ascii_case("version"));
     let mut has_version = false;
     let lines = text::lines(text).skip_while(move |&(_, line)| {
-        let (numbers, most) = (
-            text::words(line).filter(|word| is_number(word)).count(),
-            if has_version { 0 } else { 3 },
-        );
+        let numbers = text::words(line).filter(|word| word.parse::<f64>().is_ok()).count();
+        let is_title = numbers < if has_version { 1 } else { 3 };
         has_version |= is_version(line);
-        numbers <= most
+        is_title
     });
     lines.filter(move |(_, line)| !is_version(line))
 }

@@ -25,7 +25,8 @@ pub fn cells(text: &str) -> Result<String> {
         let is_comment = text::is_remark(line) && !line.chars().all(text::is_padding);
         line.is_empty() || is_comment || is_rule(line) || is_number(line.trim())
     };
-    let lines = Vec::from_iter(text.lines().filter(|line| !is_noise(line)));
+    let lines =
+        Vec::from_iter(text.lines().filter(|line| !is_noise(line)).map(text::without_comment));
     let last = lines.iter().rposition(|line| !text::is_remark(line)).unwrap_or(0);
     let above = lines[..last].iter().take_while(|line| is_title(line) || text::is_remark(line));
     let first =
@@ -34,9 +35,11 @@ pub fn cells(text: &str) -> Result<String> {
     if rows.is_empty() {
         return refuse("the input holds no level");
     }
-    if let Some(stray) = rows.iter().flat_map(|row| row.chars()).find(|&c| !is_cell(c)) {
+    if let Some((stray, row)) =
+        rows.iter().find_map(|row| Some((row.chars().find(|&c| !is_cell(c))?, row)))
+    {
         return refuse(format!(
-            "the level has {stray:?}; a cell is a capital letter, x for a wall, or one of . o - _ and a space"
+            "the level has {stray:?} in {row:.40}; a cell is a capital letter, x for a wall, or one of . o - _ and a space"
         ));
     }
     // Spaces are empty cells if that makes a square. If not, they can only be padding where other marks are the empty cells.
@@ -52,18 +55,20 @@ pub fn cells(text: &str) -> Result<String> {
     })
 }
 
-/// Whether `line` has something that no level has. A row with one mistake in it usually has empty cells too.
+/// Whether `line` has something that no level has. A row with one mistake in it is no title, nor is a
+/// level with numbers beside it.
 fn is_title(line: &str) -> bool {
     let is_stray =
         |c: char| !is_cell(c) && !text::is_padding(c) && !"/|[]'".contains(c) && !is_box_drawing(c);
-    let has_a_word = line.contains(|c: char| is_stray(c) && !c.is_ascii_digit());
-    !line.contains("..") && (has_a_word || line.contains(is_stray) && !line.contains(EMPTY))
+    let strays = line.matches(|c: char| is_stray(c) && !c.is_ascii_digit()).count();
+    let is_numbered = line.contains(is_stray) && line.len() < 30 && line.matches(EMPTY).count() < 3;
+    !line.contains("..")
+        && (strays > 1 || is_numbered && line.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// The rows on a line, which brackets, slashes or a spreadsheet's separators may part.
 fn rows_of(line: &str) -> Vec<String> {
-    let line =
-        line.split(" #").next().unwrap_or(line).replace('\'', "\"").replace(is_box_drawing, "|");
+    let line = line.replace('\'', "\"").replace(is_box_drawing, "|");
     // Between the lists of a list there are only commas.
     let is_gap = |part: &str| {
         part.is_empty() || line.contains(['[', ']']) && text::is_remark(part) && !part.contains('"')
@@ -78,10 +83,11 @@ fn rows_of(line: &str) -> Vec<String> {
             .contains('|')
             .then_some('|')
             .or(text::separator(part))
+            .or(part.contains('\t').then_some('\t'))
             .or(part.contains('"').then_some(','));
         let fields = Vec::from_iter(text::fields(part, separator));
         match separator {
-            None => vec![part.replace('\t', " ")],
+            None => vec![part.into()],
             Some(_) if fields.iter().all(|field| field.chars().count() <= 1) => {
                 vec![text::row(fields.into_iter())]
             }

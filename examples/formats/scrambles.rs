@@ -15,11 +15,13 @@ pub enum Scramble {
 }
 
 fn first_word(line: &str) -> &str {
-    text::words(line.split('#').next().unwrap_or(line)).next().unwrap_or_default()
+    text::words(text::without_comment(line)).next().unwrap_or_default()
 }
 
+/// A block begins with its kind and at most a name.
 fn begins_block(line: &str) -> bool {
     ["Scramble", "ScrambleState", "StartState", "ScrambleAlg"].contains(&first_word(line))
+        && text::words(text::without_comment(line)).count() <= 2
 }
 
 /// The scrambles in `lines`, each with the number of its first line.

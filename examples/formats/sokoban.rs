@@ -39,11 +39,15 @@ pub fn levels(text: &str) -> Vec<Vec<&str>> {
     }
     let mut levels = vec![Vec::new()];
     for (at, line) in lines.iter().enumerate() {
-        // Between two rows, a line that ends in a wall is a row with a mistake in it, and no title.
-        let is_between =
-            at > 0 && is_row(lines[at - 1]) && lines.get(at + 1).is_some_and(|next| is_row(next));
+        // Between two rows, a line with walls is a row with a mistake in it, and no title.
+        let has_walls = |line: &str| {
+            line.ends_with('#')
+                || line.trim_start().starts_with('#') && line.matches('#').count() > 1
+        };
+        let is_faulty = has_walls(line)
+            && lines.get(at + 1).is_some_and(|next| is_row(next) || has_walls(next));
         match levels.last_mut() {
-            Some(rows) if is_row(line) || is_between && line.ends_with('#') => rows.push(*line),
+            Some(rows) if is_row(line) || is_faulty && !rows.is_empty() => rows.push(*line),
             Some(rows) if rows.is_empty() => {}
             _ => levels.push(Vec::new()),
         }

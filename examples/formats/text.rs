@@ -38,6 +38,11 @@ pub fn is_remark(line: &str) -> bool {
     !comment.split_once(SEPARATORS).is_some_and(|(cell, _)| is_broken(cell.trim_end_matches('"')))
 }
 
+/// `line` up to a `#` that follows white space.
+pub fn without_comment(line: &str) -> &str {
+    line.find(" #").or(line.find("\t#")).map_or(line, |at| &line[..at])
+}
+
 /// The lines of `text` but for remarks, each with its number.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line))

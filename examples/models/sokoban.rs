@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use state_space_search::layout::{Layout, choose, one_of};
-use state_space_search::{Error, Result, SearchProblem, layout};
+use state_space_search::{Backward, Error, Result, SearchProblem, layout};
 
 /// A row and a column.
 pub type Cell = (i32, i32);
@@ -52,6 +52,31 @@ impl SearchProblem for Level {
 
     fn is_goal(&self, state: &Warehouse) -> bool {
         state.boxes == self.targets
+    }
+}
+
+/// For a search from both ends.
+impl Backward for Level {
+    fn goals(&self) -> impl IntoIterator<Item = Warehouse> {
+        let free = self.floor.iter().filter(|cell| !self.targets.contains(cell));
+        free.map(|&player| Warehouse { player, boxes: self.targets.clone() })
+    }
+
+    /// The player steps back, and may pull the box that is ahead.
+    fn predecessors(&self, state: &Warehouse, mut emit: impl FnMut(Warehouse)) {
+        let ((y, x), boxes) = (state.player, &state.boxes);
+        for (_, (dy, dx)) in STEPS {
+            let player = (y - dy, x - dx);
+            if self.floor.contains(&player) && !boxes.contains(&player) {
+                emit(Warehouse { player, boxes: boxes.clone() });
+                if let Some(pulled) = boxes.iter().position(|&cell| cell == (y + dy, x + dx)) {
+                    let mut boxes = boxes.clone();
+                    boxes[pulled] = (y, x);
+                    boxes.sort();
+                    emit(Warehouse { player, boxes });
+                }
+            }
+        }
     }
 }
 

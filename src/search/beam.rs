@@ -114,7 +114,7 @@ impl<P: SearchProblem, V, O, I, T> Beam<P, ByCost, V, O, I, T> {
     ///
     /// Call this first, since it decides which other methods there are. To seek the lowest score, negate it. A
     /// score may be negative, but NaN is an error. The manual has
-    /// [an example](crate::manual::deadlines#the-best-score).
+    /// [an example](crate::manual::deadlines#a-high-score).
     pub fn score<K: Cost, F: Fn(&P::State) -> K>(
         self,
         score: F,

@@ -204,7 +204,7 @@ fn a_game_map_answers_each_query_and_names_a_bad_line() {
         ("height 3", "height x", "line 2"),
         ("0 0 4 0 0", "0 0 3 0 0", "line 3: (3, 0) is not an open cell"),
         ("m 5 3", "m 5 4", "line 3: this query is for a map of 5 by 4"),
-        ("0 m 5", "m 5", "line 3: found 8 of the 9 fields"),
+        ("0 m 5", "m 5", "line 3: found 8 fields"),
         (QUERIES, "version 1\n", "scen: the file holds no queries"),
     ] {
         answer(&MAP.replace(from, to), &QUERIES.replace(from, to), &[]).assert_failed(2, cause);

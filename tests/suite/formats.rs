@@ -27,12 +27,14 @@ fn rush_hour_forms(empty: &str) -> Vec<String> {
         rows.concat(),
         rows.join("/"),
         rows.join("\r\n"),
-        format!("Card 12: beginner\n# the red car is A\n\nLEVEL 3\n{}\n", rows.join("\n")),
+        format!("Card 12: beginner\n# the red car is A\n\nLEVEL 3\nNo. 3\n{}\n", rows.join("\n")),
         format!("+------+\n{}\n+------+", each(&|row| format!("|{row}|"))),
         format!("┌──────┐\n{}\n└──────┘", each(&|row| format!("  │{row}│"))),
         each(&|row| format!("| {} |", parted(row, " | "))),
         each(&|row| parted(row, ",").replace(' ', "")),
         each(&|row| parted(row, ";")),
+        each(&|row| parted(row, "\t").replace(' ', "")),
+        each(&|row| format!("{row} # a row")).replace("       # a row", "      "),
         format!("{rows:?}"),
         format!("{rows:#?}"),
         format!("{:?}", rows.each_ref().map(|row| Vec::from_iter(row.chars()))),
@@ -68,7 +70,8 @@ fn rush_hour_drops_nothing_that_could_be_a_cell() {
         ("AA../..../....B/..B", "row 3 has 5 cells"),
         ("EASY\nAA...\n.....\n.....\n.....\n.....", "# before a title"),
         ("b...\nAA..\n....\n....", "the level has 'b'"),
-        ("1 AAoo 2\n1 ooAA 2", "2 rows of 4 cells"),
+        ("1 AAooooooo 2\n1 oAAoooooo 2", "2 rows of 9 cells"),
+        ("BBcD\nAA.D\n....\n....", "'c' in BBcD"),
     ] {
         run("rush_hour", &["-"], text).assert_failed(2, cause);
     }
@@ -106,6 +109,34 @@ fn queries_for_another_map_are_told_so() {
 }
 
 #[test]
+fn a_faulty_first_query_is_no_title() {
+    let ended = game_map(
+        LAKE,
+        "0 lake.map 4 3\n0 lake.map 4 3 0 0 2 0 2 # near\n0 lake.map 4 3 0 0 2 0 2 7",
+    );
+    assert_eq!(ended.out, "error\n2.00000\nerror\n");
+    ended.assert_failed(2, "line 3: found 10 fields");
+}
+
+#[test]
+fn what_has_two_readings_is_refused() {
+    for (example, text, cause) in [
+        ("maze", "# # # # #\n# S     #\n# # # # #\n# E     #", "could be floor"),
+        ("maze", "S.E\n\nS#E", "two mazes"),
+        ("maze", ".,S,#,E\n,,,\n#,#,#,#", "only empty cells"),
+        ("maze", "#S\t E#", "not between all"),
+        ("sokoban", "#####\n#@$.# easy\n#####\n\n######\n#@ $.#\n######", "'e' in row 2"),
+        ("twisty", "(R U R' U')x6", "a repetition or a rotation"),
+        ("twisty", "[r] U", "a move or a rotation"),
+        ("twisty", r#"["R", "U"]"#, "is a list"),
+    ] {
+        run(example, if example == "twisty" { &[] } else { &["-"] }, text).assert_failed(2, cause);
+    }
+    assert!(run("maze", &["-"], "My maze\n  S  #  E\n .  .  .").answer().starts_with("3004\n"));
+    run("twisty", &["--moves", "U,M"], "").assert_failed(2, "only a scramble can use it");
+}
+
+#[test]
 fn twisty_reads_the_notation_of_cubers() {
     let cases = [
         ("R,U", "2 U' R'"),
@@ -113,6 +144,7 @@ fn twisty_reads_the_notation_of_cubers() {
         ("(R U)2", "4 U' R' U' R'"),
         ("[R, U] // a commutator", "4 U R U' R'"),
         ("[F:(R U)']# a conjugate", "4 F R U F'"),
+        ("(R U)*2", "4 U' R' U' R'"),
         ("Rw", "1 L'"),
         ("r", "1 L'"),
         ("M2", "2 R2 L2"),

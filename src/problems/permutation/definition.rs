@@ -226,6 +226,13 @@ impl Definition {
         }
         for name in names {
             let Some((at, exponent)) = split_power(name.as_ref(), known.iter().copied()) else {
+                if let Some((alias, moves)) =
+                    self.aliases.iter().find(|alias| alias.0 == name.as_ref())
+                {
+                    return Err(Error::invalid_input(format!(
+                        "{alias} stands for {moves}, so only a scramble can use it"
+                    )));
+                }
                 return Err(unknown_move(name.as_ref(), known.into_iter()));
             };
             // A move comes with its inverse.

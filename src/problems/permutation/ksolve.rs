@@ -133,7 +133,7 @@ pub(super) fn read_position(text: &str, orbits: &[Orbit]) -> Result<Vec<Permutat
             let Some(at) = unused.iter().position(|&slot| orbit.labels[slot] == piece) else {
                 let (context, piece) = (&entry.context, piece.wrapping_add(entry.first));
                 return Err(head.error(format_args!(
-                    "{context} has piece {piece} more often than the solved position has"
+                    "{context} has piece {piece} more often than the solved position has; this block counts pieces from {}", entry.first
                 )));
             };
             let source = unused.remove(at);

@@ -110,6 +110,19 @@ impl<const N: usize> Notation<N> {
                 '(' | '[' if depth == MAX_NESTING => {
                     return invalid(format!("the scramble has brackets over {MAX_NESTING} deep"));
                 }
+                '[' if matches!(word.as_bytes(), [b'a'..=b'z', b']', ..]) => {
+                    return invalid(format!(
+                        "[{word:.2} could be a move or a rotation; write it without brackets, or as x, y or z"
+                    ));
+                }
+                '"' if depth > 0 => {
+                    return invalid("the scramble is a list; give one scramble at a time".into());
+                }
+                ')' | ']' if matches!(word.as_bytes(), [b'x', b'0'..=b'9', ..]) => {
+                    return invalid(format!(
+                        "{mark}{word:.2} could be a repetition or a rotation; leave out the x, or put a space before it"
+                    ));
+                }
                 '(' | '[' => {
                     let closer = Some(if mark == '(' { ')' } else { ']' });
                     groups.push(Group { closer, left: None, moves: Effect::none() });
@@ -123,6 +136,7 @@ impl<const N: usize> Notation<N> {
                     ));
                 }
                 ')' | ']' if group.closer == Some(mark) => {
+                    word = word.strip_prefix('*').unwrap_or(word);
                     let (len, exponent) = exponents(word).last().unwrap_or((0, 1));
                     let effect = self.power(&self.total(group), exponent);
                     word = &word[len..];
