@@ -65,17 +65,22 @@ pub(crate) fn follow<P: SearchProblem>(
 
 /// The path from `start`, which is `distance` moves from a goal. `closer` gives a move to a state at the distance that
 /// it is told.
-pub(crate) fn descend<S: Clone, M>(
-    start: &S,
-    distance: u64,
-    closer: impl Fn(u64, &S) -> Result<(M, S)>,
-) -> Result<Path<S, M>> {
+pub(crate) fn descend<P: SearchProblem>(
+    problem: &P,
+    (start, distance): (&P::State, u64),
+    closer: impl Fn(u64, &P::State) -> Result<(P::Move, P::State)>,
+) -> Result<Path<P::State, P::Move>> {
     let mut path = Path::new(start.clone())?;
     for left in (0..distance).rev() {
         let (step, next) = closer(left, path.end())?;
         path.push(step, next)?;
     }
-    Ok(path)
+    if problem.is_goal(path.end()) {
+        return Ok(path);
+    }
+    Err(Error::invalid_problem(
+        "`is_goal` tells apart two states that count as one, under a key or because items are `unordered`",
+    ))
 }
 
 /// The neighbour that a search by layers met in this place, asked for in the same way again.

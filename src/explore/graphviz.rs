@@ -171,16 +171,17 @@ where
         shown: impl Fn(P::State) -> P::State,
     ) -> (String, bool) {
         let (from, mut lines, mut is_cut) = (&drawn.states()[id], String::new(), false);
-        let steps = marked.windows(2).zip(&self.marked.1);
+        // The moves of a state that another stands for have other names, so the first to the right state is marked.
+        let steps = marked.windows(2).zip(self.marked.0.iter().zip(&self.marked.1));
         let mut unmarked: Vec<_> = steps
             .filter(|(ends, _)| ends[0] == *from)
-            .map(|(ends, label)| (&ends[1], label))
+            .map(|(ends, (real, label))| (&ends[1], (real == from).then_some(label)))
             .collect();
         self.problem.successors(from, |step, next| {
             let next = shown(next);
             let Some(to) = drawn.find(&next) else { return is_cut = true };
             let (label, before) = ((self.move_label)(&step), unmarked.len());
-            unmarked.retain(|&step| step != (&next, &label));
+            unmarked.retain(|&(end, name)| *end != next || name.is_some_and(|name| *name != label));
             let mark = if unmarked.len() < before { MARKED } else { "" };
             lines += &format!("    {id} -> {to} [label=\"{}\"{mark}];\n", escaped(&label));
         });

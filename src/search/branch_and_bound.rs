@@ -17,7 +17,7 @@ use crate::visited::{Hashed, Strategy, may_merge};
 /// `successors` is that of [`bfs`](crate::bfs), and is asked about each state at most once. Every state counts, the
 /// start too, and the space may have cycles. A score is any integer or float, and may be negative.
 ///
-/// `bound` gives a score that no state beyond this one can exceed. The search goes depth first, and leaves out
+/// `bound` gives a score that no state beyond this one can exceed: a total, and not only what is still to gain. The search goes depth first, and leaves out
 /// what cannot beat the best so far. So it is quick if the bound is tight and the promising moves come first. With no
 /// bound in mind, return the type's `MAX`. [`BranchAndBound`] adds limits, a memo by key, and minimising.
 ///
@@ -63,7 +63,8 @@ pub fn maximize<S: Clone + Eq + Hash, M, K: Cost>(
 ///
 /// It remembers the states that it has entered. Under [`Hashed::by_key`] or [`Bitset::by`](crate::Bitset::by), it passes over
 /// a state if one with the same key and as good a score has been seen. That is the usual memo, and it is right if the
-/// key holds all that decides what can still be gained.
+/// key holds all that decides what can still be gained, and every state's score is its total so far. A better state
+/// with a known key is entered, and counts in the statistics and the limits as a state of its own.
 ///
 /// A limit does not take away the best state so far. The outcome is then still [`Found`](crate::Outcome::Found), but
 /// [`Scored::is_optimal`] may be false, and [`Scored::bound`] tells how good any state could be. If no state has

@@ -179,6 +179,7 @@ fn line(ratings: &[(f64, f64)]) -> Result<f64> {
 fn a_false_bound_and_a_nan_are_errors_but_rounding_is_not() {
     for (ratings, words) in [
         (&[(0.0, 9.0), (1.0, 5.0), (7.0, 7.0)][..], "the score 7.0, above the bound 5.0"),
+        (&[(f64::MIN, 3.0), (6.0, 6.0)], "the score 6.0, above the bound 3.0"),
         (&[(f64::NAN, 9.0)], "a score is NaN"),
         (&[(0.0, 9.0), (f64::NAN, 9.0)], "a score is NaN"),
         (&[(0.0, 9.0), (1.0, f64::NAN)], "a bound is NaN"),
@@ -192,6 +193,26 @@ fn a_false_bound_and_a_nan_are_errors_but_rounding_is_not() {
     assert_eq!(line(&[(0.0, 0.3), (0.1 + 0.2, 1.0)]), Ok(0.1 + 0.2));
     assert_eq!(line(&[(-0.3, 0.0), (0.1 + 0.2 - 0.3, 1.0)]), Ok(0.1 + 0.2 - 0.3));
     assert_eq!(line(&[(f64::NEG_INFINITY, f64::INFINITY), (-4.0, f64::INFINITY)]), Ok(-4.0));
+}
+
+#[test]
+fn a_gain_by_rounding_counts_unless_it_comes_from_a_cycle() {
+    let best = |edges: &[(usize, usize, f64)], backtracks| {
+        let graph = Graph::new(edges, 9);
+        let steps = |&(node, sum): &(usize, f64), go: &mut dyn FnMut(u64, _)| {
+            graph.successors(&node, |edge, to| go(0, (to, sum + edges[edge].2)));
+        };
+        let search = BranchAndBound::new(Boxed::new(steps, |_| false), |state| state.1, |_| 4.0);
+        let search = search
+            .visited(Hashed::by_key(|state: &(usize, f64)| state.0))
+            .limits(Limits::new().states(99));
+        answer(if backtracks { search.backtracking() } else { search }.solve((0, 0.0))).unwrap()
+    };
+    for backtracks in [false, true] {
+        let ring = best(&[(0, 1, 1.1), (1, 2, 2.2), (2, 0, -3.3)], backtracks);
+        assert!(ring.is_optimal() && ring.path.len() == 2);
+        assert_eq!(best(&[(0, 1, 0.3), (0, 1, 0.1 + 0.2)], backtracks).score(), 0.1 + 0.2);
+    }
 }
 
 fn counting() -> Boxed<'static> {

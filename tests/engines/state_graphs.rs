@@ -144,4 +144,22 @@ fn under_symmetry_a_hint_is_a_real_move_and_a_picture_has_one_state_of_each_kind
     assert_eq!(solved.count_solutions(&0), Ok(2));
     let text = Graphviz::new(&line, i32::to_string, i32::to_string).draw_graph(&solved).unwrap();
     assert_eq!((text.matches("->").count(), text.contains("dashed")), (4, false));
+    let picture = Graphviz::new(&line, i32::to_string, i32::to_string)
+        .path(&solved.path(&1).unwrap().unwrap());
+    let text = picture.draw_graph(&solved).unwrap();
+    assert_eq!(
+        text.lines().filter(|line| line.contains("->") && line.contains("firebrick")).count(),
+        1
+    );
+}
+
+#[test]
+fn a_false_symmetry_gives_no_path_to_a_state_that_is_no_goal() {
+    let line = Boxed::new(
+        |&x: &i32, go| [-1, 1].into_iter().for_each(|step| go(step, (x + step).clamp(-2, 2))),
+        |&x| x == -2,
+    );
+    let solved =
+        StateGraph::new(&line).visited(Hashed::by_key(|x: &i32| x.abs())).build([0]).unwrap();
+    assert_eq!(solved.path(&1).unwrap_err().kind(), ErrorKind::InvalidProblem);
 }

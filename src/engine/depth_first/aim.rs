@@ -49,9 +49,9 @@ pub(crate) trait Aim<S, M, Memo> {
         false
     }
 
-    /// Whether a state is better than the last that was entered with this slot of the set.
+    /// Whether a state is better than the last that was entered with this slot of the set, which may be on its path.
     #[inline(always)]
-    fn beats_slot(&self, _: &Memo, _slot: u64) -> bool {
+    fn beats_slot(&self, _: &Memo, _slot: u64, _is_on_path: impl FnOnce() -> bool) -> bool {
         false
     }
 

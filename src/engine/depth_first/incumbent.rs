@@ -107,6 +107,12 @@ impl<S: Clone, M, K: Cost> Incumbent<S, M, K> {
         if self.sense == Sense::Maximize { a > b } else { a < b }
     }
 
+    /// Whether `a` is better by more than rounding. A cycle must gain that much, or the search would go round it for ever.
+    #[inline(always)]
+    fn is_clearly_better(&self, a: K, b: K) -> bool {
+        if self.sense == Sense::Maximize { b.is_below(a) } else { a.is_below(b) }
+    }
+
     #[inline(always)]
     fn improves(&self, score: K) -> bool {
         self.best.is_none_or(|best| self.is_better(score, best))
@@ -168,9 +174,12 @@ impl<S: Clone, M, K: Cost> Incumbent<S, M, K> {
             Sense::Maximize => (parent.bound, score, "above"),
             Sense::Minimize => (score, parent.bound, "below"),
         };
-        // A sum whose terms cancel is off by a part of those terms, for which the parent's score stands.
+        // A sum whose terms cancel is off by a part of those terms, for which the parent's score stands. A huge
+        // one would swallow any difference, so none of 1 or more passes.
+        let is_near = low.checked_add(K::from_moves(1)).is_some_and(|beyond| high < beyond);
         let shifted = parent.score.checked_add(low).zip(parent.score.checked_add(high));
-        if !low.is_below(high) || shifted.is_some_and(|(low, high)| !low.is_below(high)) {
+        if !low.is_below(high) || is_near && shifted.is_some_and(|(low, high)| !low.is_below(high))
+        {
             return Ok(());
         }
         Err(Error::invalid_problem(format!(
@@ -226,13 +235,16 @@ impl<S: Clone, M, K: Cost> Aim<S, M, Rating<K>> for Incumbent<S, M, K> {
 
     #[inline(always)]
     fn beats(&self, rating: &Rating<K>, earlier: impl FnOnce() -> Rating<K>) -> bool {
-        self.scores.is_some() && self.is_better(rating.score, earlier().score)
+        self.scores.is_some() && self.is_clearly_better(rating.score, earlier().score)
     }
 
     #[inline(always)]
-    fn beats_slot(&self, rating: &Rating<K>, slot: u64) -> bool {
+    fn beats_slot(&self, rating: &Rating<K>, slot: u64, is_on_path: impl FnOnce() -> bool) -> bool {
         let seen = self.scores.as_ref().and_then(|all| all.values.get(all.place(slot)?));
-        seen.is_some_and(|&seen| self.is_better(rating.score, seen))
+        seen.is_some_and(|&seen| {
+            self.is_better(rating.score, seen)
+                && (self.is_clearly_better(rating.score, seen) || !is_on_path())
+        })
     }
 
     #[inline(always)]

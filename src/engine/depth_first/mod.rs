@@ -144,7 +144,7 @@ where
             // A start that is listed twice is dropped here, or else when its turn comes.
             if A::HAS_SCORES
                 || !self.path.checks_cycles()
-                || self.seen.enter(problem, (&start, 0), false, |_| false, budget)?.is_some()
+                || self.seen.enter(problem, (&start, 0), false, |_, _| false, budget)?.is_some()
             {
                 budget.charge(self.heap_bytes.of(problem, &start))?;
                 self.starts.push(start, budget)?;
@@ -263,8 +263,12 @@ where
                 continue;
             }
             if const { !B::DEEPENS } && !checks_cycles {
-                let (has_cut, is_better) =
-                    (tally.bound.has_cut(), |slot| self.aim.beats_slot(&memo, slot));
+                let is_better = |slot, set: &V| {
+                    let is_on_path =
+                        || depth > 0 && self.path.holds(set, depth as usize - 1, &state);
+                    self.aim.beats_slot(&memo, slot, is_on_path)
+                };
+                let has_cut = tally.bound.has_cut();
                 match self.seen.enter(problem, (&state, depth), has_cut, is_better, budget)? {
                     Some(slot) => self.aim.note_slot(&memo, slot, budget)?,
                     None => continue,

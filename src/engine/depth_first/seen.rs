@@ -35,7 +35,7 @@ impl<S: Clone, V: VisitedSet<S>> Seen<S, V> {
         problem: &impl SearchProblem<State = S>,
         (state, depth): (&S, u32),
         has_cut: bool,
-        is_better: impl FnOnce(u64) -> bool,
+        is_better: impl FnOnce(u64, &V) -> bool,
         budget: &mut Budget,
     ) -> Result<Option<u64>> {
         let (token, stored) = (self.set.token(state)?, Stored::as_declared::<V>(&self.states));
@@ -46,7 +46,7 @@ impl<S: Clone, V: VisitedSet<S>> Seen<S, V> {
                 self.states.push(state.clone(), budget).map(|()| slot)?
             }
             Insertion::New(slot) => slot,
-            Insertion::Seen(slot) if is_better(slot) => slot,
+            Insertion::Seen(slot) if is_better(slot, &self.set) => slot,
             Insertion::Seen(slot)
                 if has_cut && self.depths.as_ref().and_then(|all| all.get(slot)) > Some(depth) =>
             {

@@ -92,8 +92,9 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
     ///
     /// If the state is [not in the graph](Self#how-a-question-fails).
     pub fn path(&self, state: &P::State) -> Result<Option<Path<P::State, P::Move>>> {
-        let descent =
-            |distance| descend(state, distance, |left, state| self.first_move_to(left, state));
+        let descent = |distance| {
+            descend(&self.problem, (state, distance), |left, state| self.first_move_to(left, state))
+        };
         self.distance(state)?.map(descent).transpose()
     }
 
@@ -129,7 +130,7 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
         self.states_at(None)
     }
 
-    /// The states that can be solved and need the most moves. There are none if no goal was reached.
+    /// Of all states, starts or not, those that can be solved and need the most moves. There are none if no goal was reached.
     pub fn hardest(&self) -> impl Iterator<Item = P::State> {
         self.states_at(Some((self.counts().len() as u64).saturating_sub(1)))
     }

@@ -149,7 +149,9 @@ impl<P: Backward, L: Layout<P::State>, V: LayoutStrategy> LayoutTable<P, L, V> {
     ///
     /// If the state is refused, or the problem breaks a contract.
     pub fn path(&self, state: &P::State) -> Result<Option<Path<P::State, P::Move>>> {
-        let descent = |distance| descend(state, distance, |left, state| self.move_to(left, state));
+        let descent = |distance| {
+            descend(self.problem(), (state, distance), |left, state| self.move_to(left, state))
+        };
         self.distance(state)?.map(descent).transpose()
     }
 
