@@ -18,10 +18,8 @@ use crate::race::{Race, Score};
 use crate::{found, moves, sliding_puzzle};
 
 // Each is as far from the goal as any board of its shape.
-const HARDEST_2X4: &str = "0 7 2 1/4 3 6 5";
 pub const HARDEST_3X3: &str = "8 6 7/2 5 4/3 0 1";
 pub const HARDEST_2X5: &str = "0 5 3 2 1/9 4 8 7 6";
-const HARDEST_3X4: &str = "0 8 6 9/11 7 10 1/4 3 2 5";
 
 const RUSH_HOUR: &str = "BIHH.O./BIJ.DOF/..JMDNF/AA.MQN./...MQ../G.PPEEL/G.CCKKL";
 
@@ -180,21 +178,4 @@ pub fn overheads() -> Vec<Score> {
             )
         });
     [one_move, watched.run()].concat()
-}
-
-/// The shapes below and above those of [`headline`]. The peer would need gigabytes and minutes for
-/// 3x4, so only our strategies run there.
-pub fn growth() -> Vec<Score> {
-    let small = sliding("2x4 sliding, 36 moves", &HARDEST_2X4.parse().unwrap(), 1);
-    let board: SlidingBoard = HARDEST_3X4.parse().unwrap();
-    let puzzle = &sliding_puzzle(&board.shape().to_string());
-    let start = puzzle.state(&board).unwrap();
-    let states = Bfs::new(puzzle).visited(PermutationRank).distance(start).unwrap().stats;
-    let large = Race::new(
-        format!("3x4 sliding, {} moves ({} states)", states.depth, states.stored),
-        states.stored,
-    )
-    .entry("hash", || solve(puzzle, Hashed, &start))
-    .entry("rank", || solve(puzzle, PermutationRank, &start));
-    [small, large.run()].concat()
 }
