@@ -21,7 +21,7 @@ use crate::{found, moves, sliding_puzzle};
 pub const HARDEST_3X3: &str = "8 6 7/2 5 4/3 0 1";
 pub const HARDEST_2X5: &str = "0 5 3 2 1/9 4 8 7 6";
 
-const RUSH_HOUR: &str = "BIHH.O./BIJ.DOF/..JMDNF/AA.MQN./...MQ../G.PPEEL/G.CCKKL";
+const RUSH_HOUR: &str = "BIHH.O.BIJ.DOF..JMDNFAA.MQN....MQ..G.PPEELG.CCKKL";
 
 fn solve<P: SearchProblem, V: Strategy<P>>(problem: P, strategy: V, start: &P::State) -> u64 {
     moves(Bfs::new(problem).visited(strategy).solve(black_box(start.clone())))
