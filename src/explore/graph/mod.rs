@@ -24,7 +24,7 @@ use crate::visited::{Bitset, Hashed, Strategy};
 /// It needs only the forward rules. It explores all that the starts reach, keeps the moves between those states, and
 /// then works back from the goals that it has met. A goal ends play, so no move from it is followed.
 ///
-/// Beside the states themselves, it takes about 4 bytes a move, and under [`Hashed`] 12 to 17 a state. A limit ends the
+/// Beside the states themselves, it takes about 4 bytes a move, and under [`Hashed`] about 15 a state. A limit ends the
 /// work with an error of kind [`Stopped`](crate::ErrorKind::Stopped), since part of a graph could not tell a dead end.
 ///
 /// ```
