@@ -61,43 +61,33 @@ pub(crate) struct Incumbent<S, M, K> {
 
 /// A score for each slot of a set.
 struct SlotScores<K> {
-    /// Where each slot's score is. The slots of a hashed set come in order, and need no entry here.
+    /// Where in `values` each slot's score is.
     places: IdMap,
-    /// How many of the first slots have come in order.
-    ordered: u64,
     values: SegmentedVec<K>,
 }
 
 impl<K> SlotScores<K> {
     #[inline(always)]
-    fn place(&self, slot: u64) -> Option<u64> {
-        if slot < self.ordered { Some(slot) } else { self.places.get(slot).map(u64::from) }
+    fn get(&self, slot: u64) -> Option<&K> {
+        self.values.get(self.places.get(slot)?.into())
     }
 
     #[inline(always)]
     fn set(&mut self, slot: u64, score: K, budget: &mut Budget) -> Result<()> {
-        let end = self.values.end();
-        if let Some(place) = self.place(slot) {
-            self.values[place] = score;
+        if let Some(place) = self.places.get(slot) {
+            self.values[u64::from(place)] = score;
             return Ok(());
         }
-        if slot == end && slot == self.ordered {
-            self.ordered += 1;
-        } else {
-            let place = u32::try_from(end + 1).map_err(|_| Error::too_many_states())? - 1;
-            self.places.set(slot, place, budget)?;
-        }
+        let count = u32::try_from(self.values.end() + 1).map_err(|_| Error::too_many_states())?;
+        self.places.set(slot, count - 1, budget)?;
         self.values.push(score, budget)
     }
 }
 
 impl<S: Clone, M, K: Cost> Incumbent<S, M, K> {
     pub fn new(sense: Sense, set_merges: bool) -> Self {
-        let scores = set_merges.then(|| SlotScores {
-            places: IdMap::default(),
-            ordered: 0,
-            values: SegmentedVec::new(),
-        });
+        let scores = set_merges
+            .then(|| SlotScores { places: IdMap::default(), values: SegmentedVec::new() });
         let (states, moves) = (Vec::new(), Vec::new());
         Self { sense, best: None, states, moves, shared: 0, best_cut: None, scores }
     }
@@ -240,7 +230,7 @@ impl<S: Clone, M, K: Cost> Aim<S, M, Rating<K>> for Incumbent<S, M, K> {
 
     #[inline(always)]
     fn beats_slot(&self, rating: &Rating<K>, slot: u64, is_on_path: impl FnOnce() -> bool) -> bool {
-        let seen = self.scores.as_ref().and_then(|all| all.values.get(all.place(slot)?));
+        let seen = self.scores.as_ref().and_then(|all| all.get(slot));
         seen.is_some_and(|&seen| {
             self.is_better(rating.score, seen)
                 && (self.is_clearly_better(rating.score, seen) || !is_on_path())
