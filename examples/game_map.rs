@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::Input;
-use cli::formats::game_map::{Scenario, Terrain, queries};
+use cli::formats::game_map::{LAND, Scenario, Terrain, WATER, queries};
 use cli::formats::text::refuse;
 use game_map::{Cell, Map, Step, octile};
 use state_space_search::{AStar, Bitset, FnProblem, Result};
@@ -40,8 +40,8 @@ fn draw(terrain: &Terrain, query: &Scenario, path: &[Cell], explored: &HashSet<C
         _ if cell == query.goal => 'G',
         _ if path.contains(&cell) => '*',
         _ if explored.contains(&cell) => '+',
-        b'.' | b'G' | b'S' => '.',
-        b'W' => '~',
+        _ if LAND.contains(&mark) => '.',
+        WATER => '~',
         _ => '@',
     };
     for (y, row) in (0..).zip(terrain.marks.chunks(terrain.width as usize)) {
@@ -51,12 +51,11 @@ fn draw(terrain: &Terrain, query: &Scenario, path: &[Cell], explored: &HashSet<C
 
 fn run(arguments: Arguments) -> Result<()> {
     let terrain = Input::file(&arguments.map, "Type a map.")?.parse(MAX_MIB, Terrain::parse)?;
-    let text = Input::file(&arguments.scenarios, "Type the queries.")?.parse(MAX_MIB, |text| {
-        queries(text)
-            .next()
-            .map_or_else(|| refuse("the file holds no queries"), |_| Ok(text.to_owned()))
+    let scenarios = Input::file(&arguments.scenarios, "Type the queries.")?;
+    let (text, count) = scenarios.parse(MAX_MIB, |text| match queries(text).count() {
+        0 => refuse("the file holds no queries"),
+        count => Ok((text.to_owned(), count)),
     })?;
-    let count = queries(&text).count();
     let wanted = match arguments.draw {
         None => 0..count,
         Some(number) if (1..=count).contains(&number) => number - 1..number,

@@ -7,6 +7,10 @@ use super::text::{self, is_number, refuse};
 /// Ground, swamp, water, trees, and two marks for what is out of bounds.
 const MARKS: &str = ".GSWT@O";
 
+/// Ground and swamp, which connect.
+pub const LAND: &[u8] = b".GS";
+pub const WATER: u8 = b'W';
+
 /// A map as its file has it.
 pub struct Terrain {
     pub width: i32,
@@ -87,14 +91,14 @@ impl Terrain {
         }
     }
 
-    /// For each cell, whether it is ground or swamp. Those two connect.
+    /// For each cell, whether it is ground or swamp.
     pub fn land(&self) -> Vec<bool> {
-        self.marks.iter().map(|mark| b".GS".contains(mark)).collect()
+        self.marks.iter().map(|mark| LAND.contains(mark)).collect()
     }
 
     /// For each cell, whether it is water, which connects only to water.
     pub fn water(&self) -> Vec<bool> {
-        self.marks.iter().map(|&mark| mark == b'W').collect()
+        self.marks.iter().map(|&mark| mark == WATER).collect()
     }
 
     /// Reads one of the [`queries`]. It has a bucket, the map's name, width and height, the start, the goal and the best length.
@@ -123,11 +127,12 @@ impl Terrain {
         }
         let [start, goal] = [pair(x, y)?, pair(goal_x, goal_y)?].map(|(x, y)| {
             let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
-            match is_inside.then(|| char::from(self.marks[(y * self.width + x) as usize])) {
-                Some('.' | 'G' | 'S' | 'W') => Ok((x, y)),
-                Some(mark) => {
-                    refuse(format!("({x}, {y}) is not an open cell of the map, but {mark}"))
-                }
+            match is_inside.then(|| self.marks[(y * self.width + x) as usize]) {
+                Some(mark) if LAND.contains(&mark) || mark == WATER => Ok((x, y)),
+                Some(mark) => refuse(format!(
+                    "({x}, {y}) is not an open cell of the map, but {}",
+                    char::from(mark)
+                )),
                 None => refuse(format!("({x}, {y}) lies outside the map")),
             }
         });

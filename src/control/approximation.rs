@@ -33,15 +33,11 @@ pub struct Scored<S, M, K> {
     /// The moves, with the final score as their [`cost`](Path::cost).
     pub path: Path<S, M, K>,
     bound: Option<K>,
-    is_optimal: bool,
 }
 
 impl<S, M, K: Copy> Scored<S, M, K> {
-    pub(crate) fn new(path: Path<S, M, K>, bound: Option<K>) -> Self
-    where
-        K: PartialEq,
-    {
-        Self { is_optimal: bound == Some(path.cost()), path, bound }
+    pub(crate) fn new(path: Path<S, M, K>, bound: Option<K>) -> Self {
+        Self { path, bound }
     }
 
     /// The score at the end of the path.
@@ -57,8 +53,11 @@ impl<S, M, K: Copy> Scored<S, M, K> {
 
     /// Whether it is proved that no line has a better score. A beam proves that only if it has dropped no state,
     /// either for its width or under a key.
-    pub fn is_optimal(&self) -> bool {
-        self.is_optimal
+    pub fn is_optimal(&self) -> bool
+    where
+        K: PartialEq,
+    {
+        self.bound == Some(self.score())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::account::MemoryAccount;
 use super::deadline::Deadline;
-use super::{Limits, Outcome, Report, Result, Stats, Stop};
+use super::{Error, Limits, Outcome, Report, Result, Stats, Stop};
 
 /// What is left of the [`Limits`] of a running search.
 ///
@@ -115,6 +115,19 @@ impl Budget {
             Err(error) => Outcome::Stopped(error.into_stop()?),
         };
         Ok(Report::new(outcome, self.stats))
+    }
+
+    /// Ends a search that keeps its `best` answer so far. A limit does not take that answer away.
+    pub(crate) fn report_best<T, U>(
+        &self,
+        error: Option<Error>,
+        best: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Report<T, U>> {
+        let stop = error.map(Error::into_stop).transpose()?;
+        self.report(match (best()?, stop) {
+            (None, Some(stop)) => Err(stop.into()),
+            (best, _) => Ok(best),
+        })
     }
 
     /// Forgets the states of a search that has been freed to begin again. Its work and time still count.

@@ -5,7 +5,7 @@ use core::hash::Hash;
 use core::task::Poll;
 
 use crate::builder::{Run, debug, run_methods, setter};
-use crate::control::{Error, Limits, Path, Report, Result, Scored, Stats, ignore};
+use crate::control::{Limits, Outcome, Path, Report, Result, Scored, Stats, ignore};
 use crate::engine::Driver;
 use crate::engine::depth_first::{DepthFirst, Incumbent, MaxDepth, Rater, Rating, Sense, Skip};
 use crate::engine::driver::{End, Pause};
@@ -17,9 +17,11 @@ use crate::visited::{Hashed, Strategy, may_merge};
 /// `successors` is that of [`bfs`](crate::bfs), and is asked about each state at most once. Every state counts, the
 /// start too, and the space may have cycles. A score is any integer or float, and may be negative.
 ///
-/// `bound` gives a score that no state beyond this one can exceed: a total, and not only what is still to gain. The search goes depth first, and leaves out
-/// what cannot beat the best so far. So it is quick if the bound is tight and the promising moves come first. With no
-/// bound in mind, return the type's `MAX`. [`BranchAndBound`] adds limits, a memo by key, and minimising.
+/// `bound` gives a score that no state beyond this one can exceed. It is a total, and not only what is still to gain.
+/// With no bound in mind, return the type's `MAX`.
+///
+/// The search goes depth first, and leaves out what cannot beat the best so far. So it is quick if the bound is tight
+/// and the promising moves come first. [`BranchAndBound`] adds limits, a memo by key, and minimising.
 ///
 /// # Errors
 ///
@@ -68,8 +70,8 @@ pub fn maximize<S: Clone + Eq + Hash, M, K: Cost>(
 ///
 /// A limit does not take away the best state so far. The outcome is then still [`Found`](crate::Outcome::Found), but
 /// [`Scored::is_optimal`] may be false, and [`Scored::bound`] tells how good any state could be. If no state has
-/// counted yet, the outcome is stopped, and [`Report::partial`] has that bound if one is known. At the depth limit the search turns
-/// back, as [`Dfs`](crate::Dfs) does.
+/// counted yet, the outcome is stopped, and [`Report::partial`] has that bound if one is known. At the depth limit
+/// the search turns back, as [`Dfs`](crate::Dfs) does.
 ///
 /// ```
 /// use state_space_search::{BranchAndBound, FnProblem, Hashed};
@@ -106,8 +108,8 @@ pub struct ScoreSettings<R, B> {
     pub(crate) sense: Sense,
     pub(crate) counts_all: bool,
     pub(crate) skip: Skip,
-    /// Whether states with one slot in the set are known to have one score.
-    pub(crate) has_no_key: bool,
+    /// Whether states that the set counts as one may differ in their scores. Under a layout they may not.
+    pub(crate) may_merge_scores: bool,
 }
 
 debug!(ScoreSettings<R, B> { sense, counts_all, skip });
@@ -132,7 +134,7 @@ impl<P: SearchProblem, K: Cost, R: Fn(&P::State) -> K, B: Fn(&P::State) -> K>
     pub fn new(problem: P, score: R, bound: B) -> Self {
         let (sense, skip) = (Sense::Maximize, Skip::Seen);
         let settings =
-            ScoreSettings { score, bound, sense, counts_all: true, skip, has_no_key: false };
+            ScoreSettings { score, bound, sense, counts_all: true, skip, may_merge_scores: true };
         let (problem, limits) = (UnitCost(problem), Limits::new());
         Self { problem, settings, strategy: Hashed, limits, observer: ignore }
     }
@@ -193,7 +195,7 @@ where
         let end = driver.finish(&mut self.observer, |quota, budget| {
             engine.step(problem, &rater, quota, budget)
         });
-        let bound = engine.aim.bound(engine.unvisited(&rater))?;
+        let bound = self.bound(&engine)?;
         report(end, engine.aim.take_path(), bound, &driver)
     }
 
@@ -216,7 +218,7 @@ where
     ) -> Result<(Engine<P, V, K>, Driver)> {
         let (Self { problem, settings, .. }, mut driver) = (self, Driver::new(&self.limits));
         let set = self.strategy.new_set(&problem.0)?;
-        let aim = Incumbent::new(settings.sense, !settings.has_no_key && may_merge(&set));
+        let aim = Incumbent::new(settings.sense, settings.may_merge_scores && may_merge(&set));
         let mut engine =
             DepthFirst::new(set, (MaxDepth::of(&self.limits), aim), settings.skip, &driver.budget);
         let starts = checked_starts(problem, starts).filter(|start| {
@@ -224,6 +226,11 @@ where
         });
         driver.seed(|budget| engine.seed(problem, starts, budget));
         Ok((engine, driver))
+    }
+
+    /// The best score that any state could have, by what the search has seen so far.
+    fn bound(&self, engine: &Engine<P, V, K>) -> Result<Option<K>> {
+        engine.aim.bound(engine.unvisited(&self.settings.rater(&self.problem.0)))
     }
 
     fn advance(
@@ -243,7 +250,7 @@ where
         // After an error, which may be a panic, the user's functions are not called again.
         end.clone().or_else(|error| error.into_stop().map(|_| None))?;
         driver.guard(|driver| {
-            let bound = engine.aim.bound(engine.unvisited(&rater))?;
+            let bound = self.bound(engine)?;
             report(end, engine.aim.path()?, bound, driver).map(Poll::Ready)
         })
     }
@@ -270,20 +277,19 @@ impl<R, B> ScoreSettings<R, B> {
     }
 }
 
-/// A limit does not take away a path that has been found.
 fn report<S, M, K: Cost>(
     end: End,
     path: Option<Path<S, M, K>>,
     bound: Option<K>,
     driver: &Driver,
 ) -> Result<Report<Scored<S, M, K>, K>> {
-    let stop = end.err().map(Error::into_stop).transpose()?;
-    let (None, Some(stop)) = (&path, stop) else {
-        return driver.budget.report(Ok(path.map(|path| Scored::new(path, bound))));
-    };
+    let best = path.map(|path| Scored::new(path, bound));
+    let mut report = driver.budget.report_best(end.err(), || Ok(best))?;
     // Before the first visit, a limit may have cut the list of starts short.
-    let partial = bound.filter(|_| driver.budget.stats.stored > 0);
-    Ok(Report { partial, ..driver.budget.report(Err(stop.into()))? })
+    if matches!(report.outcome, Outcome::Stopped(_)) && report.stats.stored > 0 {
+        report.partial = bound;
+    }
+    Ok(report)
 }
 
 /// Branch and bound in progress, from [`BranchAndBound::begin`]. `K` is the type of the scores.
@@ -314,8 +320,7 @@ where
     #[allow(clippy::type_complexity, reason = "the public signature reads better without an alias")]
     pub fn best(&self) -> Result<Option<Scored<P::State, P::Move, K>>> {
         let Run { builder, engine, .. } = &self.0;
-        let bound =
-            engine.aim.bound(engine.unvisited(&builder.settings.rater(&builder.problem.0)))?;
+        let bound = builder.bound(engine)?;
         Ok(engine.aim.path()?.map(|path| Scored::new(path, bound)))
     }
 }

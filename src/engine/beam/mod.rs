@@ -258,13 +258,8 @@ impl<P: SearchProblem<Move: Clone>, R: Ranking<P>, V: VisitedSet<P::State>, T: B
         self.best.as_ref().map(|path| Ok(R::answer(path.try_clone()?, bound))).transpose()
     }
 
-    /// A limit does not take away a path that has been found.
     pub fn report(&self, end: End, budget: &Budget) -> Result<Report<R::Answer>> {
-        let stop = end.err().map(Error::into_stop).transpose()?;
-        budget.report(match (self.answer()?, stop) {
-            (None, Some(stop)) => Err(stop.into()),
-            (answer, _) => Ok(answer),
-        })
+        budget.report_best(end.err(), || self.answer())
     }
 
     #[inline(always)]

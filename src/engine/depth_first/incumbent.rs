@@ -157,15 +157,16 @@ impl<S: Clone, M, K: Cost> Incumbent<S, M, K> {
         Ok(())
     }
 
-    /// Fails unless the score is beyond its parent's bound by rounding alone.
+    /// For a score that is better than its parent's bound allows: fails unless rounding explains the difference.
     #[cold]
     fn check_rounding(&self, score: K, parent: Rating<K>) -> Result<()> {
         let (low, high, side) = match self.sense {
             Sense::Maximize => (parent.bound, score, "above"),
             Sense::Minimize => (score, parent.bound, "below"),
         };
-        // A sum whose terms cancel is off by a part of those terms, for which the parent's score stands. A huge
-        // one would swallow any difference, so none of 1 or more passes.
+        // If large terms cancel, the error of their sum is large beside the sum. So the two are also compared with
+        // the parent's score added, which is about as large as those terms. A huge score would then hide any
+        // difference, so that comparison excuses only one below 1.
         let is_near = low.checked_add(K::from_moves(1)).is_some_and(|beyond| high < beyond);
         let shifted = parent.score.checked_add(low).zip(parent.score.checked_add(high));
         if !low.is_below(high) || is_near && shifted.is_some_and(|(low, high)| !low.is_below(high))

@@ -141,7 +141,8 @@ where
     ) -> End {
         for start in starts {
             let start = accept_start(problem, self.seen.set(), start, budget)?;
-            // A start that is listed twice is dropped here, or else when its turn comes.
+            // A start that is listed twice is dropped here, or else when its turn comes. With scores it must wait
+            // for its turn, since the later of two starts with one key may be the better.
             if A::HAS_SCORES
                 || !self.path.checks_cycles()
                 || self.seen.enter(problem, (&start, 0), false, |_, _| false, budget)?.is_some()

@@ -8,7 +8,7 @@ mod solved;
 
 use edges::Predecessors;
 use exploration::Exploration;
-use solved::Solution;
+use solved::Analysis;
 pub use solved::{ByStrategy, Numbering, SolvedGraph};
 
 use super::table::Entries;
@@ -85,8 +85,8 @@ impl<P: SearchProblem, V, O: FnMut(&Stats)> StateGraph<P, V, O> {
         let (Exploration { states, edges, goals, .. }, budget) = (search, &mut driver.budget);
         let len = states.states().end() as u32;
         let predecessors = edges.sort(len as usize, budget)?;
-        let solution = solve((starts, len), predecessors, &goals, budget)?;
-        Ok(SolvedGraph { problem, states: ByStrategy(states), solution })
+        let analysis = solve((starts, len), predecessors, &goals, budget)?;
+        Ok(SolvedGraph { problem, states: ByStrategy(states), analysis })
     }
 }
 
@@ -130,7 +130,7 @@ fn solve(
     predecessors: Predecessors,
     goals: &[u32],
     budget: &mut Budget,
-) -> Result<Solution> {
+) -> Result<Analysis> {
     let DistanceTable { entries, counts, stats, .. } =
         Distances::new(Numbered { predecessors: &predecessors, goals })
             .visited(Bitset::by(len.max(1).into(), |&number: &u32| number.into()))
@@ -138,5 +138,5 @@ fn solve(
             .build()?;
     budget.add_stats(&Stats { peak_bytes: stats.peak_bytes, ..Stats::default() });
     let Entries::Dense { depths, .. } = entries else { unreachable!("the strategy is dense") };
-    Ok(Solution { starts, len, predecessors, depths, counts, stats: budget.stats })
+    Ok(Analysis { starts, len, predecessors, depths, counts, stats: budget.stats })
 }

@@ -38,7 +38,7 @@ impl<P: SearchProblem, V: Strategy<P>> Numbering<P::State> for ByStrategy<P, V> 
 }
 
 /// What a graph knows of its states by their numbers alone.
-pub(crate) struct Solution {
+pub(crate) struct Analysis {
     /// How many of the states are starts, and how many there are.
     pub(super) starts: u32,
     pub(super) len: u32,
@@ -61,7 +61,7 @@ pub(crate) struct Solution {
 pub struct SolvedGraph<P: SearchProblem, N = ByStrategy<P>> {
     pub(crate) problem: P,
     pub(crate) states: N,
-    pub(crate) solution: Solution,
+    pub(crate) analysis: Analysis,
 }
 
 debug!(SolvedGraph<P, N> {} where P: SearchProblem);
@@ -73,7 +73,7 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
     ///
     /// If the state is [not in the graph](Self#how-a-question-fails).
     pub fn distance(&self, state: &P::State) -> Result<Option<u64>> {
-        Ok(self.solution.depths.get(self.number(state)?.into()))
+        Ok(self.analysis.depths.get(self.number(state)?.into()))
     }
 
     /// The hint: the first move of [`path`](Self::path), or `None` if `state` is a goal or a dead end.
@@ -106,9 +106,10 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
     /// If the state is [not in the graph](Self#how-a-question-fails), and [`Overflow`](crate::ErrorKind::Overflow)
     /// if the count does not fit.
     pub fn count_solutions(&self, state: &P::State) -> Result<u128> {
-        let Some(distance) = self.distance(state)? else { return Ok(0) };
+        let start = u64::from(self.number(state)?);
+        let Some(distance) = self.analysis.depths.get(start) else { return Ok(0) };
         // The states that are equally far along some shortest solution, each with the number of ways to it.
-        let mut layer = alloc::vec![(u64::from(self.number(state)?), 1u128)];
+        let mut layer = alloc::vec![(start, 1u128)];
         for left in (0..distance).rev() {
             let (mut arrivals, mut pushed) = (Vec::new(), Ok(()));
             for (number, ways) in layer.drain(..) {
@@ -137,18 +138,18 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
 
     /// The number of states at distance 0, 1, 2 and so on. All other states are dead ends.
     pub fn counts(&self) -> &[u64] {
-        &self.solution.counts
+        &self.analysis.counts
     }
 
     /// All states, in the order of their numbers.
     pub fn states(&self) -> impl ExactSizeIterator<Item = P::State> {
-        (0..self.solution.len).map(|number| self.states.state(number.into()))
+        (0..self.analysis.len).map(|number| self.states.state(number.into()))
     }
 
     /// Each move, as the numbers of the state before it and the state after it. They are in the order of the latter.
     pub fn edges(&self) -> impl Iterator<Item = (u32, u32)> {
-        let edges_to = |to| self.solution.predecessors.of(to).iter().map(move |&from| (from, to));
-        (0..self.solution.len).flat_map(edges_to)
+        let edges_to = |to| self.analysis.predecessors.of(to).iter().map(move |&from| (from, to));
+        (0..self.analysis.len).flat_map(edges_to)
     }
 
     /// The number of `state`.
@@ -167,7 +168,7 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
 
     /// The state with this number, if there is one.
     pub fn state(&self, number: u32) -> Option<P::State> {
-        (number < self.solution.len).then(|| self.states.state(number.into()))
+        (number < self.analysis.len).then(|| self.states.state(number.into()))
     }
 
     /// The problem that the graph was built for.
@@ -177,12 +178,12 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
 
     /// The work of building it. `stored` is the number of states, and `generated` that of the moves.
     pub fn stats(&self) -> Stats {
-        self.solution.stats
+        self.analysis.stats
     }
 
     /// The number of states at 0, 1, 2 and more moves from the starts.
     pub(crate) fn layers(&self) -> impl Iterator<Item = u64> {
-        let Solution { starts, len, ref predecessors, .. } = self.solution;
+        let Analysis { starts, len, ref predecessors, .. } = self.analysis;
         // The first predecessor of a state is the one that found it.
         let next_layer = move |layer: &core::ops::Range<u32>| {
             let end = (layer.end..len).find(|&number| predecessors.of(number)[0] >= layer.end);
@@ -194,8 +195,8 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
     }
 
     fn states_at(&self, distance: Option<u64>) -> impl Iterator<Item = P::State> {
-        (0..self.solution.len.into())
-            .filter(move |&number| self.solution.depths.get(number) == distance)
+        (0..self.analysis.len.into())
+            .filter(move |&number| self.analysis.depths.get(number) == distance)
             .map(|number| self.states.state(number))
     }
 
@@ -208,7 +209,7 @@ impl<P: SearchProblem, N: Numbering<P::State>> SolvedGraph<P, N> {
     ) {
         self.problem.successors(state, |step, next| {
             if let Some(number) = self.states.number(&next)
-                && self.solution.depths.get(number) == Some(distance)
+                && self.analysis.depths.get(number) == Some(distance)
             {
                 emit(step, next, number);
             }

@@ -7,7 +7,7 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use super::collections::{check_lengths, check_size, each_item};
-use super::{Collection, Greatest, OneOf, Sequence, no_values, one_of, with_zeros};
+use super::{Collection, Greatest, OneOf, Sequence, no_values, one_of, share, with_zeros};
 use crate::control::Result;
 use crate::layout::digits::too_many_values;
 use crate::layout::{Gaps, Layout, Misfit, Reader, Writer};
@@ -34,15 +34,6 @@ pub fn arrangement<T: Clone + Eq + Hash + Debug>(
         count = count.and_then(|count| share(count, placed, copies[kind]));
     }
     Arrangement { kinds, copies, size: items.len(), count }
-}
-
-/// `whole * part / of`, which is a whole number wherever it is used.
-#[inline(always)]
-fn share(whole: u64, part: u64, of: u64) -> Option<u64> {
-    match whole.checked_mul(part) {
-        Some(product) => Some(product / of),
-        None => (u128::from(whole) * u128::from(part) / u128::from(of)).try_into().ok(),
-    }
 }
 
 /// The layout of [`arrangement`].

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::collections::{check_size, each_item};
-use super::{Collection, Greatest, no_values, with_zeros};
+use super::{Collection, Greatest, no_values, share, with_zeros};
 use crate::control::Result;
 use crate::layout::digits::{Rank, too_many_values, width};
 use crate::layout::{Gaps, Layout, Misfit, Reader, Writer};
@@ -18,9 +18,7 @@ const GUIDE_BITS: u32 = 9;
 #[inline]
 fn binomial(n: u64, k: u64) -> Option<u64> {
     let Some(others) = n.checked_sub(k) else { return Some(0) };
-    (0..k.min(others)).try_fold(1u64, |ways, taken| {
-        u64::try_from(u128::from(ways) * u128::from(n - taken) / u128::from(taken + 1)).ok()
-    })
+    (0..k.min(others)).try_fold(1u64, |ways, taken| share(ways, n - taken, taken + 1))
 }
 
 /// The digits of `size` ascending ranks of items.

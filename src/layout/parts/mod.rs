@@ -30,6 +30,15 @@ fn no_values(part: core::fmt::Arguments<'_>) -> Error {
     Error::invalid_input(alloc::format!("the layout has no values, because of {part}"))
 }
 
+/// `whole * part / of`, which is a whole number wherever it is used.
+#[inline(always)]
+fn share(whole: u64, part: u64, of: u64) -> Option<u64> {
+    match whole.checked_mul(part) {
+        Some(product) => Some(product / of),
+        None => (u128::from(whole) * u128::from(part) / u128::from(of)).try_into().ok(),
+    }
+}
+
 /// Gives `work` this many zeros, which are on the stack if they are few.
 #[inline(always)]
 fn with_zeros<R>(len: usize, work: impl FnOnce(&mut [u64]) -> R) -> R {

@@ -35,17 +35,17 @@ impl<P: SearchProblem, L: Layout<P::State>, V: LayoutStrategy, O: FnMut(&Stats)>
     ) -> Result<SolvedGraph<P, ByLayout<P, L, V>>> {
         let Self { rules, limits, observer, .. } = self;
         let query = Arc::new(Query::new::<V>(&rules)?);
-        let solution;
+        let analysis;
         let codes = at_width!(query, V, code => {
             let problem = Adapter::<_, _, _, Unpriced>::new(&query, code);
             let builder = StateGraph { problem, strategy: ByCode, limits, observer };
             let graph = query.check(builder.build(query.codes(starts, |_| Ok(()))))?;
-            solution = graph.solution;
+            analysis = graph.analysis;
             graph.states
         });
         drop(query);
         let Rules { problem, layout } = Arc::into_inner(rules).expect("the search has ended");
-        Ok(SolvedGraph { problem, states: ByLayout { layout, codes }, solution })
+        Ok(SolvedGraph { problem, states: ByLayout { layout, codes }, analysis })
     }
 }
 

@@ -66,8 +66,10 @@ where
         let (query, layout) = (&Arc::new(Query::new::<V>(rules)?), &rules.layout);
         let report = at_width!(query, V, code => {
             let problem = UnitCost(Adapter::<_, _, _, Unpriced>::new(query, code));
-            let (rate, limit) = (decoding(layout, score, code), decoding(layout, bound, code));
-            let settings = ScoreSettings { score: rate, bound: limit, sense, counts_all, skip, has_no_key: true };
+            let (score_of_code, bound_of_code) = (decoding(layout, score, code), decoding(layout, bound, code));
+            let settings = ScoreSettings {
+                score: score_of_code, bound: bound_of_code, sense, counts_all, skip, may_merge_scores: false,
+            };
             let mut search = BranchAndBound { problem, settings, strategy: ByCode, limits: limits.clone(), observer };
             let (report, starts) = query.run_from(starts, |codes| search.solve_any(codes))?;
             let partial = report.partial;
@@ -83,7 +85,7 @@ where
     }
 }
 
-/// `function` for codes.
+/// Turns a function of states into one of their codes.
 fn decoding<S, K, C: Code>(
     layout: &impl Layout<S>,
     function: &impl Fn(&S) -> K,

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// orientation. Unused slots hold 0.
 #[derive(Clone)]
 pub(super) struct Layout<const N: usize> {
-    orbits: Vec<Orbit>,
+    pub orbits: Vec<Orbit>,
     pub shuffler: Shuffler<N>,
     pub solved: [u8; N],
     /// For each slot, the bits that name its piece, and the first slot of its orbit.

@@ -123,10 +123,7 @@ impl<const N: usize> PermutationPuzzle<N> {
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the block is malformed or has other pieces than the puzzle.
     pub fn position(&self, block: &str) -> Result<Position<N>> {
-        self.arranged(read_position(
-            block,
-            &Vec::from_iter(self.layout.orbits().map(|(orbit, _)| orbit.clone())),
-        )?)
+        self.arranged(read_position(block, &self.layout.orbits)?)
     }
 
     /// Why no moves can solve `position`, if that is known without a search.
@@ -139,13 +136,8 @@ impl<const N: usize> PermutationPuzzle<N> {
             own[..slots.len()].copy_from_slice(&position.0[slots]);
             puzzle.is_ok_and(|puzzle| puzzle.is_hopeless(&Position(own)))
         };
-        let stuck = self
-            .single_orbits()
-            .map(is_stuck)
-            .zip(self.layout.orbits())
-            .enumerate()
-            .find(|it| it.1.0);
-        Some(match stuck.map(|(number, (_, (orbit, _)))| (number, &*orbit.name)) {
+        let stuck = self.single_orbits().position(is_stuck);
+        Some(match stuck.map(|number| (number, &*self.layout.orbits[number].name)) {
             Some((number, "")) => format!("no moves can bring the pieces of orbit {number} into this order and orientation"),
             Some((_, name)) => format!("no moves can bring the pieces of {name} into this order and orientation"),
             None => "each kind of pieces can be solved alone, but not all together, as when two pieces of a cube are swapped".into(),

@@ -154,7 +154,7 @@ impl<const N: usize> Shuffler<N> {
         inverse
     }
 
-    pub fn power(&self, shuffle: &Shuffle<N>, exponent: u64) -> Shuffle<N> {
+    fn power(&self, shuffle: &Shuffle<N>, exponent: u64) -> Shuffle<N> {
         (0..u64::BITS - exponent.leading_zeros()).rev().fold(Shuffle::identity(), |power, bit| {
             let square = self.product(&power, &power);
             if exponent >> bit & 1 == 1 { self.product(&square, shuffle) } else { square }
